@@ -1,0 +1,59 @@
+set(NDVIEW_BENCH_PEERS "" CACHE PATH "Prefix that holds the peers, as printed by tools/peers-env")
+option(NDVIEW_BENCH_FLOAT32_ONLY "Race ndview on float32 alone, to rebuild faster while tuning" OFF)
+
+set(rivals_dir "${CMAKE_CURRENT_BINARY_DIR}/rivals")
+
+add_library(bench_settings INTERFACE)
+target_compile_features(bench_settings INTERFACE cxx_std_20)
+target_include_directories(bench_settings INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_options(bench_settings INTERFACE -Wall -Wextra -Wconversion)
+
+add_subdirectory(contestants)
+
+add_library(bench_harness STATIC
+  harness/arena.cpp
+  harness/arguments.cpp
+  harness/chart.cpp
+  harness/check.cpp
+  harness/heat.cpp
+  harness/inputs.cpp
+  harness/names.cpp
+  harness/reference.cpp
+  harness/rivals.cpp
+  harness/table.cpp
+  harness/timing.cpp
+  harness/workloads.cpp)
+target_link_libraries(bench_harness PUBLIC bench_settings PRIVATE benchmark::benchmark ${CMAKE_DL_LIBS})
+set_property(SOURCE harness/rivals.cpp PROPERTY COMPILE_DEFINITIONS NDVIEW_BENCH_RIVALS="${rivals_dir}")
+set_property(SOURCE harness/workloads.cpp
+  PROPERTY COMPILE_DEFINITIONS NDVIEW_BENCH_WORKLOADS="${CMAKE_CURRENT_SOURCE_DIR}/workloads.tsv")
+
+# add_mode(<name> <library>...)
+function(add_mode name)
+  add_executable(bench_${name} modes/${name}.cpp)
+  target_link_libraries(bench_${name} PRIVATE bench_harness ${ARGN})
+  set_target_properties(bench_${name} PROPERTIES OUTPUT_NAME ${name})
+endfunction()
+
+foreach(mode IN ITEMS race sweep accuracy)
+  add_mode(${mode} bench_ndview)
+  add_dependencies(bench_${mode} bench_rivals)
+  if(NDVIEW_BENCH_PEERS)
+    # The peers need their own, newer libstdc++, and a process loads only one.
+    set_target_properties(bench_${mode} PROPERTIES BUILD_RPATH "${NDVIEW_BENCH_PEERS}/lib")
+  endif()
+endforeach()
+
+add_mode(hard_inputs bench_ndview)
+add_mode(growth bench_ndview)
+
+add_mode(indexing ndview::ndview)
+# Where a loop of a few instructions happens to start would outweigh what is being compared.
+target_compile_options(bench_indexing PRIVATE -falign-loops=64)
+
+find_package(OpenMP QUIET COMPONENTS CXX)
+if(OpenMP_CXX_FOUND)
+  add_mode(threads ndview::ndview OpenMP::OpenMP_CXX)
+else()
+  message(NOTICE "Benchmark: no OpenMP, so the threads mode is not built")
+endif()

@@ -1,0 +1,10 @@
+// The README's first example.
+#include <iostream>
+#include <ndview/ndview.hpp>
+
+void print_labels(const float* data) {
+  const ndv::TensorView logits(data, {1, 10, 12});
+  auto probs = ndv::softmax(logits[0], -1);
+  auto [score, label] = ndv::max_with_index(probs, -1);
+  std::cout << label << '\n';
+}

@@ -1,0 +1,105 @@
+#include <array>
+#include <cstdint>
+#include <ndview/view.hpp>
+#include <stdexcept>
+
+#include "harness/arguments.hpp"
+#include "harness/table.hpp"
+#include "harness/timing.hpp"
+
+namespace bench {
+namespace {
+
+constexpr const char* usage =
+    R"(The time to sum a rank-3 view by each way of indexing, over that of a raw loop with run-time
+strides. A float sum waits for each addition; an integer sum hides nothing.
+  --markdown         print Markdown
+)";
+
+using Triple = std::array<Index, 3>;
+
+template <class T>
+struct RawStrided {
+  const T* data;
+  Triple extents;
+  Triple strides;
+
+  [[nodiscard]] Index extent(std::size_t axis) const { return extents[axis]; }
+};
+
+/// A call that sums `element(t, i, j, k)` into `result`. The loop is the same for every spelling.
+template <class T, class View, class Element>
+Call summing(T& result, const View& view, Element element) {
+  return [&result, t = view, element] {
+    T sum = 0;
+    for (Index i = 0; i < t.extent(0); ++i) {
+      for (Index j = 0; j < t.extent(1); ++j) {
+        for (Index k = 0; k < t.extent(2); ++k) {
+          const T value = element(t, i, j, k);
+          sum += value;
+        }
+      }
+    }
+    result = sum;
+  };
+}
+
+template <class T>
+void compare(const Table& table, const std::string& type, Triple extents) {
+  std::vector<T> data(static_cast<std::size_t>(extents[0] * extents[1] * extents[2]));
+  for (std::size_t i = 0; i < data.size(); ++i) {
+    data[i] = static_cast<T>(i % 7);
+  }
+  const ndv::TensorView<const T> dynamic(data.data(), ndv::Shape(extents));
+  const auto fixed = dynamic.template with_rank<3>();
+  const RawStrided<T> raw{
+      data.data(), extents, {dynamic.stride(0), dynamic.stride(1), dynamic.stride(2)}};
+
+  const auto offsets = [](const auto& t, Index i, Index j, Index k) -> T {
+    return t.data[(i * t.strides[0]) + (j * t.strides[1]) + (k * t.strides[2])];
+  };
+  const auto parentheses = [](const auto& t, Index i, Index j, Index k) -> T { return t(i, j, k); };
+  const auto brackets = [](const auto& t, Index i, Index j, Index k) -> T { return t[i][j][k]; };
+  std::array<T, 5> sums{};
+  const std::vector<double> seconds = time_interleaved(
+      {
+          summing(sums[0], raw, offsets),
+          summing(sums[1], fixed, parentheses),
+          summing(sums[2], dynamic, parentheses),
+          summing(sums[3], fixed, brackets),
+          summing(sums[4], dynamic, brackets),
+      },
+      full_effort);
+
+  std::vector<std::string> row{type + ' ' + std::to_string(extents[0]) + 'x' +
+                                   std::to_string(extents[1]) + 'x' + std::to_string(extents[2]),
+                               format_microseconds(seconds[0])};
+  for (std::size_t i = 1; i < sums.size(); ++i) {
+    if (sums[i] != sums[0]) {
+      throw std::runtime_error("the sums differ on " + row.front());
+    }
+    row.push_back(format_number(seconds[i] / seconds[0]));
+  }
+  table.print_row(row);
+}
+
+void measure_indexing(const Arguments& arguments) {
+  const Table table({{.title = "sum of", .width = 16, .is_text = true},
+                     {"raw us"},
+                     {"static t(i,j,k)"},
+                     {"dynamic t(i,j,k)"},
+                     {"static t[i][j][k]"},
+                     {"dynamic t[i][j][k]"}},
+                    arguments.has("--markdown"));
+  for (const Triple extents : {Triple{32, 128, 9}, Triple{8, 32, 256}}) {
+    compare<float>(table, "float32", extents);
+    compare<std::int32_t>(table, "int32", extents);
+  }
+}
+
+}  // namespace
+}  // namespace bench
+
+int main(int argc, char** argv) {
+  return bench::run_main(argc, argv, bench::usage, bench::measure_indexing);
+}
