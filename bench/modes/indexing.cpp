@@ -27,16 +27,24 @@ struct RawStrided {
   [[nodiscard]] Index extent(std::size_t axis) const { return extents[axis]; }
 };
 
-/// A call that sums `element(t, i, j, k)` into `result`. The loop is the same for every spelling.
-template <class T, class View, class Element>
-Call summing(T& result, const View& view, Element element) {
-  return [&result, t = view, element] {
+enum class Spelling : std::uint8_t { offsets, parentheses, brackets };
+
+/// A call that sums the view into `result`. Each spelling stands in the loop itself, as a user
+/// would write it: passed in as a function, it might not be inlined.
+template <Spelling How, class T, class View>
+Call summing(T& result, const View& view) {
+  return [&result, t = view] {
     T sum = 0;
     for (Index i = 0; i < t.extent(0); ++i) {
       for (Index j = 0; j < t.extent(1); ++j) {
         for (Index k = 0; k < t.extent(2); ++k) {
-          const T value = element(t, i, j, k);
-          sum += value;
+          if constexpr (How == Spelling::offsets) {
+            sum += t.data[(i * t.strides[0]) + (j * t.strides[1]) + (k * t.strides[2])];
+          } else if constexpr (How == Spelling::parentheses) {
+            sum += t(i, j, k);
+          } else {
+            sum += t[i][j][k];
+          }
         }
       }
     }
@@ -55,19 +63,14 @@ void compare(const Table& table, const std::string& type, Triple extents) {
   const RawStrided<T> raw{
       data.data(), extents, {dynamic.stride(0), dynamic.stride(1), dynamic.stride(2)}};
 
-  const auto offsets = [](const auto& t, Index i, Index j, Index k) -> T {
-    return t.data[(i * t.strides[0]) + (j * t.strides[1]) + (k * t.strides[2])];
-  };
-  const auto parentheses = [](const auto& t, Index i, Index j, Index k) -> T { return t(i, j, k); };
-  const auto brackets = [](const auto& t, Index i, Index j, Index k) -> T { return t[i][j][k]; };
   std::array<T, 5> sums{};
   const std::vector<double> seconds = time_interleaved(
       {
-          summing(sums[0], raw, offsets),
-          summing(sums[1], fixed, parentheses),
-          summing(sums[2], dynamic, parentheses),
-          summing(sums[3], fixed, brackets),
-          summing(sums[4], dynamic, brackets),
+          summing<Spelling::offsets>(sums[0], raw),
+          summing<Spelling::parentheses>(sums[1], fixed),
+          summing<Spelling::parentheses>(sums[2], dynamic),
+          summing<Spelling::brackets>(sums[3], fixed),
+          summing<Spelling::brackets>(sums[4], dynamic),
       },
       full_effort);
 
