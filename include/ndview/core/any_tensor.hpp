@@ -1,0 +1,101 @@
+// AnyTensor: an AnyView that keeps its buffer alive.
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "ndview/core/any_view.hpp"
+#include "ndview/core/tensor.hpp"
+
+namespace ndv {
+
+/// An `AnyView` with a share in its buffer. Copying shares the buffer; `clone` copies it.
+class AnyTensor : public detail::facade::ViewsOfViews<AnyTensor, AnyView, dynamic_rank> {
+  using Base = detail::facade::ViewsOfViews<AnyTensor, AnyView, dynamic_rank>;
+
+ public:
+  /// An empty float32 tensor.
+  AnyTensor() noexcept : AnyTensor(AnyView(), nullptr) {}
+
+  /// The elements of `view`, which `owner` keeps alive.
+  AnyTensor(const AnyView& view, Owner owner) noexcept
+      : Base(detail::Access(), view), owner_(std::move(owner)) {}
+
+  /// Forgets the element type of a tensor, and shares its buffer.
+  template <class T, int Rank>
+  AnyTensor(const Tensor<T, Rank>& tensor) noexcept : AnyTensor(tensor.view(), tensor.owner()) {}
+
+  AnyTensor(const AnyTensor&) = default;
+  AnyTensor(AnyTensor&& other) noexcept : AnyTensor(other.view(), std::move(other.owner_)) {
+    other.rebind(AnyView());
+  }
+  ~AnyTensor() = default;
+
+  /// Shares the other's buffer instead.
+  AnyTensor& operator=(AnyTensor other) & noexcept {
+    rebind(other.view());
+    owner_.swap(other.owner_);
+    return *this;
+  }
+
+  /// A view that borrows from this tensor.
+  [[nodiscard]] AnyView view() const noexcept NDVIEW_LIFETIMEBOUND { return borrowed(); }
+
+  /// What keeps the buffer alive.
+  [[nodiscard]] const Owner& owner() const noexcept NDVIEW_LIFETIMEBOUND { return owner_; }
+
+  /// As for a view. A named tensor lends the subview; a temporary shares its buffer with it.
+  AnyView operator[](Index index) const& { return borrowed()[index]; }
+  AnyTensor operator[](Index index) const&& { return {borrowed()[index], owner_}; }
+
+  template <std::convertible_to<Index>... Indices>
+  [[nodiscard]] AnyView at(const Indices&... indices) const& {
+    return borrowed().at(indices...);
+  }
+  template <std::convertible_to<Index>... Indices>
+  [[nodiscard]] AnyTensor at(const Indices&... indices) const&& {
+    return {borrowed().at(indices...), owner_};
+  }
+
+  /// As for a view, and sharing the buffer.
+  [[nodiscard]] AnyTensor as_const() const noexcept { return {AnyView::as_const(), owner_}; }
+
+  template <Element T>
+  [[nodiscard]] Tensor<T> as() const {
+    return {AnyView::as<T>(), owner_};
+  }
+
+  template <Element... Ts, class F>
+  decltype(auto) visit(F&& f) const {
+    return detail::visit_as<Ts...>(*this, f);
+  }
+
+ private:
+  friend Base;
+
+  [[nodiscard]] const AnyView& borrowed() const { return *this; }
+  void rebind(const AnyView& view) { static_cast<AnyView&>(*this) = view; }
+
+  template <int Rank>
+  [[nodiscard]] AnyTensor relaid(const detail::Relayout& to) const {
+    return {AnyView::relaid<Rank>(to), owner_};
+  }
+
+  Owner owner_;
+};
+
+namespace detail {
+
+/// A contiguous tensor whose elements are yet to be written.
+inline AnyTensor allocate(const char* operation, DType dtype, const Shape& shape) {
+  if (dtype == DType::string) return allocate<std::string>(operation, shape);
+  const index_t size = checked_size(operation, shape, storage_bytes(operation, dtype));
+  const std::shared_ptr<void> memory = allocate_bytes(packed_bytes(dtype, size));
+  return {AnyView(memory.get(), dtype, shape), memory};
+}
+
+}  // namespace detail
+}  // namespace ndv
+
+template <>
+inline constexpr bool std::ranges::disable_sized_range<ndv::AnyTensor> = true;

@@ -1,0 +1,76 @@
+// What may stand for an axis, an index or an extent.
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+
+#include "ndview/config.hpp"
+
+namespace ndv {
+
+/// The most axes a tensor can have.
+inline constexpr int max_rank = 12;
+
+/// The `Rank` of a view whose number of axes is known only at run time.
+inline constexpr int dynamic_rank = -1;
+
+namespace detail {
+
+template <class T>
+concept Integer = std::integral<T> && !std::same_as<std::remove_cv_t<T>, bool>;
+
+/// A view or tensor that may turn out to have rank 0, and so stand for its one element.
+template <class V>
+concept ElementView = requires(const V& view) {
+  typename V::value_type;
+  view.item();
+} && (V::static_rank <= 0);
+
+template <class V>
+concept IntegerView = ElementView<V> && Integer<typename V::value_type>;
+
+template <class T>
+concept PlainEnum = std::is_enum_v<T> && std::is_convertible_v<T, index_t>;
+
+template <class T>
+concept IndexLike = Integer<T> || PlainEnum<T> || IntegerView<T>;
+
+/// What C++ would silently turn into an integer.
+template <class T>
+concept MistakenIndex = !IndexLike<T> && (std::is_arithmetic_v<T> || ElementView<T>);
+
+}  // namespace detail
+
+/// The parameter type of an axis or index: any integer or rank-0 integer view, but never a float, a
+/// `bool` or `{}`.
+class Index {
+ public:
+  /// An unsigned value too large for `index_t` stays out of range instead of turning negative.
+  template <detail::Integer I>
+  NDVIEW_INLINE constexpr Index(I value) noexcept : value_(static_cast<index_t>(value)) {
+    if constexpr (std::is_unsigned_v<I> && sizeof(I) >= sizeof(index_t)) {
+      if (value > static_cast<I>(INT64_MAX)) value_ = INT64_MAX;
+    }
+  }
+
+  template <detail::PlainEnum E>
+  NDVIEW_INLINE constexpr Index(E value) noexcept
+      : Index(static_cast<std::underlying_type_t<E>>(value)) {}
+
+  template <detail::IntegerView V>
+  NDVIEW_INLINE Index(const V& view) : Index(view.item()) {}
+
+  template <detail::MistakenIndex T>
+  constexpr Index(const T& /*unused*/) : value_(0) {
+    static_assert(detail::never<T>,
+                  "an axis, index or extent is an integer, never a float or a bool; options go "
+                  "in braces: softmax(x, -1, {.temperature = 0.7})");
+  }
+
+  NDVIEW_INLINE constexpr operator index_t() const noexcept { return value_; }
+
+ private:
+  index_t value_;
+};
+
+}  // namespace ndv

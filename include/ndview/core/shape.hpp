@@ -1,0 +1,158 @@
+// Shape: a short inline list of extents, strides or axes.
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <ostream>
+#include <ranges>
+#include <string>
+#include <utility>
+
+#include "ndview/core/error.hpp"
+#include "ndview/core/index.hpp"
+
+namespace ndv {
+namespace detail {
+struct ShapeAccess;
+}
+
+/// Up to `max_rank` integers, stored inline: the extents of a tensor, or its strides.
+class Shape {
+ public:
+  using value_type = index_t;
+  using iterator = index_t*;
+  using const_iterator = const index_t*;
+
+  /// The shape of a scalar.
+  constexpr Shape() noexcept = default;
+
+  /// From a braced list, whose integer types may mix.
+  NDVIEW_INLINE constexpr Shape(std::initializer_list<Index> values) {
+    for (const Index value : values) push_back(value);
+  }
+
+  /// From any range of integers.
+  template <std::ranges::input_range R>
+    requires(!std::same_as<std::remove_cvref_t<R>, Shape> &&
+             detail::IndexLike<std::ranges::range_value_t<R>>)
+  constexpr Shape(R&& values) {
+    for (const auto& value : values) push_back(value);
+  }
+
+  /// The number of entries.
+  [[nodiscard]] NDVIEW_INLINE constexpr int rank() const noexcept { return rank_; }
+  /// The number of entries, as containers and runtimes count.
+  [[nodiscard]] constexpr std::size_t size() const noexcept {
+    return static_cast<std::size_t>(rank_);
+  }
+  /// Whether there are no entries.
+  [[nodiscard]] constexpr bool empty() const noexcept { return rank_ == 0; }
+
+  /// The entries, in order.
+  [[nodiscard]] NDVIEW_INLINE constexpr const index_t* data() const noexcept { return values_; }
+  [[nodiscard]] NDVIEW_INLINE constexpr index_t* data() noexcept { return values_; }
+  [[nodiscard]] constexpr const index_t* begin() const noexcept { return values_; }
+  [[nodiscard]] constexpr index_t* begin() noexcept { return values_; }
+  [[nodiscard]] constexpr const index_t* end() const noexcept { return values_ + rank_; }
+  [[nodiscard]] constexpr index_t* end() noexcept { return values_ + rank_; }
+
+  /// The entry for `axis`, which is checked and counts from the end if negative.
+  constexpr index_t operator[](Index axis) const { return values_[position("Shape", axis)]; }
+  constexpr index_t& operator[](Index axis) { return values_[position("Shape", axis)]; }
+
+  /// Appends an entry; an error past `max_rank`.
+  NDVIEW_INLINE constexpr void push_back(Index value) {
+    if (rank_ == max_rank) fail_rank();
+    values_[rank_++] = value;
+  }
+
+  friend constexpr bool operator==(const Shape& a, const Shape& b) noexcept {
+    if (a.rank_ != b.rank_) return false;
+    for (int axis = 0; axis < a.rank_; ++axis) {
+      if (a.values_[axis] != b.values_[axis]) return false;
+    }
+    return true;
+  }
+
+  /// Prints as `[1, 10, 12]`.
+  friend std::ostream& operator<<(std::ostream& stream, const Shape& shape) {
+    std::string text;
+    detail::MessagePart(shape).append_to(text);
+    return stream << text;
+  }
+
+ private:
+  friend struct detail::ShapeAccess;
+
+  NDVIEW_INLINE constexpr int position(const char* operation, index_t axis) const {
+    if (axis < -rank_ || axis >= rank_) fail_axis(operation, axis, *this);
+    return static_cast<int>(axis < 0 ? axis + rank_ : axis);
+  }
+
+  [[noreturn]] NDVIEW_COLD static void fail_rank() {
+    detail::fail(ErrorKind::shape, "Shape", {"a tensor has at most ", max_rank, " axes"});
+  }
+
+  // By value, as in every check on a hot path: a view whose address is never taken stays in
+  // registers.
+  [[noreturn]] NDVIEW_COLD static void fail_axis(const char* operation, index_t axis, Shape shape) {
+    detail::fail(ErrorKind::axis, operation, {"axis ", axis, " is out of range for shape ", shape});
+  }
+
+  // Entries past the rank are 0, so indexing a missing axis fails the ordinary bounds check.
+  index_t values_[max_rank] = {};
+  int rank_ = 0;
+};
+
+namespace detail {
+
+struct ShapeAccess {
+  NDVIEW_INLINE static constexpr int position(const char* operation, const Shape& shape,
+                                              index_t axis) {
+    return shape.position(operation, axis);
+  }
+
+  template <int Dropped, int... Axis>
+  NDVIEW_INLINE static constexpr Shape shifted(const Shape& shape,
+                                               std::integer_sequence<int, Axis...> /*kept*/) {
+    Shape rest;
+    ((rest.values_[Axis] = shape.values_[Axis + Dropped]), ...);
+    rest.rank_ = shape.rank_ - Dropped;
+    return rest;
+  }
+};
+
+/// `axis` as a position in `shape`, or an error in the name of `operation`.
+NDVIEW_INLINE constexpr int checked_axis(const char* operation, const Shape& shape, index_t axis) {
+  return ShapeAccess::position(operation, shape, axis);
+}
+
+/// `shape` without its first `Dropped` entries, given that it has at most `Most`. Every subscript
+/// is a constant, so a chain of `[]` compiles to plain offset arithmetic.
+template <int Dropped, int Most = max_rank>
+NDVIEW_INLINE constexpr Shape without_leading(const Shape& shape) {
+  return ShapeAccess::shifted<Dropped>(shape, std::make_integer_sequence<int, Most - Dropped>());
+}
+
+constexpr Shape without_axis(const Shape& shape, int dropped) {
+  Shape rest;
+  for (int axis = 0; axis < shape.rank(); ++axis) {
+    if (axis != dropped) rest.push_back(shape.data()[axis]);
+  }
+  return rest;
+}
+
+constexpr Shape with_entry(Shape shape, int axis, index_t value) {
+  shape.data()[axis] = value;
+  return shape;
+}
+
+/// The product of the extents from `first` on.
+constexpr index_t element_count(const Shape& shape, int first = 0) {
+  index_t count = 1;
+  for (int axis = first; axis < shape.rank(); ++axis) count *= shape.data()[axis];
+  return count;
+}
+
+}  // namespace detail
+}  // namespace ndv

@@ -1,0 +1,115 @@
+// What every dense view and tensor can be asked, whatever its element type.
+#pragma once
+
+#include <concepts>
+
+#include "ndview/core/layout.hpp"
+
+namespace ndv::detail {
+
+struct Access;
+
+// Classes that users' objects derive from, or are, live in `facade`. It holds no named function, so
+// argument-dependent lookup on a view finds nothing of ours.
+namespace facade {
+
+class Strided {
+ public:
+  /// The number of axes.
+  [[nodiscard]] NDVIEW_INLINE int rank() const noexcept { return layout_.rank(); }
+
+  /// The extent of each axis. A temporary returns a copy.
+  [[nodiscard]] const Shape& shape() const& noexcept { return layout_.shape; }
+  [[nodiscard]] Shape shape() const&& noexcept { return layout_.shape; }
+
+  /// The step along each axis, in elements; all 0 if the view is empty. A temporary returns a copy.
+  [[nodiscard]] const Shape& strides() const& noexcept { return layout_.strides; }
+  [[nodiscard]] Shape strides() const&& noexcept { return layout_.strides; }
+
+  /// The extent of one axis.
+  [[nodiscard]] NDVIEW_INLINE index_t extent(Index axis) const {
+    return layout_.extent(checked_axis("extent", layout_.shape, axis));
+  }
+
+  /// The step along one axis, in elements.
+  [[nodiscard]] NDVIEW_INLINE index_t stride(Index axis) const {
+    return layout_.stride(checked_axis("stride", layout_.shape, axis));
+  }
+
+  /// The number of elements.
+  [[nodiscard]] index_t size() const noexcept { return layout_.size(); }
+
+  /// The product of the extents from `axis` on; 1 if `axis` is the rank.
+  [[nodiscard]] index_t size_from(Index axis) const {
+    if (axis == rank()) return 1;
+    return element_count(layout_.shape, checked_axis("size_from", layout_.shape, axis));
+  }
+
+  /// Whether there are no elements.
+  [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+
+  /// Whether the elements lie in row-major order with no gaps.
+  [[nodiscard]] bool is_contiguous() const noexcept { return is_row_major(layout_); }
+
+ protected:
+  NDVIEW_INLINE explicit Strided(const Layout& layout) noexcept : layout_(layout) {}
+
+  Layout layout_;
+
+ private:
+  friend Access;
+};
+
+}  // namespace facade
+
+/// Any of TensorView, Tensor, AnyView and AnyTensor.
+template <class X>
+concept Dense = std::derived_from<X, facade::Strided>;
+
+/// The library's way past the checks of the public interface.
+struct Access {
+  NDVIEW_INLINE static const Layout& layout(const facade::Strided& view) { return view.layout_; }
+
+  /// Calls a private constructor, with a layout that is known to be valid.
+  template <class View, class... Arguments>
+  NDVIEW_INLINE static View make(const Layout& layout, Arguments... arguments) {
+    return View(Access(), layout, arguments...);
+  }
+};
+
+NDVIEW_INLINE const Layout& layout_of(const facade::Strided& view) { return Access::layout(view); }
+
+/// The layout of an empty view with `rank` axes.
+inline Layout empty_layout(int rank) {
+  Layout layout;
+  for (int axis = 0; axis < rank; ++axis) layout.append(0, 0);
+  return layout;
+}
+
+/// `extent(0)`, which a rank-0 view lacks.
+NDVIEW_INLINE std::ptrdiff_t first_extent(const Layout& layout) {
+  if (layout.rank() == 0) fail(ErrorKind::shape, "begin", {"shape [] has no axis to iterate over"});
+  return static_cast<std::ptrdiff_t>(layout.extent(0));
+}
+
+/// The offset of the subview that leading `indices` pick, each checked.
+template <int Axis = 0, std::same_as<Index>... Rest>
+NDVIEW_INLINE index_t leading_offset(const char* operation, const Layout& layout, Index index,
+                                     Rest... rest) {
+  static_assert(Axis < max_rank, "more indices than any tensor has axes");
+  const index_t offset = checked_index(operation, layout.shape, Axis, index) * layout.stride(Axis);
+  if constexpr (sizeof...(Rest) == 0) {
+    return offset;
+  } else {
+    return offset + leading_offset<Axis + 1>(operation, layout, rest...);
+  }
+}
+
+/// `layout`, which has at most `Most` axes, without its first `Dropped`.
+template <int Dropped, int Most = max_rank>
+NDVIEW_INLINE Layout without_leading(const Layout& layout) {
+  return {without_leading<Dropped, Most>(layout.shape),
+          without_leading<Dropped, Most>(layout.strides)};
+}
+
+}  // namespace ndv::detail

@@ -1,0 +1,4 @@
+// ndview: views, operations, sparse tensors and .npy files. Needs xsimd and nothing else.
+#pragma once
+
+#include "ndview/view.hpp"

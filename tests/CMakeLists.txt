@@ -1,0 +1,24 @@
+option(NDVIEW_TEST_BUILDS "Also test what compiles, and builds with other flags and for other CPUs" ON)
+
+ndview_require_googletest()
+
+add_library(ndview_test_support INTERFACE)
+target_include_directories(ndview_test_support INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(ndview_test_support INTERFACE ndview::ndview GTest::gtest_main GTest::gmock)
+
+# ndview_add_test(NAME SOURCE...) makes the program NAME_test and one CTest entry for it. The sources
+# are compiled as one file, without optimisation: parsing is most of the cost of a test, and the
+# kernels are optimised where they are compiled.
+function(ndview_add_test name)
+  add_executable(${name}_test ${ARGN})
+  target_link_libraries(${name}_test PRIVATE ndview_test_support)
+  target_compile_options(${name}_test PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/Od,-O0>)
+  set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
+endfunction()
+
+foreach(folder core ops io sparse interop examples)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
