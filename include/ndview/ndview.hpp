@@ -1,4 +1,5 @@
 // ndview: views, operations, sparse tensors and .npy files. Needs xsimd and nothing else.
 #pragma once
 
+#include "ndview/ops/cast.hpp"
 #include "ndview/view.hpp"

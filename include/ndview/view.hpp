@@ -5,5 +5,6 @@
 #include "ndview/core/any_view.hpp"
 #include "ndview/core/copy.hpp"
 #include "ndview/core/element_operators.hpp"
+#include "ndview/core/print.hpp"
 #include "ndview/core/tensor.hpp"
 #include "ndview/core/tensor_view.hpp"

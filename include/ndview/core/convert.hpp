@@ -22,6 +22,13 @@ constexpr bool is_nan(T value) {
   }
 }
 
+constexpr bool is_finite(double value) {
+  return std::bit_cast<std::uint64_t>(value) << 1 < std::uint64_t{0x7FF} << 53;
+}
+
+/// True of -0 too.
+constexpr bool has_sign_bit(double value) { return std::bit_cast<std::int64_t>(value) < 0; }
+
 /// Truncates and saturates; NaN gives 0.
 template <Integer To, std::floating_point From>
 constexpr To saturated(From value) {

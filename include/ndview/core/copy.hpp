@@ -88,6 +88,27 @@ value_t<Out>* writable_data(const Out& out) {
   return out.data();
 }
 
+/// The memory of a non-empty view of any dtype. Packed elements count as one block of bytes.
+inline Footprint any_footprint(const AnyView& view) {
+  const int bits = dtype_bits(view.dtype());
+  if (bits >= 8) return {view.data(), layout_of(view), bits / 8};
+  static constexpr Layout one_block;
+  const Reach reach = reach_of(layout_of(view));
+  const std::byte* const lowest = (pointer_of(view) + reach.lowest).byte;
+  return {lowest, one_block, (pointer_of(view) + reach.highest).byte - lowest + 1};
+}
+
+/// `may_overlap`, for views of any dtype and size.
+inline bool may_share_memory(const AnyView& a, const AnyView& b) {
+  return !a.empty() && !b.empty() && may_overlap(any_footprint(a), any_footprint(b));
+}
+
+/// Whether two views have one dtype, and each element of one is the same element of the other.
+inline bool same_elements(const AnyView& a, const AnyView& b) {
+  return a.dtype() == b.dtype() && a.bit_offset() == b.bit_offset() &&
+         coincide({a.data(), layout_of(a), 1}, {b.data(), layout_of(b), 1});
+}
+
 /// AnyView or AnyTensor.
 template <class X>
 concept Untyped = std::derived_from<X, AnyView>;

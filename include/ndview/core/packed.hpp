@@ -14,6 +14,11 @@ inline AnyPointer pointer_of(const AnyView& view) {
           view.is_read_only()};
 }
 
+/// The 4-bit and 2-bit integers.
+constexpr bool is_packed_integer(DType dtype) {
+  return dtype_bits(dtype) < 8 && dtype != DType::float4_e2m1;
+}
+
 /// The bits of an element that takes a byte or less.
 inline unsigned load_code(const AnyPointer& at) {
   return std::to_integer<unsigned>(*at.byte) >> at.bit & ((1U << dtype_bits(at.dtype)) - 1);
