@@ -1,0 +1,273 @@
+// What the four sparse views have in common, and what their owning forms add.
+#pragma once
+
+#include <concepts>
+#include <memory>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "ndview/core/tensor.hpp"
+#include "ndview/sparse/entries.hpp"
+#include "ndview/sparse/sort.hpp"
+#include "ndview/sparse/validate.hpp"
+
+namespace ndv {
+
+/// How a sparse tensor stores its entries.
+enum class SparseFormat { coo, csr, block, bsr };
+
+namespace detail {
+
+template <class X>
+concept HasOwner = requires(const X& x) { x.owner(); };
+
+template <class S>
+void refuse_temporary() {
+  static_assert(never<S>, "a view of a temporary sparse tensor would dangle: keep the tensor");
+}
+
+/// The element type of a view, tensor or container.
+template <class Array>
+using array_element_t = typename decltype(TensorView(std::declval<Array&>()))::element_type;
+
+template <class Array>
+using array_index_t = std::remove_const_t<array_element_t<Array>>;
+
+// `N` is a parameter so that only a program which calls this compiles the sort.
+template <class I, class N = index_t>
+bool has_duplicates(const Pattern<I>& pattern) {
+  if (pattern.order != Order::unsorted) return pattern.order == Order::sorted;
+  Shape weights = pattern.grid;
+  for (int axis = 0; axis < weights.rank(); ++axis) {
+    weights[axis] = element_count(pattern.grid, axis + 1);
+  }
+  std::vector<Keyed<N>> places;
+  places.reserve(static_cast<std::size_t>(pattern.count));
+  pattern.project(weights, weights, [&](index_t unit, index_t flat, index_t /*again*/) {
+    places.push_back({flat, unit});
+  });
+  KeySorter<N>()(places.data(), pattern.count);
+  for (std::size_t i = 1; i < places.size(); ++i) {
+    if (places[i].key == places[i - 1].key) return true;
+  }
+  return false;
+}
+
+/// One owner for the arrays of a sparse tensor.
+template <class... Arrays>
+Owner joint_owner(const Arrays&... arrays) {
+  struct Owners {
+    Owner of[sizeof...(Arrays)];
+  };
+  return std::make_shared<Owners>(Owners{{arrays.owner()...}});
+}
+
+struct SparseAccess;
+
+namespace facade {
+
+/// The parameter type of an array that a sparse view borrows: a view, a tensor or a container.
+template <class T>
+struct Borrowed {
+  template <std::convertible_to<TensorView<T>> Array>
+  Borrowed(Array&& array) : view(std::forward<Array>(array)) {
+    static_assert(std::is_lvalue_reference_v<Array> || !HasOwner<Array>,
+                  "a sparse view of a temporary Tensor would dangle: name the Tensor, start from "
+                  "its view(), or make the owning Coo, Csr, Block or Bsr");
+  }
+
+  TensorView<T> view;
+};
+
+template <SparseFormat Format, class T, class I>
+class SparseBase {
+  static constexpr bool has_blocks = Format == SparseFormat::block || Format == SparseFormat::bsr;
+
+ public:
+  using element_type = T;
+  using value_type = std::remove_const_t<T>;
+  using index_type = I;
+
+  SparseBase(Access /*key*/, const Stored<T, I>& stored) noexcept : stored_(stored) {}
+
+  /// Adds const to the values.
+  template <ViewableAs<T> U>
+  SparseBase(const SparseBase<Format, U, I>& other) noexcept
+      : stored_{other.stored_.pattern, other.stored_.values} {}
+
+  /// The storage format.
+  [[nodiscard]] static constexpr SparseFormat format() noexcept { return Format; }
+
+  /// The element type.
+  [[nodiscard]] static constexpr DType dtype() noexcept { return dtype_of<T>; }
+
+  /// The dense shape. A temporary returns a copy.
+  [[nodiscard]] const Shape& shape() const& noexcept { return pattern().shape; }
+  [[nodiscard]] Shape shape() const&& noexcept { return pattern().shape; }
+
+  /// The number of axes.
+  [[nodiscard]] int rank() const noexcept { return shape().rank(); }
+
+  /// The extent of one axis.
+  [[nodiscard]] index_t extent(Index axis) const {
+    return shape()[checked_axis("extent", shape(), axis)];
+  }
+
+  /// The number of elements, stored or not.
+  [[nodiscard]] index_t size() const noexcept { return element_count(shape()); }
+
+  /// The number of stored values, counting duplicates, stored zeros and all of every block.
+  [[nodiscard]] index_t nnz() const noexcept { return pattern().count * pattern().unit_size(); }
+
+  /// The height and width of a block.
+  [[nodiscard]] Shape block_shape() const
+    requires has_blocks
+  {
+    return {pattern().height, pattern().width};
+  }
+
+  /// The number of stored blocks.
+  [[nodiscard]] index_t block_count() const noexcept
+    requires has_blocks
+  {
+    return pattern().count;
+  }
+
+  /// Whether the entries, or blocks, are stored in row-major order.
+  [[nodiscard]] bool is_sorted() const noexcept { return pattern().order != Order::unsorted; }
+
+  /// Whether they are sorted and free of duplicates.
+  [[nodiscard]] bool is_coalesced() const noexcept { return pattern().order == Order::coalesced; }
+
+  /// Whether a place is stored twice. Unless the tensor is sorted, this sorts a copy of its
+  /// indices.
+  [[nodiscard]] bool has_duplicates() const { return detail::has_duplicates(pattern()); }
+
+  /// The stored values: [nnz], or [block_count, height, width].
+  [[nodiscard]] NDVIEW_INLINE auto values() const& {
+    const UnitValues<T>& v = stored_.values;
+    if constexpr (has_blocks) {
+      return array_view<3>(v.data, {pattern().count, pattern().height, pattern().width},
+                           {v.unit_stride, v.row_stride, v.column_stride});
+    } else {
+      return array_view<1>(v.data, {pattern().count}, {v.unit_stride});
+    }
+  }
+
+  /// The value at one index for each axis: the sum of what is stored there, or 0. Always checked,
+  /// and a negative index counts from the end. A binary search if the tensor is sorted.
+  template <std::convertible_to<Index>... Indices>
+  [[nodiscard]] value_type at(const Indices&... indices) const {
+    return value_at(stored_, Shape{Index(indices)...});
+  }
+  [[nodiscard]] value_type at(const Shape& index) const { return value_at(stored_, index); }
+
+  /// A range of a `SparseEntry` for each stored value, in storage order.
+  [[nodiscard]] Entries<T, I> entries() const { return {stored_, nullptr}; }
+
+ protected:
+  [[nodiscard]] const Pattern<I>& pattern() const noexcept { return stored_.pattern; }
+
+  [[nodiscard]] NDVIEW_INLINE TensorView<const I, 1> offset_array() const {
+    return array_view<1>(pattern().offsets, {pattern().grid[0] + 1}, {pattern().offset_stride});
+  }
+  [[nodiscard]] NDVIEW_INLINE TensorView<const I, 1> index_array() const {
+    return array_view<1>(pattern().indices, {pattern().count}, {pattern().unit_stride});
+  }
+  [[nodiscard]] NDVIEW_INLINE TensorView<const I, 2> coordinate_array() const {
+    return array_view<2>(pattern().indices, {pattern().count, rank()},
+                         {pattern().unit_stride, pattern().axis_stride});
+  }
+
+  Stored<T, I> stored_;
+
+ private:
+  friend SparseAccess;
+  template <SparseFormat, class, class>
+  friend class SparseBase;
+};
+
+/// A sparse view with a share in its arrays. Copying shares them. A named tensor lends its arrays
+/// as views; a temporary one shares them as tensors.
+template <class View>
+class Owning : public View {
+ public:
+  /// The entries of `view`, whose arrays `owner` keeps alive.
+  Owning(const View& view, Owner owner) noexcept : View(view), owner_(std::move(owner)) {}
+
+  /// Adds const to the values.
+  template <std::convertible_to<View> Other>
+  Owning(const Owning<Other>& other) noexcept : Owning(other.view(), other.owner()) {}
+
+  // No moves: they would leave behind a view of arrays that it no longer keeps alive.
+  Owning(const Owning&) = default;
+  Owning& operator=(const Owning&) = default;
+  ~Owning() = default;
+
+  /// A view that borrows from this tensor.
+  [[nodiscard]] View view() const noexcept NDVIEW_LIFETIMEBOUND { return *this; }
+
+  /// What keeps the arrays alive.
+  [[nodiscard]] const Owner& owner() const noexcept NDVIEW_LIFETIMEBOUND { return owner_; }
+
+  using View::values;
+  [[nodiscard]] auto values() const&& { return shared(values()); }
+
+  /// As for a view, and sharing the arrays.
+  [[nodiscard]] auto entries() const { return Entries(this->stored_, owner_); }
+
+ protected:
+  template <class U, int Rank>
+  [[nodiscard]] Tensor<U, Rank> shared(const TensorView<U, Rank>& array) const {
+    return {array, owner_};
+  }
+
+ private:
+  Owner owner_;
+};
+
+}  // namespace facade
+
+struct SparseAccess {
+  template <SparseFormat Format, class T, class I>
+  static Stored<const T, I> stored(const facade::SparseBase<Format, T, I>& s) {
+    return {s.stored_.pattern, s.stored_.values};
+  }
+};
+
+/// Any of the four sparse views, or an owning form.
+template <class S>
+concept Sparse = requires(const S& s) { SparseAccess::stored(s); };
+
+/// What is the same for every format and constness, so that an operation is compiled once for all.
+template <Sparse S>
+Stored<const typename S::value_type, typename S::index_type> stored_of(const S& s) {
+  return SparseAccess::stored(s);
+}
+
+/// The transpose of a tensor that is addressed by coordinates, over the same arrays.
+template <class T, class I>
+Stored<T, I> transposed(Stored<T, I> stored) {
+  Pattern<I>& pattern = stored.pattern;
+  const int last = pattern.shape.rank() - 1;
+  if (last <= 0) return stored;
+  if (pattern.addressing == Addressing::linear) {
+    fail(ErrorKind::layout, "transpose",
+         {"the linear indices of shape ", pattern.shape,
+          " cannot be transposed in place; to_coo gives coordinates"});
+  }
+  for (int axis = 0; axis < last - axis; ++axis) {
+    std::swap(pattern.shape[axis], pattern.shape[last - axis]);
+    std::swap(pattern.grid[axis], pattern.grid[last - axis]);
+  }
+  std::swap(pattern.height, pattern.width);
+  std::swap(stored.values.row_stride, stored.values.column_stride);
+  pattern.indices += last * pattern.axis_stride;
+  pattern.axis_stride = -pattern.axis_stride;
+  pattern.order = order_of(pattern);
+  return stored;
+}
+
+}  // namespace detail
+}  // namespace ndv

@@ -1,0 +1,182 @@
+// Pattern: where a sparse tensor's entries are, in the one form that all four formats share.
+#pragma once
+
+#include <concepts>
+#include <limits>
+#include <type_traits>
+
+#include "ndview/core/dtype.hpp"
+#include "ndview/core/layout.hpp"
+
+namespace ndv {
+
+/// The index type of a sparse tensor: int32 or int64, without const, as indices are always
+/// read-only.
+template <class I>
+concept SparseIndex =
+    std::signed_integral<I> && !std::is_const_v<I> && (sizeof(I) == 4 || sizeof(I) == 8);
+
+namespace detail {
+
+/// How the index arrays say where a unit is.
+enum class Addressing {
+  linear,       ///< one row-major number for each unit
+  coordinates,  ///< one number for each unit and axis
+  compressed,   ///< an offset for each row, and a column for each unit
+};
+
+enum class Order {
+  unsorted,
+  sorted,     ///< row-major, with duplicates
+  coalesced,  ///< row-major, without
+};
+
+/// The first `k` in [first, last) for which `is_before(k)` fails, given that it then stays false.
+template <std::predicate<index_t> IsBefore>
+index_t first_not(index_t first, index_t last, IsBefore is_before) {
+  while (first < last) {
+    const index_t middle = first + (last - first) / 2;
+    if (is_before(middle)) {
+      first = middle + 1;
+    } else {
+      last = middle;
+    }
+  }
+  return first;
+}
+
+/// The coordinates of the element that is number `flat` in row-major order.
+inline Shape coordinates_of(index_t flat, const Shape& shape) {
+  Shape coordinates = shape;
+  for (int axis = shape.rank() - 1; axis > 0; --axis) {
+    coordinates.data()[axis] = flat % shape.data()[axis];
+    flat /= shape.data()[axis];
+  }
+  if (shape.rank() > 0) coordinates.data()[0] = flat;
+  return coordinates;
+}
+
+/// Refuses a result whose index arrays would have to hold `largest`, and cannot.
+template <SparseIndex I>
+void check_fits(const char* operation, const Shape& shape, index_t largest) {
+  if (largest <= (std::numeric_limits<I>::max)()) return;
+  fail(ErrorKind::overflow, operation,
+       {"shape ", shape, " needs the index ", largest, ", which is too large for ",
+        dtype_name(dtype_of<I>)});
+}
+
+/// Every format stores `count` units at places on a grid. A unit is a block of `height` by `width`
+/// elements; in COO and CSR it is one element, and the grid is the shape.
+template <SparseIndex I>
+struct Pattern {
+  Shape shape;
+  Shape grid;
+  index_t height = 1;
+  index_t width = 1;
+  index_t count = 0;
+  Addressing addressing = Addressing::linear;
+  Order order = Order::coalesced;
+  const I* offsets = nullptr;
+  index_t offset_stride = 0;
+  const I* indices = nullptr;
+  index_t unit_stride = 0;
+  index_t axis_stride = 0;
+
+  [[nodiscard]] bool is_compressed() const { return addressing == Addressing::compressed; }
+  [[nodiscard]] index_t unit_size() const { return height * width; }
+
+  [[nodiscard]] NDVIEW_INLINE index_t offset(index_t row) const {
+    return offsets[row * offset_stride];
+  }
+  [[nodiscard]] NDVIEW_INLINE index_t index(index_t unit, int axis = 0) const {
+    return indices[unit * unit_stride + axis * axis_stride];
+  }
+
+  /// What a sorted pattern is sorted by: the unit's row-major number or, if compressed, its column.
+  [[nodiscard]] index_t key(index_t unit) const {
+    if (addressing != Addressing::coordinates) return index(unit);
+    index_t flat = 0;
+    for (int axis = 0; axis < grid.rank(); ++axis) {
+      flat = flat * grid.data()[axis] + index(unit, axis);
+    }
+    return flat;
+  }
+
+  /// Where a unit is on the grid. Only a compressed pattern needs to be told the row.
+  [[nodiscard]] Shape place(index_t unit, index_t row = 0) const {
+    if (is_compressed()) return {row, index(unit)};
+    if (addressing == Addressing::linear) return coordinates_of(index(unit), grid);
+    Shape coordinates;
+    for (int axis = 0; axis < grid.rank(); ++axis) coordinates.push_back(index(unit, axis));
+    return coordinates;
+  }
+
+  /// Calls `body(unit, a, b)` for each unit in storage order. `a` and `b` are the sums of its grid
+  /// coordinates, each times its axis's entry in `a_weights` or `b_weights`.
+  template <std::invocable<index_t, index_t, index_t> Body>
+  void project(const Shape& a_weights, const Shape& b_weights, Body body) const {
+    const index_t* const a = a_weights.data();
+    const index_t* const b = b_weights.data();
+    if (grid.rank() == 2 && addressing != Addressing::linear) {
+      project_matrix([&body, a0 = a[0], a1 = a[1], b0 = b[0], b1 = b[1]](index_t unit, index_t row,
+                                                                         index_t column) {
+        body(unit, row * a0 + column * a1, row * b0 + column * b1);
+      });
+      return;
+    }
+    for (index_t unit = 0; unit < count; ++unit) {
+      const Shape at = place(unit);
+      index_t a_sum = 0;
+      index_t b_sum = 0;
+      for (int axis = 0; axis < grid.rank(); ++axis) {
+        a_sum += at.data()[axis] * a[axis];
+        b_sum += at.data()[axis] * b[axis];
+      }
+      body(unit, a_sum, b_sum);
+    }
+  }
+
+  /// Calls `body(unit, rest)` in storage order for each unit whose grid coordinates start with
+  /// `prefix`. `rest` is its row-major number among the remaining axes.
+  template <std::invocable<index_t, index_t> Body>
+  void for_each_under(const Shape& prefix, Body body) const {
+    index_t first = is_compressed() ? offset(prefix[0]) : 0;
+    index_t last = is_compressed() ? offset(prefix[0] + 1) : count;
+    const index_t keys = element_count(grid, prefix.rank());
+    index_t low = 0;
+    for (int axis = is_compressed() ? 1 : 0; axis < prefix.rank(); ++axis) {
+      low = low * grid[axis] + prefix[axis];
+    }
+    low *= keys;
+    if (order != Order::unsorted) {
+      first = first_not(first, last, [&](index_t unit) { return key(unit) < low; });
+      last = first_not(first, last, [&](index_t unit) { return key(unit) < low + keys; });
+    }
+    for (index_t unit = first; unit < last; ++unit) {
+      const index_t rest = key(unit) - low;
+      if (rest >= 0 && rest < keys) body(unit, rest);
+    }
+  }
+
+ private:
+  // The members are copied first, because the compiler must assume that `body` writes to them.
+  template <class Body>
+  void project_matrix(Body body) const {
+    const I* const first = indices;
+    const index_t step = unit_stride;
+    if (!is_compressed()) {
+      for (index_t unit = 0, end = count, next = axis_stride; unit < end; ++unit) {
+        body(unit, first[unit * step], first[unit * step + next]);
+      }
+      return;
+    }
+    for (index_t row = 0, unit = 0, rows = grid.data()[0]; row < rows; ++row) {
+      for (const index_t end = offset(row + 1); unit < end; ++unit) {
+        body(unit, row, first[unit * step]);
+      }
+    }
+  }
+};
+
+}  // namespace detail
+}  // namespace ndv
