@@ -46,6 +46,13 @@ inline std::span<std::byte> writable_bytes(const AnyView& fresh) {
           static_cast<std::size_t>(fresh.size_bytes())};
 }
 
+/// A contiguous tensor, of any dtype but string, whose bits are all 0.
+inline AnyTensor allocate_zeroed(const char* operation, DType dtype, const Shape& shape) {
+  AnyTensor result = allocate(operation, dtype, shape);
+  std::memset(result.mutable_data(), 0, static_cast<std::size_t>(result.size_bytes()));
+  return result;
+}
+
 inline void swap_byte_order(const AnyView& fresh) {
   const std::span<std::byte> bytes = writable_bytes(fresh);
   const auto word = static_cast<std::size_t>(word_bytes(fresh.dtype()));
@@ -105,10 +112,10 @@ struct RawElements {
 /// Calls `write(bytes)` with successive pieces of the elements of `x`, which are not strings. A
 /// view that must be rearranged is copied a piece at a time, so a large one costs little memory.
 template <std::invocable<ByteSpan> Write>
-void write_raw_elements(const AnyView& x, std::endian order, Write& write) {
+void write_little_endian(const AnyView& x, Write& write) {
   constexpr index_t piece_bytes = index_t{1} << 20;
   if (x.empty()) return;
-  const bool swaps = needs_byte_swap(x.dtype(), order);
+  const bool swaps = needs_byte_swap(x.dtype(), std::endian::little);
   // Packed elements share bytes with their neighbours, inside the view and outside it.
   const bool is_packed = dtype_bits(x.dtype()) < 8;
   if (x.is_contiguous() && !swaps && !is_packed) {
@@ -119,11 +126,11 @@ void write_raw_elements(const AnyView& x, std::endian order, Write& write) {
     if (swaps) swap_byte_order(piece);
     write(ByteSpan(writable_bytes(piece)));
   } else if (x.extent(0) == 1) {
-    write_raw_elements(x[0], order, write);
+    write_little_endian(x[0], write);
   } else {
     const index_t rows = larger(piece_bytes / x[0].size_bytes(), 1);
     for (index_t row = 0; row < x.extent(0); row += rows) {
-      write_raw_elements(x.narrow(0, row, smaller(rows, x.extent(0) - row)), order, write);
+      write_little_endian(x.narrow(0, row, smaller(rows, x.extent(0) - row)), write);
     }
   }
 }

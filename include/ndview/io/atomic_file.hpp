@@ -1,0 +1,89 @@
+// AtomicFile: a new file that takes an earlier one's place only once it is whole.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "ndview/io/file_path.hpp"
+
+namespace ndv::detail {
+
+/// Writes beside the target and renames at `commit`, so the earlier file's bytes never change: a
+/// failure leaves it whole, and tensors mapped from it stay valid. A pipe or a device has no
+/// contents to protect and must not be replaced, so it is written to directly.
+class AtomicFile {
+ public:
+  AtomicFile(const Context& operation, const FilePath& path)
+      : context_(operation.within(path.string())), target_(path.native()) {
+    if (target_.empty()) fail(ErrorKind::io, operation, {"the path is empty"});
+    const os::FileKind kind = os::kind_of(target_);
+    if (kind == os::FileKind::directory) {
+      fail(ErrorKind::io, context_, {"it is a directory, not a file"});
+    }
+    if (kind == os::FileKind::pipe || kind == os::FileKind::device) {
+      check(file_.open_to_write(target_), "open");
+    } else {
+      check(os::follow_links(target_) && create_temporary(kind == os::FileKind::regular), "create");
+    }
+  }
+
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  ~AtomicFile() { discard(); }
+
+  /// Appends `bytes`.
+  void operator()(std::span<const std::byte> bytes) {
+    while (!bytes.empty()) {
+      const std::ptrdiff_t count = file_.write_some(bytes);
+      check(count > 0, "write");
+      bytes = bytes.subspan(static_cast<std::size_t>(count));
+    }
+  }
+
+  void commit() {
+    if (temporary_.empty()) return;
+    // Without the flush, a crash could leave the new name on a file with no contents yet.
+    check(file_.flush_to_disk() && file_.close(), "write");
+    check(os::rename_over(temporary_, target_), "replace");
+    temporary_.clear();
+  }
+
+ private:
+  bool create_temporary(bool replaces) {
+    // Process and address tell apart saves that run at once; the attempt steps past leftovers.
+    const std::string stem = ".ndview-" + std::to_string(os::process_id()) + '-' +
+                             std::to_string(reinterpret_cast<std::uintptr_t>(this)) + '-';
+    constexpr int attempts = 100;
+    for (int attempt = 0; attempt < attempts; ++attempt) {
+      os::Path name = os::folder_of(target_) + os::to_path(stem + std::to_string(attempt));
+      if (replaces ? file_.create_like(name, target_) : file_.create(name)) {
+        temporary_.swap(name);
+        return true;
+      }
+      if (!os::last_error_is_name_taken()) break;
+    }
+    return false;
+  }
+
+  void check(bool succeeded, const char* action) {
+    if (succeeded) return;
+    const std::string reason = os::last_error();
+    discard();  // Where exceptions are off, `fail` runs no destructor.
+    fail(ErrorKind::io, context_, {"cannot ", action, " the file: ", reason});
+  }
+
+  void discard() {
+    file_.close();
+    if (!temporary_.empty()) os::remove_file(temporary_);
+    temporary_.clear();
+  }
+
+  Context context_;
+  os::Path target_;
+  os::Path temporary_;
+  os::File file_;
+};
+
+}  // namespace ndv::detail

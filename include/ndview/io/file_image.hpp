@@ -1,0 +1,69 @@
+// FileImage: a file that is checked and ready to be written, to disk or to memory.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "ndview/io/atomic_file.hpp"
+#include "ndview/io/raw_elements.hpp"
+
+namespace ndv::detail {
+
+/// Literal bytes and the little-endian elements of tensors, in order. The tensors are not copied,
+/// and a format's every check is over before the first byte is written.
+class FileImage {
+ public:
+  void append_bytes(std::string bytes) { parts_.push_back({std::move(bytes), {}}); }
+
+  /// `elements` are not strings. Without an owner, they must outlive this.
+  void append_elements(const AnyView& elements, Owner owner = nullptr) {
+    parts_.push_back({{}, {elements, std::move(owner)}});
+  }
+
+  void append(const FileImage& other) {
+    for (const Part& part : other.parts_) parts_.push_back(part);
+  }
+
+  [[nodiscard]] index_t size_bytes() const {
+    index_t size = 0;
+    for (const Part& part : parts_) size += std::ssize(part.bytes) + part.elements.size_bytes();
+    return size;
+  }
+
+  void save(const char* operation, const FilePath& path) const {
+    AtomicFile file(operation, path);
+    write_to(file);
+    file.commit();
+  }
+
+  [[nodiscard]] std::vector<std::byte> to_bytes() const {
+    std::vector<std::byte> bytes;
+    bytes.reserve(static_cast<std::size_t>(size_bytes()));
+    auto append_piece = [&](ByteSpan piece) {
+      bytes.insert(bytes.end(), piece.data(), piece.data() + piece.size());
+    };
+    write_to(append_piece);
+    return bytes;
+  }
+
+ private:
+  struct Part {
+    std::string bytes;
+    AnyTensor elements;
+  };
+
+  template <std::invocable<ByteSpan> Write>
+  void write_to(Write& write) const {
+    for (const Part& part : parts_) {
+      write(text_bytes(part.bytes));
+      write_little_endian(part.elements, write);
+    }
+  }
+
+  std::vector<Part> parts_;
+};
+
+}  // namespace ndv::detail
