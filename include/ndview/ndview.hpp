@@ -3,4 +3,5 @@
 
 #include "ndview/io/npy.hpp"
 #include "ndview/ops/cast.hpp"
+#include "ndview/sparse/sparse.hpp"
 #include "ndview/view.hpp"

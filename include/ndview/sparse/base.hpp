@@ -34,14 +34,11 @@ using array_element_t = typename decltype(TensorView(std::declval<Array&>()))::e
 template <class Array>
 using array_index_t = std::remove_const_t<array_element_t<Array>>;
 
-// `N` is a parameter so that only a program which calls this compiles the sort.
-template <class I, class N = index_t>
+template <class I>
 bool has_duplicates(const Pattern<I>& pattern) {
   if (pattern.order != Order::unsorted) return pattern.order == Order::sorted;
-  Shape weights = pattern.grid;
-  for (int axis = 0; axis < weights.rank(); ++axis) {
-    weights[axis] = element_count(pattern.grid, axis + 1);
-  }
+  using N = dependent_t<index_t, I>;
+  const Shape weights = row_major_weights(pattern.grid);
   std::vector<Keyed<N>> places;
   places.reserve(static_cast<std::size_t>(pattern.count));
   pattern.project(weights, weights, [&](index_t unit, index_t flat, index_t /*again*/) {

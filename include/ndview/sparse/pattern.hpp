@@ -18,6 +18,10 @@ concept SparseIndex =
 
 namespace detail {
 
+/// `T`, but dependent on `On`: a template given it is compiled only by programs that get that far.
+template <class T, class On>
+using dependent_t = std::conditional_t<never<On>, void, T>;
+
 /// How the index arrays say where a unit is.
 enum class Addressing {
   linear,       ///< one row-major number for each unit
@@ -54,6 +58,17 @@ inline Shape coordinates_of(index_t flat, const Shape& shape) {
   }
   if (shape.rank() > 0) coordinates.data()[0] = flat;
   return coordinates;
+}
+
+/// What each coordinate counts for in a row-major number over every axis but `skipped`.
+inline Shape row_major_weights(const Shape& shape, int skipped = -1) {
+  Shape weights = shape;
+  index_t weight = 1;
+  for (int axis = shape.rank() - 1; axis >= 0; --axis) {
+    weights.data()[axis] = axis == skipped ? 0 : weight;
+    if (axis != skipped) weight *= shape.data()[axis];
+  }
+  return weights;
 }
 
 /// Refuses a result whose index arrays would have to hold `largest`, and cannot.

@@ -47,8 +47,11 @@ NDVIEW_INLINE T added(T a, T b) {
   } else if constexpr (std::integral<T>) {
     using Unsigned = std::make_unsigned_t<T>;
     return static_cast<T>(static_cast<Unsigned>(a) + static_cast<Unsigned>(b));
+  } else if constexpr (is_narrow_float<T>) {
+    // Narrowing saturates in the 8-bit types, and a lone infinity must stay one.
+    return a == 0 ? b : T(a + b);
   } else {
-    return static_cast<T>(a + b);
+    return a + b;
   }
 }
 

@@ -1,0 +1,145 @@
+// Builder: makes the arrays of a new, coalesced sparse tensor.
+#pragma once
+
+#include "ndview/sparse/lanes.hpp"
+#include "ndview/sparse/views.hpp"
+
+namespace ndv::detail {
+
+/// The owning class of a format.
+template <SparseFormat Format, class T, class I>
+using owning_t = std::conditional_t<
+    Format == SparseFormat::coo, Coo<T, I>,
+    std::conditional_t<Format == SparseFormat::csr, Csr<T, I>,
+                       std::conditional_t<Format == SparseFormat::block, Block<T, I>, Bsr<T, I>>>>;
+
+/// The form of a result.
+struct Target {
+  const char* operation;
+  Addressing addressing;
+  index_t height = 1;
+  index_t width = 1;
+};
+
+/// Writes the index arrays of a result, and leaves its values to be written.
+template <class T, class I>
+class Builder {
+ public:
+  /// One unit for each slot of `rows`, a grouping along the last axis of the result's grid. With a
+  /// `depth` and `run`, one for each element of such blocks.
+  Builder(const Target& target, const Shape& shape, const LaneLayout& rows)
+      : operation_(target.operation) {
+    Pattern<I>& pattern = stored_.pattern;
+    pattern.shape = pattern.grid = shape;
+    pattern.height = target.height;
+    pattern.width = target.width;
+    if (pattern.unit_size() > 1) pattern.grid = {shape[0] / target.height, shape[1] / target.width};
+    pattern.count = rows.values_before(rows.groups.count);
+    pattern.addressing = target.addressing;
+    if (target.addressing == Addressing::compressed) {
+      compress(rows);
+    } else if (target.addressing == Addressing::coordinates) {
+      list_coordinates(rows);
+    } else {
+      list_linear(rows);
+    }
+    values_ = allocate_array<T>(operation_, {pattern.count, target.height, target.width});
+    stored_.values = {values_.data(), pattern.unit_size(), target.width, 1};
+  }
+
+  /// The result, whose values are contiguous.
+  [[nodiscard]] const Stored<T, I>& stored() const { return stored_; }
+
+  template <SparseFormat Format>
+  [[nodiscard]] owning_t<Format, T, I> finish() const {
+    return {{Access(), stored_}, joint_owner(offsets_, indices_, values_)};
+  }
+
+ private:
+  I* start_indices(index_t per_unit) {
+    Pattern<I>& pattern = stored_.pattern;
+    indices_ = allocate_array<I>(operation_, {pattern.count, per_unit});
+    pattern.indices = indices_.data();
+    pattern.unit_stride = per_unit;
+    pattern.axis_stride = pattern.count > 0 ? 1 : 0;
+    return indices_.data();
+  }
+
+  /// Goes by what is stored, so that int32 serves wherever the entries allow it.
+  void check_index(index_t largest) const {
+    check_fits<I>(operation_, stored_.pattern.shape, largest);
+  }
+
+  void write_positions(I* out, index_t stride, const LaneLayout& rows) const {
+    if (stored_.pattern.grid[-1] > (std::numeric_limits<I>::max)()) {
+      rows.for_each_lane(0, rows.groups.count, [&](index_t /*row*/, const Lane& lane) {
+        if (lane.count > 0) check_index(lane.position(lane.count - 1));
+      });
+    }
+    if (rows.depth * rows.run == 1) {
+      return rows.groups.positions.copy_to(out, stored_.pattern.count, stride);
+    }
+    index_t next = 0;
+    rows.for_each_lane(0, rows.groups.count, [&](index_t /*row*/, const Lane& lane) {
+      lane.for_each_position([&](index_t /*i*/, index_t position) {
+        out[next++ * stride] = static_cast<I>(position);
+      });
+    });
+  }
+
+  void compress(const LaneLayout& rows) {
+    Pattern<I>& pattern = stored_.pattern;
+    check_index(pattern.count);
+    const index_t row_count = checked_size(operation_, {pattern.grid[0]}, bytes_of<I>);
+    offsets_ = allocate_array<I>(operation_, {row_count + 1});
+    I* const offsets = offsets_.data();
+    index_t row = 0;
+    I total = 0;
+    rows.for_each_lane(0, rows.groups.count, [&](index_t /*row*/, const Lane& lane) {
+      while (row <= lane.number) offsets[row++] = total;
+      total += static_cast<I>(lane.count);
+    });
+    while (row <= row_count) offsets[row++] = total;
+    pattern.offsets = offsets;
+    pattern.offset_stride = 1;
+    write_positions(start_indices(1), 1, rows);
+  }
+
+  void list_coordinates(const LaneLayout& rows) {
+    const int rank = stored_.pattern.grid.rank();
+    I* next = start_indices(rank);
+    if (rank == 0 || stored_.pattern.count == 0) return;
+    write_positions(next + (rank - 1), rank, rows);
+    const Shape leading = without_axis(stored_.pattern.grid, rank - 1);
+    rows.for_each_lane(0, rows.groups.count, [&](index_t /*row*/, const Lane& lane) {
+      if (lane.count == 0) return;
+      const Shape coordinates = coordinates_of(lane.number, leading);
+      for (int axis = 0; axis < rank - 1; ++axis) {
+        const index_t coordinate = coordinates.data()[axis];
+        check_index(coordinate);
+        for (index_t i = 0; i < lane.count; ++i) next[i * rank + axis] = static_cast<I>(coordinate);
+      }
+      next += lane.count * rank;
+    });
+  }
+
+  /// Only for a source with linear indices of the same type, which therefore fit.
+  void list_linear(const LaneLayout& rows) {
+    const Shape& grid = stored_.pattern.grid;
+    const index_t row_length = grid.empty() ? 1 : grid[-1];
+    I* next = start_indices(1);
+    rows.for_each_lane(0, rows.groups.count, [&](index_t /*row*/, const Lane& lane) {
+      lane.for_each_position([&](index_t /*i*/, index_t position) {
+        *next++ = static_cast<I>(lane.number * row_length + position);
+      });
+    });
+  }
+
+  const char* operation_;
+  Stored<T, I> stored_;
+  Tensor<I> offsets_;
+  Tensor<I> indices_;
+  Tensor<T> values_;
+};
+
+}  // namespace ndv::detail

@@ -1,0 +1,7 @@
+// Sparse tensors: the views, and every operation on them.
+#pragma once
+
+#include "ndview/sparse/convert.hpp"
+#include "ndview/sparse/print.hpp"
+#include "ndview/sparse/to_dense.hpp"
+#include "ndview/sparse/views.hpp"

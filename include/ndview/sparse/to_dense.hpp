@@ -1,0 +1,109 @@
+// to_dense and to_dense_into.
+#pragma once
+
+#include <concepts>
+
+#include "ndview/core/copy.hpp"
+#include "ndview/sparse/base.hpp"
+#include "ndview/sparse/memory.hpp"
+
+namespace ndv {
+namespace detail {
+
+/// Writes the stored entries to a dense tensor of zeros.
+template <class T, class I>
+void scatter_entries(T* out, const Layout& layout, const Stored<const T, I>& stored) {
+  const Pattern<I>& pattern = stored.pattern;
+  const UnitValues<const T> values = stored.values;
+  // Assigning where it can, it does not wait to read a zero from memory.
+  const bool assigns = pattern.order == Order::coalesced;
+  const auto write = [assigns](T& target, T value) {
+    target = assigns ? value : added(target, value);
+  };
+  if (pattern.unit_size() == 1) {
+    pattern.project(layout.strides, layout.strides, [=](index_t unit, index_t offset, index_t) {
+      write(out[offset], values(unit));
+    });
+    return;
+  }
+  const index_t height = pattern.height;
+  const index_t width = pattern.width;
+  const index_t down = layout.stride(0);
+  const index_t across = layout.stride(1);
+  pattern.project({height, 0}, {0, width}, [=](index_t unit, index_t top, index_t left) {
+    for (index_t row = 0; row < height; ++row) {
+      T* const line = out + (top + row) * down + left * across;
+      for (index_t i = 0; i < width; ++i) write(line[i * across], values(unit, row, i));
+    }
+  });
+}
+
+template <class T, class I>
+Tensor<T> densified(const Stored<const T, I>& stored) {
+  Tensor<T> result = allocate_zeros<T>("to_dense", stored.pattern.shape);
+  scatter_entries(result.data(), layout_of(result), stored);
+  return result;
+}
+
+/// Whether writing to `out` might change any array of a sparse tensor.
+template <class T, class I>
+bool may_overlap(const Footprint& out, const Stored<T, I>& stored) {
+  const auto touches = [&]<class U>(const U* data, const Layout& layout) {
+    return layout.size() > 0 && may_overlap(out, Footprint{data, layout, bytes_of<U>});
+  };
+  const Pattern<I>& pattern = stored.pattern;
+  const UnitValues<T>& values = stored.values;
+  const index_t axes = pattern.addressing == Addressing::coordinates ? pattern.grid.rank() : 1;
+  const index_t offsets = pattern.is_compressed() ? pattern.grid[0] + 1 : 0;
+  if (out.layout.size() == 0) return false;
+  return touches(values.data, {{pattern.count, pattern.height, pattern.width},
+                               {values.unit_stride, values.row_stride, values.column_stride}}) ||
+         touches(pattern.indices,
+                 {{pattern.count, axes}, {pattern.unit_stride, pattern.axis_stride}}) ||
+         touches(pattern.offsets, {{offsets}, {pattern.offset_stride}});
+}
+
+/// Checks the output of an operation on a sparse tensor, and lets `write(view)` fill it: by way of
+/// a separate buffer if it overlaps the input.
+template <class U, class T, class I, class Write>
+void write_output(const char* operation, const TensorView<U>& out, const Shape& shape,
+                  const Stored<T, I>& stored, Write write) {
+  check_shape(operation, "the output", out.shape(), shape);
+  check_distinct(operation, layout_of(out));
+  if (!may_overlap(footprint_of(out), stored)) return write(out);
+  const Tensor<U> apart = allocate<U>(operation, shape);
+  write(apart.view());
+  copy_into(out, apart);
+}
+
+/// `out` as the view that an operation writes elements of type `T` to.
+template <class T, Dense Out>
+TensorView<T> output_view(const Out& out) {
+  static_assert(std::same_as<value_t<Out>, T>, "the output has the wrong element type");
+  return Access::make<TensorView<T>>(layout_of(out), writable_data(out));
+}
+
+}  // namespace detail
+
+namespace ops {
+
+/// A contiguous tensor with the entries of `s`, duplicates added up, and 0 everywhere else.
+template <detail::Sparse S>
+[[nodiscard]] Tensor<typename S::value_type> to_dense(const S& s) {
+  return detail::densified(detail::stored_of(s));
+}
+
+/// The same, written to `out`, which has the shape and element type of `s` and any strides.
+template <detail::Dense Out, detail::Sparse S>
+void to_dense_into(const Out& out, const S& s) {
+  using T = typename S::value_type;
+  const auto stored = detail::stored_of(s);
+  const auto write = [&](const TensorView<T>& target) {
+    fill(target, T{});
+    detail::scatter_entries(target.data(), detail::layout_of(target), stored);
+  };
+  detail::write_output("to_dense", detail::output_view<T>(out), s.shape(), stored, write);
+}
+
+}  // namespace ops
+}  // namespace ndv

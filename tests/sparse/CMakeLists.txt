@@ -1,0 +1,1 @@
+ndview_add_test(sparse convert_test.cpp views_test.cpp)
