@@ -1,0 +1,197 @@
+// ONNX's files, without the protobuf runtime: tensors, sparse tensors and a model's initializers.
+// Needs protozero, and so exceptions.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "ndview/io/file_source.hpp"
+#include "ndview/io/onnx_model.hpp"
+#include "ndview/io/onnx_sparse.hpp"
+#include "ndview/io/onnx_tensor.hpp"
+#include "ndview/sparse/convert.hpp"
+#include "ndview/view.hpp"
+
+namespace ndv {
+
+/// The options of every loader of ONNX files.
+struct OnnxOptions {
+  /// The folder that holds external data; if empty, that of the file being loaded.
+  FilePath external_data_folder = {};
+  /// Whether large files are mapped. Turn it off if another program may rewrite them in place while
+  /// the tensors live.
+  bool memory_map = true;
+  /// Whether a model's initializers include those in the bodies of If, Loop and Scan. Their names
+  /// start with the number of the node and its attribute: "3/then_branch/weight".
+  bool subgraphs = false;
+};
+
+namespace detail {
+
+class OnnxFile {
+ public:
+  OnnxFile(const char* operation, const FileSource& source, const OnnxOptions& options)
+      : file_(operation, source, options.memory_map),
+        external_(options.external_data_folder, file_.path, options.memory_map),
+        enters_subgraphs_(options.subgraphs) {}
+
+  [[nodiscard]] const Context& context() const { return file_.context; }
+  [[nodiscard]] ByteSpan bytes() const { return file_.contents.bytes; }
+
+  [[nodiscard]] std::vector<Initializer> initializers(int kind) const {
+    return InitializerFinder(context(), kind, enters_subgraphs_).find_in(bytes());
+  }
+
+  [[nodiscard]] TensorProtoInfo info(const Initializer& initializer) const {
+    TensorProtoInfo result = parse_tensor_info(context(), initializer.message);
+    result.name.insert(0, initializer.scope);
+    return result;
+  }
+
+  NamedTensor dense(ByteSpan message) {
+    return decode_tensor_proto(context(), {message, file_.contents.owner}, external_);
+  }
+
+  NamedSparseTensor sparse(ByteSpan message) {
+    return decode_sparse_proto(context(), {message, file_.contents.owner}, external_);
+  }
+
+  template <class Map>
+  void insert_unique(Map& map, const std::string& name, typename Map::mapped_type value) const {
+    if (map.try_emplace(name, std::move(value)).second) return;
+    fail(ErrorKind::format, context(), {"two initializers are named ", in_quotes(name)});
+  }
+
+ private:
+  OpenedFile file_;
+  ExternalData external_;
+  bool enters_subgraphs_;
+};
+
+template <Sparse S>
+NamedSparseTensor to_sparse_proto(const S& s, std::string_view name) {
+  const auto coo = to_coo<std::int64_t>(s);
+  return {std::string(name), s.shape(), clone(coo.indices()), {coo.values(), coo.owner()}};
+}
+
+}  // namespace detail
+
+// Every loader takes a path or bytes in memory. What it returns is writable, and writing to it
+// never changes a file. A save that fails leaves an earlier file whole.
+namespace ops {
+
+/// The tensor in a TensorProto file; for a segment, its flat run of elements.
+[[nodiscard]] inline NamedTensor load_tensor_proto(const FileSource& source,
+                                                   const OnnxOptions& options = {}) {
+  detail::OnnxFile file("load_tensor_proto", source, options);
+  return file.dense(file.bytes());
+}
+
+/// The metadata in a TensorProto file. No element is decoded, and no external file opened.
+[[nodiscard]] inline TensorProtoInfo load_tensor_proto_info(const FileSource& source,
+                                                            const OnnxOptions& options = {}) {
+  const detail::OnnxFile file("load_tensor_proto_info", source, options);
+  return detail::parse_tensor_info(file.context(), file.bytes());
+}
+
+/// The sparse tensor in a SparseTensorProto file.
+[[nodiscard]] inline NamedSparseTensor load_sparse_tensor_proto(const FileSource& source,
+                                                                const OnnxOptions& options = {}) {
+  detail::OnnxFile file("load_sparse_tensor_proto", source, options);
+  return file.sparse(file.bytes());
+}
+
+/// A model's dense initializers, by name.
+[[nodiscard]] inline std::map<std::string, AnyTensor, std::less<>> load_initializers(
+    const FileSource& model, const OnnxOptions& options = {}) {
+  detail::OnnxFile file("load_initializers", model, options);
+  std::map<std::string, AnyTensor, std::less<>> tensors;
+  for (const auto& [scope, message] : file.initializers(detail::schema::Graph::initializer)) {
+    const NamedTensor named = file.dense(message);
+    file.insert_unique(tensors, scope + named.name, named.tensor);
+  }
+  return tensors;
+}
+
+/// One dense initializer of a model. The others are not decoded.
+[[nodiscard]] inline AnyTensor load_initializer(const FileSource& model, std::string_view name,
+                                                const OnnxOptions& options = {}) {
+  detail::OnnxFile file("load_initializer", model, options);
+  const auto initializers = file.initializers(detail::schema::Graph::initializer);
+  for (const detail::Initializer& initializer : initializers) {
+    if (file.info(initializer).name == name) return file.dense(initializer.message).tensor;
+  }
+  detail::fail(ErrorKind::argument, file.context(),
+               {"none of the ", initializers.size(), " dense initializers is named ",
+                detail::in_quotes(name), "; load_initializers_info lists them"});
+}
+
+/// The metadata of a model's dense initializers, in the order of the file.
+[[nodiscard]] inline std::vector<TensorProtoInfo> load_initializers_info(
+    const FileSource& model, const OnnxOptions& options = {}) {
+  const detail::OnnxFile file("load_initializers_info", model, options);
+  std::vector<TensorProtoInfo> infos;
+  for (const auto& initializer : file.initializers(detail::schema::Graph::initializer)) {
+    infos.push_back(file.info(initializer));
+  }
+  return infos;
+}
+
+/// A model's sparse initializers, by name.
+[[nodiscard]] inline std::map<std::string, NamedSparseTensor, std::less<>> load_sparse_initializers(
+    const FileSource& model, const OnnxOptions& options = {}) {
+  detail::OnnxFile file("load_sparse_initializers", model, options);
+  std::map<std::string, NamedSparseTensor, std::less<>> tensors;
+  for (const auto& [scope, message] :
+       file.initializers(detail::schema::Graph::sparse_initializer)) {
+    const NamedSparseTensor sparse = file.sparse(message);
+    file.insert_unique(tensors, scope + sparse.name, sparse);
+  }
+  return tensors;
+}
+
+/// Saves a view or tensor of any dtype and strides as a TensorProto.
+inline void save_tensor_proto(const FilePath& path, const AnyView& x, std::string_view name = {}) {
+  constexpr const char* operation = "save_tensor_proto";
+  detail::encode_tensor_proto(operation, {x, nullptr}, name).save(operation, path);
+}
+
+/// The bytes that `save_tensor_proto(path, x, name)` would write.
+[[nodiscard]] inline std::vector<std::byte> save_tensor_proto(const AnyView& x,
+                                                              std::string_view name = {}) {
+  return detail::encode_tensor_proto("save_tensor_proto", {x, nullptr}, name).to_bytes();
+}
+
+/// Saves a SparseTensorProto of any dtype, with its indices as they are.
+inline void save_sparse_tensor_proto(const FilePath& path, const NamedSparseTensor& sparse) {
+  constexpr const char* operation = "save_sparse_tensor_proto";
+  detail::encode_sparse_proto(operation, sparse).save(operation, path);
+}
+
+/// The bytes that `save_sparse_tensor_proto(path, sparse)` would write.
+[[nodiscard]] inline std::vector<std::byte> save_sparse_tensor_proto(
+    const NamedSparseTensor& sparse) {
+  return detail::encode_sparse_proto("save_sparse_tensor_proto", sparse).to_bytes();
+}
+
+/// Saves a sparse tensor of any format as a SparseTensorProto: sorted, with duplicates added up.
+template <detail::Sparse S>
+void save_sparse_tensor_proto(const FilePath& path, const S& s, std::string_view name = {}) {
+  save_sparse_tensor_proto(path, detail::to_sparse_proto(s, name));
+}
+
+/// The bytes that `save_sparse_tensor_proto(path, s, name)` would write.
+template <detail::Sparse S>
+[[nodiscard]] std::vector<std::byte> save_sparse_tensor_proto(const S& s,
+                                                              std::string_view name = {}) {
+  return save_sparse_tensor_proto(detail::to_sparse_proto(s, name));
+}
+
+}  // namespace ops
+}  // namespace ndv

@@ -1,0 +1,118 @@
+// The files in which ONNX tensors keep their elements, found by ONNX's own rules.
+#pragma once
+
+#include <algorithm>
+#include <charconv>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <utility>
+
+#include "ndview/io/file_contents.hpp"
+#include "ndview/io/onnx_info.hpp"
+
+namespace ndv::detail {
+
+/// The regular file that `location` names inside `folder`; an error if it could be any other.
+inline std::filesystem::path external_data_path(const char* context,
+                                                const std::filesystem::path& folder,
+                                                std::string_view location) {
+  namespace fs = std::filesystem;
+  const auto refuse_if = [&](bool is_refused, const char* reason) {
+    if (is_refused) fail(ErrorKind::format, context, {"the location ", reason});
+  };
+  refuse_if(location.empty(), "is missing or empty");
+  refuse_if(location.find('\0') != std::string_view::npos, "holds a NUL character");
+  const fs::path relative =
+      fs::path(std::u8string(location.begin(), location.end())).lexically_normal();
+  refuse_if(relative.has_root_path(), "is absolute, but must be relative to the model's folder");
+  refuse_if(relative.u8string().find(u8"..") != std::u8string::npos, "may not contain '..'");
+
+  std::error_code error;
+  const auto checked = [&](auto result) {
+    if (error) fail(ErrorKind::io, context, {"cannot open the file: ", error.message()});
+    return result;
+  };
+  const fs::path base = checked(fs::canonical(folder, error));
+  const fs::file_status status = checked(fs::symlink_status(base / relative, error));
+  refuse_if(fs::is_symlink(status), "is a symbolic link");
+  refuse_if(!fs::is_regular_file(status), "is not a regular file");
+  // A folder on the way may still be a link.
+  fs::path real = checked(fs::canonical(base / relative, error));
+  refuse_if(std::mismatch(base.begin(), base.end(), real.begin(), real.end()).first != base.end(),
+            "leads out of the model's folder");
+  refuse_if(checked(fs::hard_link_count(real, error)) > 1, "has more than one hard link");
+  return real;
+}
+
+/// The external data of one model. Each file is opened once, however many tensors it holds.
+class ExternalData {
+ public:
+  /// Looks in `folder` if that is not empty, and otherwise beside the file `model`.
+  ExternalData(const FilePath& folder, const FilePath& model, bool may_map)
+      : folder_(folder.native()), may_map_(may_map) {
+    if (folder_.empty() && !model.native().empty()) {
+      folder_ = std::filesystem::path(model.native()).replace_filename(".");
+    }
+  }
+
+  /// The bytes that the entries of `info` point to.
+  FileContents bytes_of(const Context& tensor, const TensorProtoInfo& info) {
+    const std::string location(entry(info, "location").value_or(""));
+    const Context context = tensor.within("external data " + in_quotes(location));
+    const FileContents& file = open(context, location);
+    const std::uint64_t size = file.bytes.size();
+    const std::uint64_t offset = number(context, info, "offset").value_or(0);
+    const std::uint64_t left = offset < size ? size - offset : 0;
+    const std::uint64_t length = number(context, info, "length").value_or(left);
+    if (offset > size || length > left) {
+      fail(ErrorKind::format, context,
+           {"offset ", offset, " and length ", length, " run past the file's ", size, " bytes"});
+    }
+    return {file.bytes.subspan(static_cast<std::size_t>(offset), static_cast<std::size_t>(length)),
+            file.owner};
+  }
+
+ private:
+  /// The last value given for `key`.
+  static std::optional<std::string_view> entry(const TensorProtoInfo& info, std::string_view key) {
+    std::optional<std::string_view> value;
+    for (const TensorProtoInfo::Entry& candidate : info.external_data) {
+      if (candidate.key == key) value = candidate.value;
+    }
+    return value;
+  }
+
+  static std::optional<std::uint64_t> number(const char* context, const TensorProtoInfo& info,
+                                             std::string_view key) {
+    const std::optional<std::string_view> text = entry(info, key);
+    if (!text) return std::nullopt;
+    std::uint64_t value = 0;
+    const char* const first = text->data();
+    const char* const last = first + text->size();
+    const auto [stop, error] = std::from_chars(first, last, value);
+    if (error == std::errc() && stop == last) return value;
+    fail(ErrorKind::format, context, {key, " ", in_quotes(*text), " is not a number of bytes"});
+  }
+
+  const FileContents& open(const char* context, const std::string& location) {
+    if (folder_.empty()) {
+      fail(ErrorKind::argument, context,
+           {"a message in memory has no folder to look in; pass {.external_data_folder = ...}"});
+    }
+    const auto [place, is_new] = files_.try_emplace(external_data_path(context, folder_, location));
+    if (is_new) place->second = read_file(context, place->first, may_map_);
+    return place->second;
+  }
+
+  std::filesystem::path folder_;
+  bool may_map_;
+  std::map<std::filesystem::path, FileContents> files_;
+};
+
+}  // namespace ndv::detail

@@ -1,0 +1,20 @@
+include(${PROJECT_SOURCE_DIR}/cmake/optional_dependencies.cmake)
+
+ndview_add_test(npy npy_test.cpp files_test.cpp)
+
+if(NDVIEW_PYTHON)
+  add_executable(npy_resave npy_resave.cpp)
+  target_link_libraries(npy_resave PRIVATE ndview::ndview)
+  target_compile_options(npy_resave PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/Od,-O0>)
+  add_test(NAME numpy_round_trip
+           COMMAND ${NDVIEW_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/numpy_round_trip.py
+                   $<TARGET_FILE:npy_resave>)
+endif()
+
+find_path(NDVIEW_PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp)
+if(NOT NDVIEW_PROTOZERO_INCLUDE_DIR)
+  ndview_skip(onnx_files "protozero is not installed (Debian: libprotozero-dev)")
+  return()
+endif()
+ndview_add_test(onnx_files onnx_test.cpp)
+target_include_directories(onnx_files_test SYSTEM PRIVATE ${NDVIEW_PROTOZERO_INCLUDE_DIR})
