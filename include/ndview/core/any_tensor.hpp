@@ -38,6 +38,17 @@ class AnyTensor : public detail::facade::ViewsOfViews<AnyTensor, AnyView, dynami
     return *this;
   }
 
+  template <detail::DenseView View>
+  void operator=(const View& /*unused*/) & {
+    static_assert(detail::never<View>,
+                  "a Tensor cannot keep a view's buffer alive: write t = t.select(0, i) for t[i], "
+                  "or clone the view");
+  }
+
+  /// The address of the element at index 0, 0, ...
+  [[nodiscard]] const void* data() const noexcept NDVIEW_LIFETIMEBOUND { return AnyView::data(); }
+  [[nodiscard]] void* mutable_data() const NDVIEW_LIFETIMEBOUND { return AnyView::mutable_data(); }
+
   /// A view that borrows from this tensor.
   [[nodiscard]] AnyView view() const noexcept NDVIEW_LIFETIMEBOUND { return borrowed(); }
 
@@ -45,11 +56,11 @@ class AnyTensor : public detail::facade::ViewsOfViews<AnyTensor, AnyView, dynami
   [[nodiscard]] const Owner& owner() const noexcept NDVIEW_LIFETIMEBOUND { return owner_; }
 
   /// As for a view. A named tensor lends the subview; a temporary shares its buffer with it.
-  AnyView operator[](Index index) const& { return borrowed()[index]; }
+  AnyView operator[](Index index) const& NDVIEW_LIFETIMEBOUND { return borrowed()[index]; }
   AnyTensor operator[](Index index) const&& { return {borrowed()[index], owner_}; }
 
   template <std::convertible_to<Index>... Indices>
-  [[nodiscard]] AnyView at(const Indices&... indices) const& {
+  [[nodiscard]] AnyView at(const Indices&... indices) const& NDVIEW_LIFETIMEBOUND {
     return borrowed().at(indices...);
   }
   template <std::convertible_to<Index>... Indices>
@@ -63,6 +74,11 @@ class AnyTensor : public detail::facade::ViewsOfViews<AnyTensor, AnyView, dynami
   template <Element T>
   [[nodiscard]] Tensor<T> as() const {
     return {AnyView::as<T>(), owner_};
+  }
+
+  template <Element U>
+  [[nodiscard]] Tensor<U> reinterpret() const {
+    return {AnyView::reinterpret<U>(), owner_};
   }
 
   template <Element... Ts, class F>

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
+#include <string>
 #include <type_traits>
 
 #include "ndview/core/tensor_view.hpp"
@@ -34,15 +36,27 @@ struct AnyPointer {
   AnyPointer operator+(index_t offset) const {
     const int bits = dtype_bits(dtype);
     if (bits >= 8) return {byte + offset * (bits / 8), dtype, 0, is_read_only};
-    const int per_byte = 8 / bits;
-    const int moved = bit + static_cast<int>(offset % per_byte) * bits;
-    return {byte + offset / per_byte + (moved >> 3), dtype, moved & 7, is_read_only};
+    // Shifts round down, as a negative offset needs.
+    const int per_byte_log2 = bits == 4 ? 1 : 2;
+    const int moved = bit + static_cast<int>(offset & ((1 << per_byte_log2) - 1)) * bits;
+    return {byte + (offset >> per_byte_log2) + (moved >> 3), dtype, moved & 7, is_read_only};
   }
 };
+
+[[noreturn]] NDVIEW_COLD inline void fail_unlisted(DType dtype, const Shape& shape,
+                                                   std::initializer_list<DType> listed) {
+  std::string names;
+  for (const DType other : listed)
+    names.append(names.empty() ? "" : " or ").append(dtype_name(other));
+  fail(ErrorKind::dtype, "visit",
+       {"the elements of shape ", shape, " are ", dtype_name(dtype), ", not ", names});
+}
 
 template <class... Ts, class Any, class F>
 decltype(auto) visit_as(const Any& any, F& f) {
   static_assert(sizeof...(Ts) > 0, "list the types to accept: visit<float, ndv::float16>(f)");
+  if (((any.dtype() != dtype_of<Ts>) && ...))
+    fail_unlisted(any.dtype(), any.shape(), {dtype_of<Ts>...});
   const auto call = [&]<class T>(std::type_identity<T>) -> decltype(auto) {
     return f(any.template as<T>());
   };
@@ -80,16 +94,15 @@ class AnyView
                 pointer_to(view.data(), dtype_of<T>, std::is_const_v<T>)) {}
 
   /// Borrows from a tensor, whose buffer must outlive the view.
-  template <class T, int Rank>
-  AnyView(const Tensor<T, Rank>& tensor NDVIEW_LIFETIMEBOUND) noexcept : AnyView(tensor.view()) {}
+  template <detail::DenseTensor X>
+  AnyView(const X& tensor NDVIEW_LIFETIMEBOUND) noexcept : AnyView(tensor.view()) {}
 
   AnyView(const AnyView&) = default;
 
-  /// Rebinds a named view. To write elements, use `as<T>()` or `copy_into`.
+  /// Rebinds a named view. To write elements, use `as<T>()`.
   AnyView& operator=(const AnyView&) & = default;
 
-  template <detail::Dense Temporary>
-    requires requires(const Temporary& tensor) { tensor.owner(); }
+  template <detail::DenseTensor Temporary>
   void operator=(Temporary&& /*unused*/) & {
     static_assert(detail::never<Temporary>,
                   "a view of a temporary Tensor would dangle: keep the Tensor");
@@ -133,11 +146,14 @@ class AnyView
   /// Iterates over the first axis.
   [[nodiscard]] auto begin() const {
     using namespace detail::facade;
+    detail::check_iterable(layout_);
     using Row = SubviewAt<AnyView, detail::AnyPointer>;
     return Iterator(AxisCursor(layout_.stride(0)),
                     Row{first_, detail::without_leading<1>(layout_)});
   }
-  [[nodiscard]] auto end() const { return begin() + detail::first_extent(layout_); }
+  [[nodiscard]] auto end() const {
+    return begin() + static_cast<std::ptrdiff_t>(layout_.extent(0));
+  }
 
   /// The same view, read-only.
   [[nodiscard]] AnyView as_const() const noexcept {
@@ -157,6 +173,19 @@ class AnyView
     }
     if constexpr (!std::is_const_v<T>) check_writable("as");
     return detail::Access::make<TensorView<T>>(layout_, reinterpret_cast<T*>(first_.byte));
+  }
+
+  /// The same bytes as elements of type `U`, as for a typed view. An error for strings and the
+  /// types that share a byte, or if the elements are read-only and `U` is not const.
+  template <Element U>
+  [[nodiscard]] TensorView<U> reinterpret() const {
+    if (dtype() == DType::string || dtype_bits(dtype()) < 8) {
+      detail::fail(ErrorKind::dtype, "reinterpret",
+                   {"the ", dtype_name(dtype()), " elements of shape ", shape(),
+                    " have no bytes of their own; use cast"});
+    }
+    if constexpr (!std::is_const_v<U>) check_writable("reinterpret");
+    return detail::view_bytes_as<U, dynamic_rank>(first_.byte, layout_, element_bytes());
   }
 
   /// Returns `f(as<T>())` for the listed `T` that the elements have; an error if there is none.
@@ -180,6 +209,11 @@ class AnyView
   AnyView(detail::Access key, const detail::Layout& layout, detail::AnyPointer first) noexcept
       : Base(key, layout), first_(first) {}
 
+  template <int Dropped, int Most>
+  AnyView(detail::Access key, detail::Trailing<Dropped, Most> axes,
+          detail::AnyPointer first) noexcept
+      : Base(key, axes), first_(first) {}
+
   AnyView(const detail::Layout& layout, const void* data, DType dtype, bool is_read_only)
       : AnyView(detail::Access(), layout, pointer_to(data, dtype, is_read_only)) {
     const auto alignment = static_cast<std::size_t>(detail::facts(dtype).alignment);
@@ -193,8 +227,7 @@ class AnyView
   template <std::same_as<Index>... Indices>
   AnyView subview(const char* operation, Indices... indices) const {
     const index_t offset = detail::leading_offset(operation, layout_, indices...);
-    return {detail::Access(), detail::without_leading<sizeof...(Indices)>(layout_),
-            first_ + offset};
+    return {detail::Access(), detail::Trailing<sizeof...(Indices)>{layout_}, first_ + offset};
   }
 
   void check_writable(const char* operation) const {

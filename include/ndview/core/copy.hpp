@@ -157,7 +157,7 @@ void copy_into(const Out& out, const X& x) {
 }
 
 /// Sets every element of `out` to `value`. A number of another type converts as in `cast`.
-template <detail::Dense Out, class Value>
+template <detail::Dense Out, class Value = detail::value_t<Out>>
 void fill(const Out& out, const Value& value) {
   using T = detail::value_t<Out>;
   const auto& scalar = detail::unwrapped(value);

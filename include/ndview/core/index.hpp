@@ -46,10 +46,10 @@ concept MistakenIndex = !IndexLike<T> && (std::is_arithmetic_v<T> || ElementView
 class Index {
  public:
   /// An unsigned value too large for `index_t` stays out of range instead of turning negative.
-  template <detail::Integer I>
-  NDVIEW_INLINE constexpr Index(I value) noexcept : value_(static_cast<index_t>(value)) {
-    if constexpr (std::is_unsigned_v<I> && sizeof(I) >= sizeof(index_t)) {
-      if (value > static_cast<I>(INT64_MAX)) value_ = INT64_MAX;
+  template <detail::Integer N>
+  NDVIEW_INLINE constexpr Index(N value) noexcept : value_(static_cast<index_t>(value)) {
+    if constexpr (std::is_unsigned_v<N> && sizeof(N) >= sizeof(index_t)) {
+      if (value > static_cast<N>(INT64_MAX)) value_ = INT64_MAX;
     }
   }
 

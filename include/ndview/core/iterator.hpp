@@ -27,44 +27,57 @@ class AxisCursor {
   index_t stride_ = 0;
 };
 
-/// The offsets of a whole layout in row-major order. Only leaving a run costs a division.
+/// The offsets of a whole layout in row-major order. Its two innermost loops, along a run and over
+/// the runs of a plane, cost no division.
 class FlatCursor {
  public:
   FlatCursor() = default;
 
   explicit FlatCursor(const Layout& layout) {
     if (layout.size() == 0) return;
-    outer_ = loops_over(layout);
-    outer_.fuse();
-    run_ = outer_.pop();
+    planes_ = loops_over(layout);
+    planes_.fuse();
+    elements_ = planes_.pop();
+    runs_ = planes_.pop();
     size_ = layout.size();
+    run_end_ = elements_.extent;
+    plane_end_ = elements_.extent * runs_.extent;
   }
 
-  [[nodiscard]] NDVIEW_INLINE index_t offset(index_t position) const {
-    return run_offset_ + (position - run_start_) * run_.stride.of[0];
-  }
+  [[nodiscard]] NDVIEW_INLINE index_t offset(index_t /*position*/) const { return offset_; }
 
   NDVIEW_INLINE void step_to(index_t position) {
-    if (position - run_start_ >= run_.extent) enter_run(position);
+    if (position < run_end_) [[likely]] {
+      offset_ += elements_.stride.of[0];
+    } else if (position < plane_end_) {
+      run_end_ += elements_.extent;
+      offset_ = run_offset_ += runs_.stride.of[0];
+    } else {
+      jump_to(position);
+    }
   }
 
   NDVIEW_INLINE void jump_to(index_t position) {
-    if (position < run_start_ || position - run_start_ >= run_.extent) enter_run(position);
+    if (position < 0 || position >= size_) return;
+    if (position >= run_end_ || position < run_end_ - elements_.extent) {
+      const index_t run = position / elements_.extent;
+      const index_t plane = run / runs_.extent;
+      run_end_ = (run + 1) * elements_.extent;
+      plane_end_ = (plane + 1) * runs_.extent * elements_.extent;
+      run_offset_ = planes_.offsets_at(plane).of[0] + run % runs_.extent * runs_.stride.of[0];
+    }
+    offset_ = run_offset_ + (position - (run_end_ - elements_.extent)) * elements_.stride.of[0];
   }
 
  private:
-  void enter_run(index_t position) {
-    if (position < 0 || position >= size_) return;
-    const index_t run = position / run_.extent;
-    run_start_ = run * run_.extent;
-    run_offset_ = outer_.offsets_at(run).of[0];
-  }
-
-  LoopNest<1> outer_;
-  Loop<1> run_;
+  LoopNest<1> planes_;
+  Loop<1> runs_;
+  Loop<1> elements_;
   index_t size_ = 0;
-  index_t run_start_ = 0;
+  index_t plane_end_ = 0;
+  index_t run_end_ = 0;
   index_t run_offset_ = 0;
+  index_t offset_ = 0;
 };
 
 /// Turns an offset into the element there.
@@ -83,7 +96,7 @@ struct SubviewAt {
   Layout layout;
 
   NDVIEW_INLINE const View operator()(index_t offset) const {
-    return Access::make<View>(layout, origin + offset);
+    return Access::make<View>(Trailing<0>{layout}, origin + offset);
   }
 };
 

@@ -158,6 +158,22 @@ inline void check_inside(const char* operation, const Layout& layout, index_t le
        {"shape ", layout.shape, " with strides ", layout.strides, " leaves a buffer of ", length});
 }
 
+/// The checked row-major layout of `shape`, which must fill a buffer of `length` elements.
+inline Layout filling(const char* operation, const Shape& shape, index_t element_bytes,
+                      index_t length) {
+  const Layout layout = row_major(operation, shape, element_bytes);
+  check_fills(operation, layout, length);
+  return layout;
+}
+
+/// The checked layout with these strides, which must stay inside a buffer of `length` elements.
+inline Layout inside(const char* operation, const Shape& shape, const Shape& strides,
+                     index_t element_bytes, index_t length) {
+  const Layout layout = strided(operation, shape, strides, element_bytes);
+  check_inside(operation, layout, length);
+  return layout;
+}
+
 inline void check_contiguous(const char* operation, const Layout& layout) {
   if (is_row_major(layout)) return;
   fail(ErrorKind::layout, operation,
@@ -165,38 +181,38 @@ inline void check_contiguous(const char* operation, const Layout& layout) {
         " is not contiguous; clone it first"});
 }
 
-// The shape is taken by value: a view whose address is never taken stays in registers.
-[[noreturn]] NDVIEW_COLD inline void fail_index(const char* operation, Shape shape, int axis,
+[[noreturn]] NDVIEW_COLD inline void fail_index(const char* operation, const Shape& shape, int axis,
                                                 index_t index) {
-  if (axis >= shape.rank())
+  if (axis >= shape.rank()) {
     fail(ErrorKind::index, operation, {"too many indices for shape ", shape});
+  }
   fail(ErrorKind::index, operation,
        {"index ", index, " is out of range for axis ", axis, " of shape ", shape});
 }
 
-[[noreturn]] NDVIEW_COLD inline void fail_not_element(const char* operation, Shape shape,
+[[noreturn]] NDVIEW_COLD inline void fail_not_element(const char* operation, const Shape& shape,
                                                       const char* advice) {
   fail(ErrorKind::shape, operation, {"a view of shape ", shape, " is not one element; ", advice});
 }
 
-[[noreturn]] NDVIEW_COLD inline void fail_rank(const char* operation, Shape shape, int rank) {
+[[noreturn]] NDVIEW_COLD inline void fail_rank(const char* operation, const Shape& shape,
+                                               int rank) {
   fail(ErrorKind::shape, operation, {"shape ", shape, " does not have rank ", rank});
 }
 
 NDVIEW_INLINE void check_rank(const char* operation, const Shape& shape, int rank) {
-  if (rank != dynamic_rank && shape.rank() != rank) fail_rank(operation, shape, rank);
+  if (rank != dynamic_rank && shape.rank() != rank) fail_rank(operation, spilled(shape), rank);
 }
 
 /// `index` as a position along `axis`, counting from the end if negative.
 NDVIEW_INLINE index_t checked_index(const char* operation, const Shape& shape, int axis,
                                     index_t index) {
   const index_t extent = shape.data()[axis];
-  // One unsigned comparison settles the usual case, in which the index is not negative.
-  if (static_cast<std::uint64_t>(index) < static_cast<std::uint64_t>(extent)) [[likely]] {
-    return index;
+  // Signed comparisons, which a loop's own condition lets the compiler drop.
+  if (index >= extent || (index < 0 && index + extent < 0)) {
+    fail_index(operation, spilled(shape), axis, index);
   }
-  if (index >= 0 || index < -extent) fail_index(operation, shape, axis, index);
-  return index + extent;
+  return index < 0 ? index + extent : index;
 }
 
 }  // namespace ndv::detail

@@ -66,7 +66,7 @@ class LoopNest {
   }
 
   /// Where each view is at turn `turn`.
-  [[nodiscard]] Offsets<N> offsets_at(index_t turn) const {
+  [[nodiscard]] NDVIEW_INLINE Offsets<N> offsets_at(index_t turn) const {
     Offsets<N> offsets;
     for (int level = depth_ - 1; level >= 0; --level) {
       const Loop<N>& loop = loops_[level];

@@ -57,7 +57,9 @@ class Shape {
   [[nodiscard]] constexpr index_t* end() noexcept { return values_ + rank_; }
 
   /// The entry for `axis`, which is checked and counts from the end if negative.
-  constexpr index_t operator[](Index axis) const { return values_[position("Shape", axis)]; }
+  NDVIEW_INLINE constexpr index_t operator[](Index axis) const {
+    return values_[position_in_loop("Shape", axis)];
+  }
   constexpr index_t& operator[](Index axis) { return values_[position("Shape", axis)]; }
 
   /// Appends an entry; an error past `max_rank`.
@@ -84,8 +86,22 @@ class Shape {
  private:
   friend struct detail::ShapeAccess;
 
-  NDVIEW_INLINE constexpr int position(const char* operation, index_t axis) const {
+  template <int... Axis>
+  NDVIEW_INLINE constexpr Shape(const Shape& from, int dropped,
+                                std::integer_sequence<int, Axis...> /*kept*/) noexcept
+      : values_{from.values_[Axis + dropped]...}, rank_(from.rank_ - dropped) {}
+
+  constexpr int position(const char* operation, index_t axis) const {
     if (axis < -rank_ || axis >= rank_) fail_axis(operation, axis, *this);
+    return static_cast<int>(axis < 0 ? axis + rank_ : axis);
+  }
+
+  // `position`, for a loop's condition. Reading every entry before the check lets GCC read the
+  // inner loops' extents once, at the outermost loop; unused entries cost nothing.
+  NDVIEW_INLINE constexpr int position_in_loop(const char* operation, index_t axis) const {
+    constexpr auto all = std::make_integer_sequence<int, max_rank>();
+    Shape entries(*this, 0, all);
+    if (axis < -rank_ || axis >= rank_) fail_axis(operation, axis, Shape(entries, 0, all));
     return static_cast<int>(axis < 0 ? axis + rank_ : axis);
   }
 
@@ -93,9 +109,8 @@ class Shape {
     detail::fail(ErrorKind::shape, "Shape", {"a tensor has at most ", max_rank, " axes"});
   }
 
-  // By value, as in every check on a hot path: a view whose address is never taken stays in
-  // registers.
-  [[noreturn]] NDVIEW_COLD static void fail_axis(const char* operation, index_t axis, Shape shape) {
+  [[noreturn]] NDVIEW_COLD static void fail_axis(const char* operation, index_t axis,
+                                                 const Shape& shape) {
     detail::fail(ErrorKind::axis, operation, {"axis ", axis, " is out of range for shape ", shape});
   }
 
@@ -112,13 +127,14 @@ struct ShapeAccess {
     return shape.position(operation, axis);
   }
 
-  template <int Dropped, int... Axis>
-  NDVIEW_INLINE static constexpr Shape shifted(const Shape& shape,
-                                               std::integer_sequence<int, Axis...> /*kept*/) {
-    Shape rest;
-    ((rest.values_[Axis] = shape.values_[Axis + Dropped]), ...);
-    rest.rank_ = shape.rank_ - Dropped;
-    return rest;
+  NDVIEW_INLINE static constexpr int position_in_loop(const char* operation, const Shape& shape,
+                                                      index_t axis) {
+    return shape.position_in_loop(operation, axis);
+  }
+
+  template <int Dropped, int Most>
+  NDVIEW_INLINE static constexpr Shape shifted(const Shape& shape) {
+    return {shape, Dropped, std::make_integer_sequence<int, Most - Dropped>()};
   }
 };
 
@@ -131,8 +147,12 @@ NDVIEW_INLINE constexpr int checked_axis(const char* operation, const Shape& sha
 /// is a constant, so a chain of `[]` compiles to plain offset arithmetic.
 template <int Dropped, int Most = max_rank>
 NDVIEW_INLINE constexpr Shape without_leading(const Shape& shape) {
-  return ShapeAccess::shifted<Dropped>(shape, std::make_integer_sequence<int, Most - Dropped>());
+  return ShapeAccess::shifted<Dropped, Most>(shape);
 }
+
+/// A copy for the error path of a check in a hot loop. GCC keeps a view in registers only if its
+/// address is never taken and it is never copied as a whole.
+NDVIEW_INLINE constexpr Shape spilled(const Shape& shape) { return without_leading<0>(shape); }
 
 constexpr Shape without_axis(const Shape& shape, int dropped) {
   Shape rest;

@@ -13,8 +13,8 @@ namespace detail {
 struct Bound {
   constexpr Bound() = default;
 
-  template <std::convertible_to<Index> I>
-  constexpr Bound(const I& index) : value(Index(index)), is_given(true) {}
+  template <std::convertible_to<Index> N>
+  constexpr Bound(const N& index) : value(Index(index)), is_given(true) {}
 
   index_t value = 0;
   bool is_given = false;
@@ -39,9 +39,9 @@ class range : public detail::SliceItem {
   constexpr range(detail::Bound first, detail::Bound end, detail::Bound stride = {})
       : SliceItem{Kind::range, first, end, stride} {}
 
-  template <detail::IndexLike I>
-  explicit range(const I& /*unused*/) {
-    static_assert(detail::never<I>,
+  template <detail::IndexLike N>
+  explicit range(const N& /*unused*/) {
+    static_assert(detail::never<N>,
                   "range has no one-argument form: write range(0, stop) or "
                   "range(start, {})");
   }

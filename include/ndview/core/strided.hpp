@@ -9,6 +9,13 @@ namespace ndv::detail {
 
 struct Access;
 
+/// Stands for `layout`, which has at most `Most` axes, without its first `Dropped`. A view builds
+/// its own layout from it in place, so that GCC sees no copy of a whole one.
+template <int Dropped, int Most = max_rank>
+struct Trailing {
+  const Layout& layout;
+};
+
 // Classes that users' objects derive from, or are, live in `facade`. It holds no named function, so
 // argument-dependent lookup on a view finds nothing of ours.
 namespace facade {
@@ -28,12 +35,12 @@ class Strided {
 
   /// The extent of one axis.
   [[nodiscard]] NDVIEW_INLINE index_t extent(Index axis) const {
-    return layout_.extent(checked_axis("extent", layout_.shape, axis));
+    return layout_.extent(ShapeAccess::position_in_loop("extent", layout_.shape, axis));
   }
 
   /// The step along one axis, in elements.
   [[nodiscard]] NDVIEW_INLINE index_t stride(Index axis) const {
-    return layout_.stride(checked_axis("stride", layout_.shape, axis));
+    return layout_.stride(ShapeAccess::position_in_loop("stride", layout_.shape, axis));
   }
 
   /// The number of elements.
@@ -54,6 +61,11 @@ class Strided {
  protected:
   NDVIEW_INLINE explicit Strided(const Layout& layout) noexcept : layout_(layout) {}
 
+  template <int Dropped, int Most>
+  NDVIEW_INLINE explicit Strided(Trailing<Dropped, Most> axes) noexcept
+      : layout_{without_leading<Dropped, Most>(axes.layout.shape),
+                without_leading<Dropped, Most>(axes.layout.strides)} {}
+
   Layout layout_;
 
  private:
@@ -66,6 +78,14 @@ class Strided {
 template <class X>
 concept Dense = std::derived_from<X, facade::Strided>;
 
+/// Tensor or AnyTensor.
+template <class X>
+concept DenseTensor = Dense<X> && requires(const X& tensor) { tensor.owner(); };
+
+/// TensorView or AnyView.
+template <class X>
+concept DenseView = Dense<X> && !DenseTensor<X>;
+
 /// The library's way past the checks of the public interface.
 struct Access {
   NDVIEW_INLINE static const Layout& layout(const facade::Strided& view) { return view.layout_; }
@@ -74,6 +94,10 @@ struct Access {
   template <class View, class... Arguments>
   NDVIEW_INLINE static View make(const Layout& layout, Arguments... arguments) {
     return View(Access(), layout, arguments...);
+  }
+  template <class View, int Dropped, int Most, class Pointer>
+  NDVIEW_INLINE static View make(Trailing<Dropped, Most> axes, Pointer first) {
+    return View(Access(), axes, first);
   }
 };
 
@@ -86,10 +110,8 @@ inline Layout empty_layout(int rank) {
   return layout;
 }
 
-/// `extent(0)`, which a rank-0 view lacks.
-NDVIEW_INLINE std::ptrdiff_t first_extent(const Layout& layout) {
+NDVIEW_INLINE void check_iterable(const Layout& layout) {
   if (layout.rank() == 0) fail(ErrorKind::shape, "begin", {"shape [] has no axis to iterate over"});
-  return static_cast<std::ptrdiff_t>(layout.extent(0));
 }
 
 /// The offset of the subview that leading `indices` pick, each checked.

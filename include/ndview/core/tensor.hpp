@@ -40,8 +40,9 @@ class Tensor : public detail::facade::ViewsOfViews<Tensor<T, Rank>, TensorView<T
     owner_ = std::make_shared<Vector>(std::move(elements));
   }
 
-  /// Takes over a vector as one axis.
-  explicit Tensor(Vector&& elements) : Tensor(std::move(elements), {elements.size()}) {}
+  /// Takes over a vector as one axis. Not a braced list, which would look like a shape.
+  template <std::same_as<Vector> V>
+  explicit Tensor(V&& elements) : Tensor(std::forward<V>(elements), {elements.size()}) {}
 
   /// Adds const, or forgets a static rank.
   template <class U, int OtherRank>
@@ -61,6 +62,13 @@ class Tensor : public detail::facade::ViewsOfViews<Tensor<T, Rank>, TensorView<T
     return *this;
   }
 
+  // Without this, a tensor of another type could as well be converted to an element as to a tensor.
+  template <class U, int OtherRank>
+    requires(detail::Widens<U, OtherRank, T, Rank> && !std::same_as<Tensor<U, OtherRank>, Tensor>)
+  Tensor& operator=(const Tensor<U, OtherRank>& other) & noexcept {
+    return *this = Tensor(other);
+  }
+
   /// On an unnamed tensor, writes its one element, as for a view.
   T& operator=(const std::remove_const_t<T>& value) && { return view() = value; }
 
@@ -70,6 +78,19 @@ class Tensor : public detail::facade::ViewsOfViews<Tensor<T, Rank>, TensorView<T
     return view() = std::forward<V>(other);
   }
 
+  // Assignments that would not do what they seem to.
+  template <class V = T>
+  void operator=(const std::remove_const_t<T>& /*unused*/) & {
+    static_assert(detail::never<V>,
+                  "a named Tensor takes no scalar: write t.item() = x, or fill(t, x)");
+  }
+  template <detail::DenseView V>
+  void operator=(const V& /*unused*/) & {
+    static_assert(detail::never<V>,
+                  "a Tensor cannot keep a view's buffer alive: write t = t.select(0, i) for t[i], "
+                  "or clone the view");
+  }
+
   /// A view that borrows from this tensor.
   [[nodiscard]] NDVIEW_INLINE View view() const noexcept NDVIEW_LIFETIMEBOUND { return borrowed(); }
 
@@ -77,11 +98,14 @@ class Tensor : public detail::facade::ViewsOfViews<Tensor<T, Rank>, TensorView<T
   [[nodiscard]] const Owner& owner() const noexcept NDVIEW_LIFETIMEBOUND { return owner_; }
 
   /// As for a view. A named tensor lends the subview; a temporary shares its buffer with it.
-  NDVIEW_INLINE decltype(auto) operator[](Index index) const& { return borrowed()[index]; }
+  NDVIEW_INLINE decltype(auto) operator[](Index index) const& NDVIEW_LIFETIMEBOUND {
+    return borrowed()[index];
+  }
   decltype(auto) operator[](Index index) const&& { return shared(borrowed()[index]); }
 
   template <std::convertible_to<Index>... Indices>
-  [[nodiscard]] NDVIEW_INLINE decltype(auto) at(const Indices&... indices) const& {
+  [[nodiscard]] NDVIEW_INLINE decltype(auto) at(
+      const Indices&... indices) const& NDVIEW_LIFETIMEBOUND {
     return borrowed().at(indices...);
   }
   template <std::convertible_to<Index>... Indices>
@@ -103,8 +127,8 @@ class Tensor : public detail::facade::ViewsOfViews<Tensor<T, Rank>, TensorView<T
   [[nodiscard]] auto lanes(Index axis) const { return shared(View::lanes(axis)); }
 
   /// As for a view, but only of a named tensor.
-  [[nodiscard]] std::span<T> span() const& { return View::span(); }
-  [[nodiscard]] auto bytes() const& { return View::bytes(); }
+  [[nodiscard]] std::span<T> span() const& NDVIEW_LIFETIMEBOUND { return View::span(); }
+  [[nodiscard]] auto bytes() const& NDVIEW_LIFETIMEBOUND { return View::bytes(); }
 
   [[nodiscard]] std::span<T> span() const&& {
     static_assert(detail::never<T>, "a span of a temporary Tensor would dangle: name the Tensor");
@@ -114,6 +138,17 @@ class Tensor : public detail::facade::ViewsOfViews<Tensor<T, Rank>, TensorView<T
 
   /// The element at index 0, 0, ...
   [[nodiscard]] NDVIEW_INLINE T* data() const noexcept NDVIEW_LIFETIMEBOUND { return View::data(); }
+
+  /// As for a view. The reference lasts as long as the buffer.
+  template <std::convertible_to<Index>... Indices>
+  NDVIEW_INLINE T& operator()(const Indices&... indices) const NDVIEW_LIFETIMEBOUND {
+    return borrowed()(indices...);
+  }
+  [[nodiscard]] NDVIEW_INLINE T& item() const NDVIEW_LIFETIMEBOUND
+    requires(Rank <= 0)
+  {
+    return View::item();
+  }
 
  private:
   friend Base;

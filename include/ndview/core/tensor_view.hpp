@@ -18,6 +18,9 @@ namespace ndv {
 template <Element T, int Rank = dynamic_rank>
 class Tensor;
 
+template <Element T, int Rank = dynamic_rank>
+class TensorView;
+
 namespace detail {
 
 /// `From` is `To`, or `To` without its const.
@@ -46,11 +49,42 @@ concept Widens = ViewableAs<From, To> && (ToRank == FromRank || ToRank == dynami
 template <class V, class T>
 concept Operand = ElementView<V> || std::constructible_from<T, const V&>;
 
+/// What `reinterpret` gives, for a view whose elements take `element_bytes`.
+template <Element U, int Rank, class Pointee>
+TensorView<U, Rank> view_bytes_as(Pointee* data, const Layout& layout, index_t element_bytes) {
+  static_assert(std::is_trivially_copyable_v<U>,
+                "bytes cannot be reinterpreted as strings; use cast");
+  const Layout result = reinterpreted(layout, element_bytes, bytes_of<U>);
+  check_pointer("reinterpret", data, result, alignof(U));
+  return Access::make<TensorView<U, Rank>>(result, reinterpret_cast<U*>(data));
+}
+
 }  // namespace detail
+
+// A named view has each of these too, only to refuse it: GCC would otherwise convert the view to
+// its element and use the built-in one. The casts are C++'s own, spelled out so that `t[0] *= 2`
+// does not warn.
+#define NDVIEW_UPDATE_OPERATOR(op)                                                                \
+  template <detail::Operand<value_type> V>                                                        \
+  NDVIEW_INLINE T& operator op##=(const V & value)&& {                                            \
+    value_type& target = written("operator" #op "=");                                             \
+    const auto& operand = detail::unwrapped(value);                                               \
+    if constexpr (detail::Real<value_type>) {                                                     \
+      using Common = decltype(target + operand);                                                  \
+      return target = static_cast<value_type>(static_cast<Common>(target)                         \
+                                                  op static_cast<Common>(operand));               \
+    } else {                                                                                      \
+      return target op## = operand;                                                               \
+    }                                                                                             \
+  }                                                                                               \
+  template <detail::Operand<value_type> V>                                                        \
+  void operator op##=(const V& /*unused*/) const& {                                               \
+    static_assert(detail::never<V>, "a named view takes no " #op "=: write v.item() " #op "= x"); \
+  }
 
 /// An N-dimensional view of elements of type `T`, which is const if they are read-only. Like
 /// `std::span` it borrows, never allocates, and is shallow-const.
-template <Element T, int Rank = dynamic_rank>
+template <Element T, int Rank>
 class TensorView
     : public detail::facade::ViewsOfViews<TensorView<T, Rank>, detail::facade::Strided, Rank> {
   static_assert(Rank >= dynamic_rank && Rank <= max_rank, "Rank is 0 to max_rank, or dynamic_rank");
@@ -82,16 +116,17 @@ class TensorView
 
   /// Views a container, span or array, which must have exactly the elements of `shape`.
   template <detail::BufferOf<T> R>
-  TensorView(R&& buffer, const Shape& shape) : TensorView(borrow<R>(buffer), shape) {
-    detail::check_fills("TensorView", this->layout_, std::ranges::ssize(buffer));
-  }
+  TensorView(R&& buffer, const Shape& shape)
+      : TensorView(
+            detail::filling("TensorView", shape, element_bytes(), std::ranges::ssize(buffer)),
+            borrow<R>(buffer)) {}
 
   /// Views a container, span or array with strides, which must stay inside it.
   template <detail::BufferOf<T> R>
   TensorView(R&& buffer, const Shape& shape, const Shape& strides)
-      : TensorView(borrow<R>(buffer), shape, strides) {
-    detail::check_inside("TensorView", this->layout_, std::ranges::ssize(buffer));
-  }
+      : TensorView(detail::inside("TensorView", shape, strides, element_bytes(),
+                                  std::ranges::ssize(buffer)),
+                   borrow<R>(buffer)) {}
 
   /// Views a container, span or array as one axis.
   template <detail::BufferOf<T> R>
@@ -126,22 +161,16 @@ class TensorView
   }
 
   /// On an unnamed view, updates its one element.
-  template <detail::Operand<value_type> V>
-  T& operator+=(const V& value) && {
-    return update("operator+=", [&](const auto& old) { return old + detail::unwrapped(value); });
-  }
-  template <detail::Operand<value_type> V>
-  T& operator-=(const V& value) && {
-    return update("operator-=", [&](const auto& old) { return old - detail::unwrapped(value); });
-  }
-  template <detail::Operand<value_type> V>
-  T& operator*=(const V& value) && {
-    return update("operator*=", [&](const auto& old) { return old * detail::unwrapped(value); });
-  }
-  template <detail::Operand<value_type> V>
-  T& operator/=(const V& value) && {
-    return update("operator/=", [&](const auto& old) { return old / detail::unwrapped(value); });
-  }
+  NDVIEW_UPDATE_OPERATOR(+)
+  NDVIEW_UPDATE_OPERATOR(-)
+  NDVIEW_UPDATE_OPERATOR(*)
+  NDVIEW_UPDATE_OPERATOR(/)
+  NDVIEW_UPDATE_OPERATOR(%)
+  NDVIEW_UPDATE_OPERATOR(&)
+  NDVIEW_UPDATE_OPERATOR(|)
+  NDVIEW_UPDATE_OPERATOR(^)
+  NDVIEW_UPDATE_OPERATOR(<<)
+  NDVIEW_UPDATE_OPERATOR(>>)
 
   // Without this, a view of another type could as well be converted to an element as to a view.
   template <class U, int OtherRank>
@@ -155,10 +184,6 @@ class TensorView
   void operator=(const value_type& /*unused*/) & {
     static_assert(detail::never<V>,
                   "a named view takes no scalar: write v.item() = x, or fill(v, x)");
-  }
-  template <detail::Operand<value_type> V>
-  void operator+=(const V& /*unused*/) & {
-    static_assert(detail::never<V>, "a named view takes no +=: write v.item() += x");
   }
   template <class U, int OtherRank>
   void operator=(const TensorView<U, OtherRank>& /*unused*/) && {
@@ -239,12 +264,9 @@ class TensorView
   /// The same bytes as elements of type `U`. If the size differs, so does the last extent.
   template <Element U>
   [[nodiscard]] auto reinterpret() const {
-    static_assert(std::is_trivially_copyable_v<T> && std::is_trivially_copyable_v<U>,
-                  "strings cannot be reinterpreted; use cast");
+    static_assert(std::is_trivially_copyable_v<T>, "strings cannot be reinterpreted; use cast");
     using Result = std::conditional_t<std::is_const_v<T>, const U, U>;
-    const auto layout = detail::reinterpreted(this->layout_, element_bytes(), detail::bytes_of<U>);
-    detail::check_pointer("reinterpret", data_, layout, alignof(U));
-    return detail::Access::make<TensorView<Result, Rank>>(layout, reinterpret_cast<Result*>(data_));
+    return detail::view_bytes_as<Result, Rank>(data_, this->layout_, element_bytes());
   }
 
   /// Iterates over the first axis, yielding what `[]` gives.
@@ -252,6 +274,7 @@ class TensorView
     requires(Rank != 0)
   {
     using namespace detail::facade;
+    if constexpr (Rank == dynamic_rank) detail::check_iterable(this->layout_);
     const AxisCursor cursor(this->layout_.stride(0));
     if constexpr (Rank == 1) {
       return Iterator(cursor, ElementAt<T>{data_});
@@ -264,7 +287,7 @@ class TensorView
   [[nodiscard]] NDVIEW_INLINE auto end() const
     requires(Rank != 0)
   {
-    return begin() + detail::first_extent(this->layout_);
+    return begin() + static_cast<std::ptrdiff_t>(this->layout_.extent(0));
   }
 
   /// A range of every element, in row-major order.
@@ -317,6 +340,11 @@ class TensorView
   NDVIEW_INLINE TensorView(detail::Access key, const detail::Layout& layout, T* data) noexcept
       : Base(key, layout), data_(data) {}
 
+  template <int Dropped, int Most>
+  NDVIEW_INLINE TensorView(detail::Access key, detail::Trailing<Dropped, Most> axes,
+                           T* data) noexcept
+      : Base(key, axes), data_(data) {}
+
   TensorView(const detail::Layout& layout, T* data) : TensorView(detail::Access(), layout, data) {
     detail::check_rank("TensorView", layout.shape, Rank);
     detail::check_pointer("TensorView", data, layout, alignof(T));
@@ -334,12 +362,15 @@ class TensorView
   NDVIEW_INLINE decltype(auto) subview(const char* operation, Indices... indices) const {
     constexpr int count = sizeof...(Indices);
     static_assert(count <= most_axes, "more indices than the view has axes");
-    T* const first = data_ + detail::leading_offset(operation, this->layout_, indices...);
+    // Everything is read before the first check, or GCC would read it again in each turn of a loop.
+    detail::Layout layout = detail::without_leading<0, most_axes>(this->layout_);
+    T* first = data_;
+    first += detail::leading_offset(operation, layout, indices...);
     if constexpr (count == Rank) {
       return *first;
     } else {
       return detail::Access::make<TensorView<T, rank_without(count)>>(
-          detail::without_leading<count, most_axes>(this->layout_), first);
+          detail::Trailing<count, most_axes>{layout}, first);
     }
   }
 
@@ -348,7 +379,7 @@ class TensorView
                                        Indices... indices) const {
 #ifndef NDEBUG
     ((indices < 0 || indices >= this->layout_.extent(Axis)
-          ? detail::fail_index("operator()", this->layout_.shape, Axis, indices)
+          ? detail::fail_index("operator()", detail::spilled(this->layout_.shape), Axis, indices)
           : void()),
      ...);
 #endif
@@ -357,7 +388,8 @@ class TensorView
 
   NDVIEW_INLINE T& element(const char* operation, const char* advice) const {
     static_assert(may_be_element, "this view is not one element: use copy_into or fill");
-    if (this->rank() != 0) detail::fail_not_element(operation, this->layout_.shape, advice);
+    if (this->rank() != 0)
+      detail::fail_not_element(operation, detail::spilled(this->layout_.shape), advice);
     return *data_;
   }
 
@@ -366,14 +398,10 @@ class TensorView
     return element(operation, "to write many, use copy_into or fill");
   }
 
-  template <class Change>
-  NDVIEW_INLINE T& update(const char* operation, Change change) const {
-    value_type& target = written(operation);
-    return target = static_cast<value_type>(change(target));
-  }
-
   T* data_;
 };
+
+#undef NDVIEW_UPDATE_OPERATOR
 
 template <class P>
   requires std::is_pointer_v<std::remove_cvref_t<P>>
