@@ -134,7 +134,10 @@ class Tensor : public detail::facade::ViewsOfViews<Tensor<T, Rank>, TensorView<T
     static_assert(detail::never<T>, "a span of a temporary Tensor would dangle: name the Tensor");
     return {};
   }
-  [[nodiscard]] auto bytes() const&& { return std::as_bytes(std::move(*this).span()); }
+  [[nodiscard]] std::span<const std::byte> bytes() const&& {
+    static_assert(detail::never<T>, "the bytes of a temporary Tensor would dangle: name it");
+    return {};
+  }
 
   /// The element at index 0, 0, ...
   [[nodiscard]] NDVIEW_INLINE T* data() const noexcept NDVIEW_LIFETIMEBOUND { return View::data(); }

@@ -1,0 +1,20 @@
+ndview_add_test(core
+  allocation_test.cpp
+  copy_test.cpp
+  narrow_float_test.cpp
+  print_test.cpp
+  shape_test.cpp
+  tensor_test.cpp
+  tensor_view_test.cpp
+  views_of_views_test.cpp)
+
+if(NDVIEW_TEST_BUILDS AND NOT MSVC)
+  add_executable(no_exceptions no_exceptions.cpp)
+  target_link_libraries(no_exceptions PRIVATE ndview::ndview)
+  target_compile_options(no_exceptions PRIVATE -O0 -fno-exceptions -fno-rtti)
+  add_test(NAME no_exceptions COMMAND no_exceptions)
+  set_tests_properties(no_exceptions PROPERTIES PASS_REGULAR_EXPRESSION
+    "ndview: operator..: index 2 is out of range for axis 0 of shape .2, 3.\naborted")
+
+  add_subdirectory(../compile ../compile)
+endif()
