@@ -1,8 +1,8 @@
 // AtomicFile: a new file that takes an earlier one's place only once it is whole.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
-#include <cstdint>
 #include <span>
 #include <string>
 
@@ -52,12 +52,12 @@ class AtomicFile {
 
  private:
   bool create_temporary(bool replaces) {
-    // Process and address tell apart saves that run at once; the attempt steps past leftovers.
-    const std::string stem = ".ndview-" + std::to_string(os::process_id()) + '-' +
-                             std::to_string(reinterpret_cast<std::uintptr_t>(this)) + '-';
+    // No number is used twice: on Windows a name stays taken for as long as its file is mapped.
+    static std::atomic<unsigned> serial{0};
+    const std::string stem = ".ndview-" + std::to_string(os::process_id()) + '-';
     constexpr int attempts = 100;
     for (int attempt = 0; attempt < attempts; ++attempt) {
-      os::Path name = os::folder_of(target_) + os::to_path(stem + std::to_string(attempt));
+      os::Path name = os::folder_of(target_) + os::to_path(stem + std::to_string(serial++));
       if (replaces ? file_.create_like(name, target_) : file_.create(name)) {
         temporary_.swap(name);
         return true;
