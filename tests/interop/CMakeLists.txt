@@ -1,0 +1,173 @@
+include(${PROJECT_SOURCE_DIR}/cmake/optional_dependencies.cmake)
+
+# These prefixes stay off CMAKE_PREFIX_PATH and the include path, where a conda environment would
+# also supply its own protobuf and xsimd. tools/interop-env sets them all.
+set(NDVIEW_ONNXRUNTIME_ROOT "" CACHE PATH "The prefix of ONNX Runtime")
+set(NDVIEW_OLD_ONNXRUNTIME_ROOT "" CACHE PATH "The prefix of a second, older ONNX Runtime")
+set(NDVIEW_DLPACK1_ROOT "" CACHE PATH "The prefix of DLPack 1.x")
+set(NDVIEW_MDSPAN_ROOT "" CACHE PATH "The prefix of Kokkos' mdspan")
+set(NDVIEW_LIBCXX_ROOT "" CACHE PATH "The prefix of libc++ 18 or later, for the standard's mdspan")
+
+# Building this target compiles each adapter's header alone.
+add_custom_target(interop_headers)
+
+# add_adapter_test(NAME ADAPTER [LIBRARY...]) tests interop/ADAPTER.hpp against one library.
+function(add_adapter_test name adapter)
+  ndview_add_test(${name} ${adapter}_test.cpp)
+  target_link_libraries(${name}_test PRIVATE ${ARGN})
+  # There is one source, and tools find its flags under its own name.
+  set_target_properties(${name}_test PROPERTIES UNITY_BUILD OFF)
+
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${adapter}_alone.cpp)
+  file(CONFIGURE OUTPUT ${source} CONTENT "#include <ndview/interop/${adapter}.hpp>\n")
+  add_library(${name}_alone OBJECT EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(${name}_alone PRIVATE ndview::ndview ${ARGN})
+  set_target_properties(${name}_alone PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  add_dependencies(interop_headers ${name}_alone)
+endfunction()
+
+# import_headers(TARGET PREFIX FOLDER) offers PREFIX/include/FOLDER, and nothing that lies beside it.
+function(import_headers target prefix folder)
+  file(COPY ${prefix}/include/${folder} DESTINATION ${CMAKE_CURRENT_BINARY_DIR}/${target})
+  add_library(${target} INTERFACE IMPORTED)
+  target_include_directories(${target} INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/${target})
+endfunction()
+
+# ONNX Runtime
+
+function(add_onnxruntime_test name root_variable)
+  set(root "${${root_variable}}")
+  if(root)
+    find_path(headers onnxruntime_cxx_api.h PATHS ${root}/include
+      PATH_SUFFIXES onnxruntime onnxruntime/core/session NO_DEFAULT_PATH NO_CACHE)
+    find_library(library onnxruntime PATHS ${root}/lib NO_DEFAULT_PATH NO_CACHE)
+  endif()
+  find_path(protozero protozero/pbf_writer.hpp NO_CACHE)
+  if(NOT headers OR NOT library OR NOT protozero)
+    ndview_skip(${name} "it needs ONNX Runtime under ${root_variable}, and protozero")
+    return()
+  endif()
+  add_library(${name}_library INTERFACE IMPORTED)
+  target_include_directories(${name}_library INTERFACE ${headers} ${protozero})
+  target_link_libraries(${name}_library INTERFACE ${library})
+  # The runtime may need the newer libstdc++ beside it, which it finds when loaded, not when linked.
+  target_link_options(${name}_library INTERFACE
+    $<$<PLATFORM_ID:Linux>:LINKER:--allow-shlib-undefined>)
+  add_adapter_test(${name} onnxruntime ${name}_library)
+endfunction()
+
+add_onnxruntime_test(interop_onnxruntime NDVIEW_ONNXRUNTIME_ROOT)
+add_onnxruntime_test(interop_onnxruntime_old NDVIEW_OLD_ONNXRUNTIME_ROOT)
+
+# DLPack
+
+find_package(dlpack QUIET)
+if(dlpack_FOUND)
+  add_adapter_test(interop_dlpack dlpack dlpack::dlpack)
+else()
+  ndview_skip(interop_dlpack "DLPack is not installed")
+endif()
+
+if(NDVIEW_DLPACK1_ROOT AND EXISTS ${NDVIEW_DLPACK1_ROOT}/include/dlpack)
+  import_headers(dlpack1 ${NDVIEW_DLPACK1_ROOT} dlpack)
+  add_adapter_test(interop_dlpack1 dlpack dlpack1)
+else()
+  ndview_skip(interop_dlpack1 "it needs DLPack 1.x under NDVIEW_DLPACK1_ROOT")
+endif()
+
+# Python cannot load a library that was built with sanitizers.
+if(NDVIEW_TEST_BUILDS AND NDVIEW_PYTHON AND TARGET dlpack1)
+  add_library(dlpack_bridge MODULE dlpack_bridge.cpp)
+  target_link_libraries(dlpack_bridge PRIVATE ndview::ndview dlpack1)
+  target_include_directories(dlpack_bridge PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_options(dlpack_bridge PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/Od,-O0>)
+  set_target_properties(dlpack_bridge PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS ON)
+  add_test(NAME interop_dlpack_python
+    COMMAND ${NDVIEW_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/dlpack_round_trip.py
+            $<TARGET_FILE:dlpack_bridge>)
+elseif(NDVIEW_TEST_BUILDS)
+  ndview_skip(interop_dlpack_python "it needs DLPack 1.x, and NDVIEW_PYTHON with NumPy and PyTorch")
+endif()
+
+# onnx-mlir
+
+add_library(onnx_mlir_stand_in INTERFACE)
+target_include_directories(onnx_mlir_stand_in SYSTEM INTERFACE onnx_mlir_stand_in)
+add_adapter_test(interop_onnx_mlir onnx_mlir onnx_mlir_stand_in)
+
+# ONNX
+
+find_package(Protobuf QUIET)
+if(Protobuf_FOUND)
+  find_package(ONNX QUIET)
+endif()
+if(TARGET ONNX::onnx)
+  add_adapter_test(interop_onnx onnx ONNX::onnx)
+elseif(TARGET onnx)
+  add_adapter_test(interop_onnx onnx onnx)
+else()
+  ndview_skip(interop_onnx "ONNX's C++ library or protobuf is not installed")
+endif()
+
+# mdspan
+
+if(NDVIEW_MDSPAN_ROOT AND EXISTS ${NDVIEW_MDSPAN_ROOT}/include/experimental/mdspan)
+  import_headers(kokkos_mdspan ${NDVIEW_MDSPAN_ROOT} experimental)
+  add_adapter_test(interop_mdspan_kokkos mdspan kokkos_mdspan)
+else()
+  ndview_skip(interop_mdspan_kokkos "it needs Kokkos' mdspan under NDVIEW_MDSPAN_ROOT")
+endif()
+
+# The same tests with the standard's mdspan. That takes another compiler and standard library, for
+# which GoogleTest has to be compiled too.
+if(NDVIEW_TEST_BUILDS)
+  find_program(recent_clang NAMES clang++-19 clang++-18 NO_CACHE)
+  find_path(gtest_sources src/gtest-all.cc
+    PATHS ${googletest_SOURCE_DIR}/googletest /usr/src/googletest/googletest NO_CACHE)
+  set(libcxx "${NDVIEW_LIBCXX_ROOT}")
+  if(libcxx AND EXISTS ${libcxx}/include/c++/v1/mdspan AND recent_clang AND gtest_sources)
+    set(compile ${recent_clang} -std=c++23 -nostdinc++ -isystem ${libcxx}/include/c++/v1
+      -isystem ${gtest_sources}/include -D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_DEBUG)
+    add_custom_command(OUTPUT gtest_libcxx.o
+      COMMAND ${compile} -I${gtest_sources} -include ${gtest_sources}/src/gtest_main.cc
+              -c ${gtest_sources}/src/gtest-all.cc -o gtest_libcxx.o
+      VERBATIM)
+    add_custom_command(OUTPUT mdspan_standard
+      COMMAND ${compile} -Wall -Wextra -Wconversion -Werror
+              -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/tests
+              ${CMAKE_CURRENT_SOURCE_DIR}/mdspan_test.cpp gtest_libcxx.o
+              -nostdlib++ ${libcxx}/lib/libc++.a ${libcxx}/lib/libc++abi.a -pthread
+              -MD -MF mdspan_standard.d -o mdspan_standard
+      DEPENDS mdspan_test.cpp ${CMAKE_CURRENT_BINARY_DIR}/gtest_libcxx.o
+      DEPFILE mdspan_standard.d
+      VERBATIM)
+    add_custom_target(interop_mdspan_standard_test ALL DEPENDS mdspan_standard)
+    add_test(NAME interop_mdspan_standard
+      COMMAND ${CMAKE_CURRENT_BINARY_DIR}/mdspan_standard --gtest_brief=1)
+  else()
+    ndview_skip(interop_mdspan_standard
+      "it needs libc++ under NDVIEW_LIBCXX_ROOT, clang++ 18 or 19, and GoogleTest's sources")
+  endif()
+endif()
+
+# Eigen
+
+find_package(Eigen3 QUIET NO_MODULE)
+if(Eigen3_FOUND AND Eigen3_VERSION VERSION_GREATER_EQUAL 3.4)
+  add_adapter_test(interop_eigen eigen Eigen3::Eigen)
+else()
+  ndview_skip(interop_eigen "Eigen 3.4 is not installed")
+endif()
+
+# OpenCV. Debian's CMake files for it come only with every one of its modules.
+
+find_path(opencv_headers opencv2/core.hpp PATH_SUFFIXES opencv4 NO_CACHE)
+find_library(opencv_library opencv_core NO_CACHE)
+if(opencv_headers AND opencv_library)
+  add_library(opencv_core_only INTERFACE IMPORTED)
+  target_include_directories(opencv_core_only INTERFACE ${opencv_headers})
+  target_link_libraries(opencv_core_only INTERFACE ${opencv_library})
+  add_adapter_test(interop_opencv opencv opencv_core_only)
+else()
+  ndview_skip(interop_opencv "OpenCV's core module is not installed")
+endif()
