@@ -6,6 +6,11 @@ add_library(ndview_test_support INTERFACE)
 target_include_directories(ndview_test_support INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(ndview_test_support INTERFACE ndview::ndview GTest::gtest_main GTest::gmock)
 
+# Link this to test the operations without compiling their kernels again.
+add_library(ndview_test_kernels STATIC support/kernels.cpp)
+target_link_libraries(ndview_test_kernels PUBLIC ndview::ndview)
+target_compile_definitions(ndview_test_kernels PUBLIC NDVIEW_SEPARATE_COMPILATION)
+
 # ndview_add_test(NAME SOURCE...) makes the program NAME_test and one CTest entry for it. The sources
 # are compiled as one file, without optimisation: parsing is most of the cost of a test, and the
 # kernels are optimised where they are compiled.

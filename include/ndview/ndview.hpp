@@ -2,6 +2,9 @@
 #pragma once
 
 #include "ndview/io/npy.hpp"
+#include "ndview/ops/argmax.hpp"
 #include "ndview/ops/cast.hpp"
+#include "ndview/ops/softmax.hpp"
+#include "ndview/ops/topk.hpp"
 #include "ndview/sparse/sparse.hpp"
 #include "ndview/view.hpp"

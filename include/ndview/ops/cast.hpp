@@ -8,16 +8,11 @@
 #include "ndview/core/convert.hpp"
 #include "ndview/core/copy.hpp"
 #include "ndview/core/packed.hpp"
+#include "ndview/ops/cast_run.hpp"
 #include "ndview/ops/cast_string.hpp"
 
 namespace ndv {
-namespace detail {
-
-/// Converts a contiguous run of numbers. The two never overlap.
-template <class To, NumberConvertible<To> From>
-void cast_run(To* out, const From* in, index_t count) {
-  for (index_t i = 0; i < count; ++i) out[i] = convert<To>(in[i]);
-}
+namespace detail::inline NDVIEW_BUILD {
 
 template <class To, NumberConvertible<To> From>
 void cast_numbers(To* out, const Layout& to, const From* in, const Layout& from) {
@@ -97,9 +92,9 @@ Tensor<To> cast_to_new(const char* operation, const X& x) {
   return result;
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
-namespace ops {
+namespace ops::inline NDVIEW_BUILD {
 
 /// A contiguous copy of `x` with elements of type `U`, converted as by ONNX's Cast. From a float or
 /// a string to an integer it truncates and saturates, and NaN gives 0. A string that is not a
@@ -126,5 +121,5 @@ void cast_into(const Out& out, const X& x) {
   }
 }
 
-}  // namespace ops
+}  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

@@ -1,0 +1,37 @@
+// The kernels of argmax and argmin: the position of the largest key in each lane.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "ndview/kernels/order.hpp"
+#include "ndview/kernels/panel.hpp"
+#include "ndview/kernels/transpose.hpp"
+
+namespace ndv::detail {
+
+template <class Order>
+struct ArgmaxJob {
+  Order order;
+  PanelShape shape;
+  Panel<const typename Order::Key> in;
+  bool select_last;
+  /// One for each lane, block by block.
+  index_t* positions;
+};
+
+/// Whether the kernels of every target can take this panel of keys of `key_bytes` each.
+inline bool argmax_takes(const PanelShape& shape, const PanelSteps& steps, index_t key_bytes) {
+  constexpr index_t widest_vector = 64;
+  if (!has_contiguous_runs(shape, steps)) return false;
+  if (shape.width * key_bytes >= widest_vector) return true;
+  if (!has_dense_blocks(shape, steps)) return false;
+  // Narrower keys can be neither transposed nor loaded in part.
+  return key_bytes >= 4 ||
+         shape.block_size() * key_bytes >= widest_vector * (shape.width == 1 ? 1 : 4);
+}
+
+}  // namespace ndv::detail
+
+#define NDVIEW_PER_TARGET "ndview/kernels/argmax.inl"
+#include "ndview/simd/for_each_target.inl"

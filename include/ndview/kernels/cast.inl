@@ -1,0 +1,93 @@
+// Each `convert_vector` converts as many elements as a vector has 32-bit lanes. NaN is recognised
+// by its bits, and no arithmetic meets a subnormal float32, so no floating-point mode matters.
+
+using Words = Vec<std::int32_t>;
+
+NDVIEW_INLINE Words words(std::int32_t value) { return splat(value); }
+
+NDVIEW_INLINE Mask<std::int32_t> is_nan(Words bits) {
+  return (bits & words(0x7FFFFFFF)) > words(0x7F800000);
+}
+
+template <ShortInteger From>
+NDVIEW_INLINE void convert_vector(std::int32_t* out, const From* in) {
+  store(out, load_widened<std::int32_t>(in));
+}
+
+template <ByteInteger From>
+NDVIEW_INLINE void convert_vector(float* out, const From* in) {
+  store(out, to_float(load_widened<std::int32_t>(in)));
+}
+
+template <ByteInteger To>
+NDVIEW_INLINE void convert_vector(To* out, const float* in) {
+  const Words bits = bits_as<std::int32_t>(load(in));
+  const Vec<float> highest = splat<float>((std::numeric_limits<To>::max)());
+  const Vec<float> x = maximum(bits_as<float>(select(is_nan(bits), words(0), bits)),
+                               splat<float>(std::numeric_limits<To>::lowest()));
+  store_narrowed(out, truncate(select(x > highest, highest, x)));
+}
+
+template <HalfBits From>
+NDVIEW_INLINE void convert_vector(float* out, const From* in) {
+  if constexpr (std::same_as<From, Float16Bits> && converts_float16) {
+    store(out, load_float16(in));
+  } else {
+    Words bits =
+        shift_left<16>(load_widened<std::int32_t>(reinterpret_cast<const std::uint16_t*>(in)));
+    if constexpr (std::same_as<From, Float16Bits>) {
+      const Words size = shift_right<3>(bits & words(0x7FFFFFFF));
+      const Words rebias = words((127 - 15) << 23);
+      const Words normal = size + rebias + select(size > words(0x0F7FFFFF), rebias, words(0));
+      const Words subnormal = bits_as<std::int32_t>(to_float(size) * splat(0x1p-37F));
+      bits = (bits & words(INT32_MIN)) ^ select(size > words(0x007FFFFF), normal, subnormal);
+    }
+    store(out, bits_as<float>(bits));
+  }
+}
+
+/// `bits` without its lowest `Dropped`, rounded to nearest, ties to even.
+template <int Dropped>
+NDVIEW_INLINE Words rounded_off(Words bits) {
+  const Words odd = shift_right<Dropped>(bits) & words(1);
+  return shift_right<Dropped>(bits + words((1 << (Dropped - 1)) - 1) + odd);
+}
+
+template <HalfBits To>
+NDVIEW_INLINE void convert_vector(To* out, const float* in) {
+  if constexpr (std::same_as<To, Float16Bits> && converts_float16) {
+    store_float16(out, load(in));
+  } else {
+    const Words bits = bits_as<std::int32_t>(load(in));
+    const Words size = bits & words(0x7FFFFFFF);
+    Words code;
+    if constexpr (std::same_as<To, Bfloat16Bits>) {
+      code = select(is_nan(bits), words(0x7FC0), rounded_off<16>(size));
+    } else {
+      // Beside 0.5, a float32 has the spacing of float16's subnormals, so the addition rounds to
+      // them.
+      const Vec<float> tiny = bits_as<float>(select(size > words(0x30000000), size, words(0)));
+      const Words subnormal = bits_as<std::int32_t>(tiny + splat(0.5F)) - words(0x3F000000);
+      code = select(size > words(0x387FFFFF), rounded_off<13>(size - words((127 - 15) << 23)),
+                    subnormal);
+      code = select(is_nan(bits), words(0x7E00), select(code > words(0x7C00), words(0x7C00), code));
+    }
+    store_narrowed(reinterpret_cast<std::uint16_t*>(out), code ^ shift_right<16>(bits ^ size));
+  }
+}
+
+/// Converts `count` elements. `out` and `in` do not overlap.
+template <class To, class From>
+void convert_elements(To* out, const From* in, index_t count) {
+  constexpr index_t w = lanes<float>;
+  if (count >= w) {
+    for (index_t i = 0; i < count - w; i += w) convert_vector(out + i, in + i);
+    convert_vector(out + count - w, in + count - w);
+    return;
+  }
+  From few[w] = {};
+  To converted[w];
+  std::memcpy(few, in, static_cast<std::size_t>(count) * sizeof(From));
+  convert_vector(converted, few);
+  std::memcpy(out, converted, static_cast<std::size_t>(count) * sizeof(To));
+}

@@ -1,0 +1,27 @@
+// The keys of a vector of elements.
+
+template <IntegerLane K>
+NDVIEW_INLINE Vec<K> keys(const IntegerOrder<K>& order, Vec<K> bits) {
+  return bits ^ splat(order.flip);
+}
+
+template <IntegerLane K>
+NDVIEW_INLINE Vec<K> keys(const FloatBitsOrder<K>& order, Vec<K> bits) {
+  const Vec<K> zero = splat<K>(0);
+  const Vec<K> size = bits & splat((std::numeric_limits<K>::max)());
+  const Vec<K> number = select(zero > (bits ^ splat(order.flip)), zero - size, size);
+  return select(size > splat(order.infinity), splat(order.nan_key), number);
+}
+
+template <FloatLane F, bool Largest>
+NDVIEW_INLINE Vec<F> keys(const NumberOrder<F, Largest>& /*order*/, Vec<F> values) {
+  using Bits = BitsOf<F>;
+  if constexpr (Largest) return values;
+  return bits_as<F>(bits_as<Bits>(values) ^ splat(std::numeric_limits<Bits>::lowest()));
+}
+
+template <class Order>
+NDVIEW_INLINE Vec<typename Order::Key> load_keys(const Order& order,
+                                                 const typename Order::Key* from) {
+  return keys(order, load(from));
+}

@@ -1,0 +1,170 @@
+// Filling, cutting and sorting a shortlist, for each target.
+
+template <IntegerLane K>
+NDVIEW_INLINE Vec<K> lowest_key() {
+  return splat(std::numeric_limits<K>::lowest());
+}
+
+/// How many keys exceed `bound`. They are padded to whole vectors with the lowest key.
+template <IntegerLane K>
+NDVIEW_INLINE index_t count_above(const K* keys, index_t count, K bound) {
+  index_t above = 0;
+  for (index_t i = 0; i < count; i += lanes<K>)
+    above += std::popcount(to_bits(load(keys + i) > splat(bound)));
+  return above;
+}
+
+/// A key that at least `k` of the keys reach, and at most `k + slack` unless they tie with it. It
+/// bisects the range of the keys: counting is vectorised, and unlike a partition it never branches.
+template <IntegerLane K>
+NDVIEW_NOINLINE K threshold(K* keys, index_t count, index_t k, index_t slack) {
+  using Distance = std::make_unsigned_t<K>;
+  const Vec<K> ones = splat<K>(-1);
+  Vec<K> top = lowest_key<K>();
+  Vec<K> inverted_bottom = top;
+  store(keys + count, splat(keys[0]));
+  for (index_t i = 0; i < count; i += lanes<K>) {
+    top = maximum(load(keys + i), top);
+    inverted_bottom = maximum(load(keys + i) ^ ones, inverted_bottom);
+  }
+  store(keys + count, lowest_key<K>());
+
+  K low = first_lane(maximum_across(inverted_bottom) ^ ones);
+  K high = first_lane(maximum_across(top));
+  // A masked lane's many equal keys would take a step for every bit: try just above them first.
+  K middle = low;
+  for (index_t reaching = count; low < high && reaching > k + slack;) {
+    const index_t above = count_above(keys, count, middle);
+    const bool rises = above >= k;
+    reaching = rises ? above : reaching;
+    low = rises ? static_cast<K>(middle + 1) : low;
+    high = rises ? high : middle;
+    const auto distance =
+        static_cast<Distance>(static_cast<Distance>(high) - static_cast<Distance>(low));
+    middle = static_cast<K>(low + static_cast<K>(distance / 2));
+  }
+  return low;
+}
+
+/// Keeps only the best `k`, and from then on admits only keys that beat the worst of them.
+template <IntegerLane K>
+NDVIEW_NOINLINE void cut(Shortlist<K>& list) {
+  K* const keys = list.keys;
+  index_t* const positions = list.positions;
+  const index_t count = list.count;
+  const K bound = threshold(keys, count, list.k, 0);
+  index_t ties_left = list.k - count_above(keys, count, bound);
+  index_t kept = 0;
+  for (index_t i = 0; i < count; ++i) {
+    const K key = keys[i];
+    keys[kept] = key;
+    positions[kept] = positions[i];
+    const index_t ties = key == bound;
+    ties_left -= ties;
+    kept += index_t{key > bound} + (ties & index_t{ties_left >= 0});
+  }
+  list.count = kept;
+  list.is_closed = bound == (std::numeric_limits<K>::max)();
+  if (!list.is_closed && bound >= list.least) list.least = static_cast<K>(bound + 1);
+}
+
+/// Raises the list's threshold to one that `k` of these elements reach. A long lane is only
+/// sampled: the extra admissions cost less than reading it twice.
+template <class Order, class K = typename Order::Key>
+NDVIEW_INLINE void estimate_threshold(const Order& order, Shortlist<K>& list, const K* in,
+                                      index_t length) {
+  const index_t groups = round_up(smaller(2 * list.k, Shortlist<K>::limit(list.k)), lanes<K>);
+  if (length < 2 * groups) return;
+  index_t stride = 1;
+  while ((stride + 1) * (stride + 1) * 16 * list.k * lanes<K> <= length && stride < 16) ++stride;
+
+  // Both ends are in the sample, since those are where sorted input has its best.
+  K* const maxima = list.keys;
+  for (index_t g = 0; g < groups; g += lanes<K>) store(maxima + g, load_keys(order, in + g));
+  for (index_t next = length - groups; next >= groups; next -= 8 * stride * groups) {
+    const index_t stop = larger(groups, next - 7 * stride * groups);
+    for (index_t g = 0; g < groups; g += lanes<K>) {
+      Vec<K> best = load(maxima + g);
+      for (index_t i = next; i >= stop; i -= stride * groups)
+        best = maximum(load_keys(order, in + i + g), best);
+      store(maxima + g, best);
+    }
+  }
+  list.least = threshold(maxima, groups, list.k, list.k / 8);
+}
+
+/// One bit for each of `length` elements, from a vector's worth to 64, set if its key is admitted.
+template <class Order, class K = typename Order::Key>
+NDVIEW_INLINE std::uint64_t admitted(const Order& order, const K* in, index_t length, K least) {
+  std::uint64_t refused = 0;
+  for (index_t next = 0; next < length; next += lanes<K>) {
+    const index_t i = smaller(next, length - lanes<K>);
+    refused |= to_bits(splat(least) > load_keys(order, in + i)) << i;
+  }
+  return ~refused & low_bits(length);
+}
+
+/// The same for exactly 64 elements, unrolled.
+template <index_t First = 0, class Order, class K = typename Order::Key>
+NDVIEW_INLINE std::uint64_t refused_of_64(const Order& order, const K* in, Vec<K> least) {
+  std::uint64_t refused = to_bits(least > load_keys(order, in + First)) << First;
+  if constexpr (First + lanes<K> < 64) refused |= refused_of_64<First + lanes<K>>(order, in, least);
+  return refused;
+}
+
+/// Offers `length` contiguous elements of a lane, the first of which is at position `first`.
+template <class Order, class K = typename Order::Key>
+void offer(const Order& ordering, Shortlist<K>& list, const K* in, index_t length, index_t first) {
+  const Order order = ordering;  // a copy cannot alias the list, so it stays in registers
+  const index_t limit = Shortlist<K>::limit(list.k);
+  if (first == 0) estimate_threshold(order, list, in, length);
+
+  K* const keys = list.keys;
+  index_t* const positions = list.positions;
+  index_t count = list.count;
+  K least = list.least;
+  for (index_t start = 0; start < length && !list.is_closed; start += 64) {
+    std::uint64_t word = 0;
+    for (; start + 64 <= length; start += 64) {
+      word = ~refused_of_64(order, in + start, splat(least));
+      if (word != 0) break;
+    }
+    if (const index_t left = length - start; word == 0 && left > 0) {
+      word = left < lanes<K> ? low_bits(left) : admitted(order, in + start, left, least);
+    }
+    for (; word != 0; word &= word - 1) {
+      const index_t i = start + std::countr_zero(word);
+      keys[count] = key_at(order, in + i);
+      positions[count++] = first + i;
+    }
+    if (count >= limit) {
+      list.count = count;
+      cut(list);
+      count = list.count;
+      least = list.least;
+    }
+  }
+  list.count = count;
+}
+
+/// The positions of the best `k` of all that was offered, best first.
+template <IntegerLane K>
+const index_t* best_positions(Shortlist<K>& list) {
+  constexpr index_t most_ranked = 16 * lanes<K> < 255 ? 16 * lanes<K> : 255;
+  const index_t k = list.k;
+  if (list.count > k && (list.count > most_ranked || list.count > k + 4 * lanes<K>)) cut(list);
+  const index_t count = list.count;
+  if (count > most_ranked) return radix_sorted(list);
+
+  // An entry's place is the number of larger keys, plus the equal ones before it.
+  const K* const keys = list.keys;
+  const index_t* const positions = list.positions;
+  index_t* const sorted = list.spare_positions;
+  std::uint8_t equals_before[most_ranked + 1] = {};
+  store(list.keys + count, lowest_key<K>());
+  for (index_t i = 0; i < count; ++i) {
+    const index_t above = count_above(keys, count, keys[i]);
+    sorted[smaller(above + equals_before[above]++, k)] = positions[i];
+  }
+  return sorted;
+}

@@ -1,0 +1,23 @@
+// Converting a contiguous run of numbers.
+#pragma once
+
+#include "ndview/core/convert.hpp"
+#include "ndview/ops/engine/calls.hpp"
+
+#ifndef NDVIEW_SEPARATE_COMPILATION
+#include "ndview/ops/engine/cast.hpp"
+#endif
+
+namespace ndv::detail::inline NDVIEW_BUILD {
+
+/// `out` and `in` do not overlap.
+template <class To, NumberConvertible<To> From>
+void cast_run(To* out, const From* in, index_t count) {
+  if constexpr (VectorCastable<From, To>) {
+    run_vector_cast(out, in, count);
+  } else {
+    for (index_t i = 0; i < count; ++i) out[i] = convert<To>(in[i]);
+  }
+}
+
+}  // namespace ndv::detail::inline NDVIEW_BUILD

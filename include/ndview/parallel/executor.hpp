@@ -1,0 +1,71 @@
+// Executor: how a kernel borrows threads. The library starts none of its own.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <memory>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+#include "ndview/config.hpp"
+
+namespace ndv {
+
+/// The work that an `Executor` hands to a parallel-for. It is cheap to copy, and valid until the
+/// parallel-for returns.
+class Task {
+ public:
+  template <class Body>
+    requires(!std::same_as<Body, Task> && std::invocable<const Body&, index_t>)
+  explicit Task(const Body& body NDVIEW_LIFETIMEBOUND) noexcept
+      : body_(&body), run_([](const void* erased, index_t piece) {
+          (*static_cast<const Body*>(erased))(piece);
+        }) {}
+
+  /// Does one piece of the work.
+  void operator()(index_t piece) const { run_(body_, piece); }
+
+ private:
+  const void* body_;
+  void (*run_)(const void*, index_t);
+};
+
+/// Runs the pieces of a large operation. Results are bit-identical however they are run.
+class Executor {
+ public:
+  /// Runs everything on the calling thread.
+  Executor() noexcept = default;
+
+  /// Keeps a copy of `parallel_for`. Given `(count, task)`, that must call `task(i)` once for each
+  /// i in [0, count), on any threads and in any order, and return when all have finished.
+  template <class ParallelFor>
+    requires(!std::same_as<ParallelFor, Executor> &&
+             std::invocable<const ParallelFor&, index_t, Task>)
+  Executor(ParallelFor parallel_for)
+      : run_([](const void* erased, index_t count, Task task) {
+          (*static_cast<const ParallelFor*>(erased))(count, task);
+        }) {
+    if constexpr (std::is_trivially_copyable_v<ParallelFor> &&
+                  sizeof(ParallelFor) <= sizeof small_ && alignof(ParallelFor) <= alignof(void*)) {
+      ::new (static_cast<void*>(small_)) ParallelFor(parallel_for);
+    } else {
+      large_ = std::make_shared<ParallelFor>(std::move(parallel_for));
+    }
+  }
+
+  /// Calls `task(i)` for each i in [0, count). A single piece stays on the calling thread.
+  void operator()(index_t count, Task task) const {
+    if (run_ != nullptr && count > 1) return run_(large_ ? large_.get() : small_, count, task);
+    for (index_t piece = 0; piece < count; ++piece) task(piece);
+  }
+
+ private:
+  void (*run_)(const void*, index_t, Task) = nullptr;
+  // A lambda that captures a few references lives here, so that making an executor does not
+  // allocate.
+  alignas(void*) std::byte small_[3 * sizeof(void*)] = {};
+  std::shared_ptr<const void> large_;
+};
+
+}  // namespace ndv

@@ -1,0 +1,287 @@
+// The vector layer on the 16-byte vectors that every CPU of the build's architecture has, through
+// xsimd. An intrinsic appears only where xsimd 8 lacks the operation, or where its releases differ.
+// vector.hpp says what each operation means.
+#pragma once
+
+#include <cstring>
+
+#include "ndview/simd/lane_types.hpp"
+#include "ndview/simd/targets.hpp"
+
+#if defined(__SSE2__) || NDVIEW_X86_64
+#define NDVIEW_SSE2 1
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define NDVIEW_SSE2 0
+#else
+#error "ndview's kernels need SSE2 or 64-bit NEON; <ndview/view.hpp> works on any CPU"
+#endif
+
+#if NDVIEW_LOWEST_TARGET == 0
+#include <xsimd/xsimd.hpp>
+
+namespace ndv::detail::inline NDVIEW_BUILD::baseline {
+
+// xsimd's symbols carry the architecture, so one that follows the flags keeps builds apart.
+#if !NDVIEW_SSE2
+using Arch = xsimd::neon64;
+#elif defined(__SSE4_2__)
+using Arch = xsimd::sse4_2;
+#else
+using Arch = xsimd::sse2;
+#endif
+
+inline constexpr int vector_bytes = 16;
+inline constexpr bool has_fma = !NDVIEW_SSE2;
+inline constexpr bool converts_float16 = false;
+inline constexpr bool scales_by_powers = false;
+
+template <class T>
+using Batch = xsimd::batch<T, Arch>;
+
+template <Lane T>
+struct Vec {
+  Batch<T> raw;
+};
+
+template <Lane T>
+struct Mask {
+  xsimd::batch_bool<T, Arch> raw;
+};
+
+template <class To, class From>
+NDVIEW_INLINE To same_bytes(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  std::memcpy(static_cast<void*>(&to), &from, sizeof to);
+  return to;
+}
+
+template <Lane To, Lane From>
+NDVIEW_INLINE Vec<To> bits_as(Vec<From> v) {
+  return same_bytes<Vec<To>>(v);
+}
+
+template <Lane T>
+NDVIEW_INLINE Vec<T> splat(T value) {
+  return {Batch<T>(value)};
+}
+
+template <Lane T>
+NDVIEW_INLINE Vec<T> load(const T* from) {
+  return {Batch<T>::load_unaligned(from)};
+}
+
+template <Lane T>
+NDVIEW_INLINE void store(T* to, Vec<T> v) {
+  v.raw.store_unaligned(to);
+}
+
+template <WideLane T>
+NDVIEW_INLINE Vec<T> load_first(const T* from, index_t count, Vec<T> rest) {
+  T others[16 / sizeof(T)];
+  store(others, rest);
+  if constexpr (sizeof(T) == 8) {
+    return {Batch<T>{from[0], others[1]}};
+  } else {
+    return {Batch<T>{from[0], count > 1 ? from[1] : others[1], count > 2 ? from[2] : others[2],
+                     others[3]}};
+  }
+}
+
+template <FloatLane T>
+NDVIEW_INLINE void store_first(T* to, Vec<T> v, index_t count) {
+  T values[16 / sizeof(T)];
+  store(values, v);
+  to[0] = values[0];
+  if constexpr (sizeof(T) == 4) {
+    if (count > 1) to[1] = values[1];
+    if (count > 2) to[2] = values[2];
+  }
+}
+
+template <Lane T>
+NDVIEW_INLINE T first_lane(Vec<T> v) {
+  T lane;
+  std::memcpy(&lane, &v, sizeof lane);
+  return lane;
+}
+
+template <Lane T>
+NDVIEW_INLINE Vec<T> operator+(Vec<T> a, Vec<T> b) {
+  return {a.raw + b.raw};
+}
+
+template <Lane T>
+NDVIEW_INLINE Vec<T> operator-(Vec<T> a, Vec<T> b) {
+  return {a.raw - b.raw};
+}
+
+template <FloatLane T>
+NDVIEW_INLINE Vec<T> operator*(Vec<T> a, Vec<T> b) {
+  return {a.raw * b.raw};
+}
+
+template <FloatLane T>
+NDVIEW_INLINE Vec<T> operator/(Vec<T> a, Vec<T> b) {
+  return {a.raw / b.raw};
+}
+
+template <FloatLane T>
+NDVIEW_INLINE Vec<T> multiply_add(Vec<T> a, Vec<T> b, Vec<T> c) {
+#if NDVIEW_SSE2
+  return a * b + c;
+#else
+  if constexpr (is_f32<T>) return {vfmaq_f32(c.raw, a.raw, b.raw)};
+  if constexpr (is_f64<T>) return {vfmaq_f64(c.raw, a.raw, b.raw)};
+#endif
+}
+
+template <FloatLane T>
+NDVIEW_INLINE Vec<T> multiply_subtract(Vec<T> a, Vec<T> b, Vec<T> c) {
+  return multiply_add(a, b, Vec<T>{-c.raw});
+}
+
+template <IntegerLane T>
+NDVIEW_INLINE Vec<T> operator&(Vec<T> a, Vec<T> b) {
+  return {a.raw & b.raw};
+}
+
+template <IntegerLane T>
+NDVIEW_INLINE Vec<T> operator^(Vec<T> a, Vec<T> b) {
+  return {a.raw ^ b.raw};
+}
+
+template <int Count, WideLane T>
+NDVIEW_INLINE Vec<T> shift_left(Vec<T> v) {
+  return {v.raw << Count};
+}
+
+template <int Count, WideLane T>
+NDVIEW_INLINE Vec<T> shift_right(Vec<T> v) {
+  return same_bytes<Vec<T>>(same_bytes<Batch<std::make_unsigned_t<T>>>(v) >> Count);
+}
+
+template <Lane T>
+NDVIEW_INLINE Mask<T> operator>(Vec<T> a, Vec<T> b) {
+  return {a.raw > b.raw};
+}
+
+template <Lane T>
+NDVIEW_INLINE Mask<T> equal(Vec<T> a, Vec<T> b) {
+  return {a.raw == b.raw};
+}
+
+template <FloatLane T>
+NDVIEW_INLINE Mask<T> both_numbers(Mask<T> so_far, Vec<T> a, Vec<T> b) {
+  return {so_far.raw & equal(a, a).raw & equal(b, b).raw};
+}
+
+template <Lane T>
+NDVIEW_INLINE Vec<T> select(Mask<T> mask, Vec<T> yes, Vec<T> no) {
+  return {xsimd::select(mask.raw, yes.raw, no.raw)};
+}
+
+template <Lane T>
+NDVIEW_INLINE Vec<T> maximum(Vec<T> a, Vec<T> b) {
+  if constexpr (IntegerLane<T>) {
+    return {xsimd::max(a.raw, b.raw)};
+  } else {
+#if NDVIEW_SSE2
+    if constexpr (is_f32<T>) return {_mm_max_ps(a.raw, b.raw)};
+    if constexpr (is_f64<T>) return {_mm_max_pd(a.raw, b.raw)};
+#else
+    return select(a > b, a, b);
+#endif
+  }
+}
+
+template <Lane T>
+NDVIEW_INLINE std::uint64_t to_bits(Mask<T> mask) {
+#if NDVIEW_SSE2
+  const auto v = same_bytes<Vec<std::int32_t>>(mask);
+  int bits = 0;
+  if constexpr (sizeof(T) == 1) bits = _mm_movemask_epi8(v.raw);
+  if constexpr (sizeof(T) == 2)
+    bits = _mm_movemask_epi8(_mm_packs_epi16(v.raw, _mm_setzero_si128()));
+  if constexpr (sizeof(T) == 4) bits = _mm_movemask_ps(_mm_castsi128_ps(v.raw));
+  if constexpr (sizeof(T) == 8) bits = _mm_movemask_pd(_mm_castsi128_pd(v.raw));
+  return static_cast<std::uint32_t>(bits);
+#else
+  // Each lane keeps its own bit, and a sum across the vector gathers them.
+  if constexpr (sizeof(T) == 1) {
+    const uint8x16_t bits =
+        vandq_u8(mask.raw, vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201)));
+    return vaddv_u8(vget_low_u8(bits)) | std::uint64_t{vaddv_u8(vget_high_u8(bits))} << 8;
+  } else {
+    static constexpr std::make_unsigned_t<BitsOf<T>> weights[] = {1, 2, 4, 8, 16, 32, 64, 128};
+    if constexpr (sizeof(T) == 2) return vaddvq_u16(vandq_u16(mask.raw, vld1q_u16(weights)));
+    if constexpr (sizeof(T) == 4) return vaddvq_u32(vandq_u32(mask.raw, vld1q_u32(weights)));
+    if constexpr (sizeof(T) == 8) return vaddvq_u64(vandq_u64(mask.raw, vld1q_u64(weights)));
+  }
+#endif
+}
+
+template <int Bytes, Lane T>
+NDVIEW_INLINE Vec<T> swap_neighbours(Vec<T> v) {
+  if constexpr (Bytes == 8) {
+    const Batch<double> halves = bits_as<double>(v).raw;
+    return same_bytes<Vec<T>>(xsimd::zip_lo(xsimd::zip_hi(halves, halves), halves));
+  } else {
+    const auto pairs = same_bytes<Batch<std::make_unsigned_t<SignedOfSize<2 * Bytes>>>>(v);
+    return same_bytes<Vec<T>>(pairs << 8 * Bytes | pairs >> 8 * Bytes);
+  }
+}
+
+template <FloatLane T>
+NDVIEW_INLINE Vec<T> zip_low(Vec<T> a, Vec<T> b) {
+  return {xsimd::zip_lo(a.raw, b.raw)};
+}
+
+template <FloatLane T>
+NDVIEW_INLINE Vec<T> zip_high(Vec<T> a, Vec<T> b) {
+  return {xsimd::zip_hi(a.raw, b.raw)};
+}
+
+template <FloatLane T>
+NDVIEW_INLINE Vec<T> load_segments(const T* from, const index_t* offsets, int /*step*/) {
+  Vec<T> v;
+  std::memcpy(static_cast<void*>(&v), from + offsets[0], sizeof v);
+  return v;
+}
+
+template <int Segment, FloatLane T>
+NDVIEW_INLINE void store_segment(T* to, Vec<T> v) {
+  std::memcpy(to, &v, sizeof v);
+}
+
+template <WideLane To, std::integral From>
+NDVIEW_INLINE Vec<To> load_widened(const From* from) {
+  if constexpr (sizeof(To) == 8) {
+    return {Batch<To>{To{from[0]}, To{from[1]}}};
+  } else {
+    return {Batch<To>{To{from[0]}, To{from[1]}, To{from[2]}, To{from[3]}}};
+  }
+}
+
+template <std::integral To>
+NDVIEW_INLINE void store_narrowed(To* to, Vec<std::int32_t> v) {
+  std::int32_t values[4];
+  store(values, v);
+  for (int lane = 0; lane < 4; ++lane) to[lane] = static_cast<To>(values[lane]);
+}
+
+NDVIEW_INLINE Vec<float> to_float(Vec<std::int32_t> v) { return {xsimd::to_float(v.raw)}; }
+NDVIEW_INLINE Vec<std::int32_t> truncate(Vec<float> v) { return {xsimd::to_int(v.raw)}; }
+
+template <FloatLane T>
+NDVIEW_INLINE Vec<T> opaque(Vec<T> v) {
+#if (defined(__GNUC__) || defined(__clang__)) && NDVIEW_SSE2
+  __asm__("" : "+x"(v.raw.data));
+#elif defined(__GNUC__) || defined(__clang__)
+  __asm__("" : "+w"(v.raw.data));
+#endif
+  return v;
+}
+
+}  // namespace ndv::detail::inline NDVIEW_BUILD::baseline
+#endif

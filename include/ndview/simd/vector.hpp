@@ -1,0 +1,52 @@
+// The vector layer. Each target has its own namespace, with the same names in it:
+//
+//   Vec<T>, Mask<T>          a vector of Lane type T, and the result of comparing two
+//   splat, load, store       no alignment is needed
+//   load_first, store_first  only the first `count` lanes touch memory; 0 < count < lanes
+//   first_lane, bits_as      lane 0; the same bytes as other lanes
+//   + - * / & ^              lane by lane; integers wrap
+//   multiply_add, multiply_subtract                      fused if `has_fma`
+//   shift_left, shift_right  zeros move in
+//   maximum(a, b)            `b` if either is NaN
+//   >, equal                 false if either is NaN
+//   both_numbers(m, a, b)    `m`, cleared where `a` or `b` is NaN
+//   select, to_bits          a mask picks lanes; a mask as one bit per lane
+//   swap_neighbours<Bytes>   exchanges each even group of bytes with the next
+//   zip_low, zip_high        interleave within each 16-byte segment
+//   load_segments            segment s comes from `from + offsets[s * step]`
+//   store_segment<S>         writes one segment
+//   load_widened, store_narrowed, to_float, truncate     conversions
+//   load_float16, store_float16                          only if `converts_float16`
+//   times_power_of_two                                   only if `scales_by_powers`
+//   opaque                   hides a value from -ffast-math's algebra, at no cost
+//
+// vector_common.inl builds the rest on those.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <limits>
+
+#include "ndview/simd/avx2.hpp"
+#include "ndview/simd/avx512.hpp"
+#include "ndview/simd/baseline.hpp"
+
+namespace ndv::detail {
+
+/// Asks for the cache line `ahead` elements past `from`, which need not exist: a hint never faults.
+template <class T>
+NDVIEW_INLINE void prefetch([[maybe_unused]] const T* from, [[maybe_unused]] index_t ahead) {
+  [[maybe_unused]] const auto* const line =
+      reinterpret_cast<const char*>(  // NOLINT(performance-no-int-to-ptr)
+          reinterpret_cast<std::uintptr_t>(from) + static_cast<std::uintptr_t>(ahead) * sizeof(T));
+#if defined(__GNUC__) || defined(__clang__)
+  __builtin_prefetch(line);
+#elif NDVIEW_X86_64
+  _mm_prefetch(line, _MM_HINT_T0);
+#endif
+}
+
+}  // namespace ndv::detail
+
+#define NDVIEW_PER_TARGET "ndview/simd/vector_common.inl"
+#include "ndview/simd/for_each_target.inl"

@@ -1,0 +1,64 @@
+// The part of the vector layer that is the same on every target.
+
+template <Lane T>
+inline constexpr index_t lanes = vector_bytes / sizeof(T);
+
+/// One bit for each of the first `count` lanes; `count` is 1 to 64.
+NDVIEW_INLINE std::uint64_t low_bits(index_t count) { return ~std::uint64_t{0} >> (64 - count); }
+
+/// The largest lane, in every lane.
+template <Lane T, int Bytes = vector_bytes / 2>
+NDVIEW_INLINE Vec<T> maximum_across(Vec<T> v) {
+  v = maximum(v, swap_neighbours<Bytes>(v));
+  if constexpr (Bytes > sizeof(T)) v = maximum_across<T, Bytes / 2>(v);
+  return v;
+}
+
+/// The pairwise sum of the lanes, in every lane.
+template <FloatLane T, int Bytes = vector_bytes / 2>
+NDVIEW_INLINE Vec<T> sum_across(Vec<T> v) {
+  v = v + swap_neighbours<Bytes>(v);
+  if constexpr (Bytes > sizeof(T)) v = sum_across<T, Bytes / 2>(v);
+  return v;
+}
+
+/// Kahan's step: adds `term` to `sum`, and keeps in `excess` what rounding added beyond it.
+template <FloatLane T>
+NDVIEW_INLINE void add_compensated(Vec<T>& sum, Vec<T>& excess, Vec<T> term) {
+  const Vec<T> corrected = opaque(opaque(term) - excess);
+  const Vec<T> total = opaque(sum + corrected);
+  excess = opaque(opaque(total - sum) - corrected);
+  sum = total;
+}
+
+/// With these, one loop body serves both the whole vectors of a run and the lanes left after them.
+struct WholeVector {};
+struct FirstLanes {
+  index_t count;
+};
+
+template <WideLane T>
+NDVIEW_INLINE Vec<T> load(const T* from, WholeVector /*part*/, Vec<T> /*rest*/) {
+  return load(from);
+}
+template <WideLane T>
+NDVIEW_INLINE Vec<T> load(const T* from, FirstLanes part, Vec<T> rest) {
+  return load_first(from, part.count, rest);
+}
+template <FloatLane T>
+NDVIEW_INLINE void store(T* to, Vec<T> v, WholeVector /*part*/) {
+  store(to, v);
+}
+template <FloatLane T>
+NDVIEW_INLINE void store(T* to, Vec<T> v, FirstLanes part) {
+  store_first(to, v, part.count);
+}
+
+/// Prefetches each cache line that `Count` vectors, `ahead` elements past `from`, start.
+template <int Count, Lane T>
+NDVIEW_INLINE void prefetch_vectors(const T* from, index_t ahead) {
+  constexpr int per_line = cache_line_bytes / vector_bytes;
+  prefetch(from, ahead);
+  if constexpr (Count > per_line)
+    prefetch_vectors<Count - per_line>(from, ahead + per_line * lanes<T>);
+}

@@ -1,0 +1,27 @@
+// What the AVX2 and AVX-512 layers share: the intrinsics, and a way to pick one by lane type.
+#pragma once
+
+#include "ndview/simd/lane_types.hpp"
+#include "ndview/simd/regions.hpp"
+
+#if NDVIEW_X86_64
+#include <immintrin.h>
+#endif
+
+// Each returns name_ps(...), name_pd(...) or name_epiN(...), as suits the lane type `T` in scope.
+// `suffix` follows the type in the intrinsic's name, and may be empty.
+// clang-format off
+#define NDVIEW_RETURN_FOR_FLOATS(name, suffix, ...)                   \
+  if constexpr (is_f32<T>) return {name##_ps##suffix(__VA_ARGS__)};   \
+  if constexpr (is_f64<T>) return {name##_pd##suffix(__VA_ARGS__)}
+
+#define NDVIEW_RETURN_FOR_INTEGERS(name, suffix, ...)                                          \
+  if constexpr (std::same_as<T, std::int8_t>) return {name##_epi8##suffix(__VA_ARGS__)};       \
+  if constexpr (std::same_as<T, std::int16_t>) return {name##_epi16##suffix(__VA_ARGS__)};     \
+  if constexpr (std::same_as<T, std::int32_t>) return {name##_epi32##suffix(__VA_ARGS__)};     \
+  if constexpr (std::same_as<T, std::int64_t>) return {name##_epi64##suffix(__VA_ARGS__)}
+
+#define NDVIEW_RETURN_FOR_LANES(name, ...)            \
+  NDVIEW_RETURN_FOR_FLOATS(name, , __VA_ARGS__);      \
+  NDVIEW_RETURN_FOR_INTEGERS(name, , __VA_ARGS__)
+// clang-format on

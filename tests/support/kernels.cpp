@@ -1,0 +1,2 @@
+// The kernels, compiled once for all the tests.
+#include "ndview/implementation.hpp"
