@@ -50,7 +50,7 @@ TEST(Tensor, KeepsAnyOwnerUntilItsLastShareGoes) {
   t = t.reshape({4}).slice("1:");
   EXPECT_FALSE(watcher.expired());
   EXPECT_TRUE(holds(t, {3}, {2, 3, 4}));
-  t = zeros<int>({});
+  t = {};
   EXPECT_TRUE(watcher.expired());
 }
 
@@ -123,7 +123,7 @@ TEST(AnyView, IndexesAndWalksAsATypedView) {
 }
 
 TEST(AnyView, VisitsTheListedTypes) {
-  const auto bytes_each = [](auto view) { return sizeof(*view.data()); };
+  const auto bytes_each = [](const auto& view) { return sizeof(*view.data()); };
   const AnyTensor any = counting<double>({3});
   EXPECT_EQ((any.view().visit<float, const double>(bytes_each)), 8U);
   EXPECT_EQ(any.visit<double>([](const Tensor<double>& t) { return t.owner(); }), any.owner());

@@ -78,7 +78,8 @@ TEST(Ask, ForShapeAndSize) {
   EXPECT_ERROR(t.extent(3), axis, "extent", "axis 3", "[2, 3, 4]");
   EXPECT_ERROR(t.stride(-4), axis, "stride", "axis -4");
   EXPECT_ERROR(t.size_from(4), axis, "size_from");
-  static_assert(is<decltype(t[0].shape()), Shape> && is<decltype(t[0].strides()), Shape>);
+  static_assert(is<decltype(t[0].shape()), Shape>);
+  static_assert(is<decltype(t[0].strides()), Shape>);
 }
 
 TEST(Ask, WhetherItIsContiguous) {
@@ -206,6 +207,8 @@ TEST(Assign, RebindsANamedView) {
   std::vector<View> views{t[0][0], t[1]};
   views.erase(views.begin());
   EXPECT_TRUE(holds(views[0], {2}, {2, 3}));
+  reader = {};
+  EXPECT_TRUE(reader.empty());
   reader = t;
   EXPECT_TRUE(holds(reader, {2, 2}, {0, 1, 2, 3}));
 }

@@ -14,6 +14,12 @@
 
 namespace ndv {
 
+// GCC takes the enumerator `float16` to shadow the type of that name.
+#if defined(__GNUC__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+#endif
+
 /// An element type, numbered as in ONNX's `TensorProto.DataType`.
 enum class DType : std::int32_t {
   undefined = 0,
@@ -45,6 +51,10 @@ enum class DType : std::int32_t {
   uint2 = 25,
   int2 = 26,
 };
+
+#if defined(__GNUC__)
+#pragma GCC diagnostic pop
+#endif
 
 namespace detail {
 

@@ -62,13 +62,6 @@ class Tensor : public detail::facade::ViewsOfViews<Tensor<T, Rank>, TensorView<T
     return *this;
   }
 
-  // Without this, a tensor of another type could as well be converted to an element as to a tensor.
-  template <class U, int OtherRank>
-    requires(detail::Widens<U, OtherRank, T, Rank> && !std::same_as<Tensor<U, OtherRank>, Tensor>)
-  Tensor& operator=(const Tensor<U, OtherRank>& other) & noexcept {
-    return *this = Tensor(other);
-  }
-
   /// On an unnamed tensor, writes its one element, as for a view.
   T& operator=(const std::remove_const_t<T>& value) && { return view() = value; }
 
@@ -79,8 +72,8 @@ class Tensor : public detail::facade::ViewsOfViews<Tensor<T, Rank>, TensorView<T
   }
 
   // Assignments that would not do what they seem to.
-  template <class V = T>
-  void operator=(const std::remove_const_t<T>& /*unused*/) & {
+  template <detail::ScalarFor<T> V>
+  void operator=(const V& /*unused*/) & {
     static_assert(detail::never<V>,
                   "a named Tensor takes no scalar: write t.item() = x, or fill(t, x)");
   }

@@ -49,6 +49,10 @@ concept Widens = ViewableAs<From, To> && (ToRank == FromRank || ToRank == dynami
 template <class V, class T>
 concept Operand = ElementView<V> || std::constructible_from<T, const V&>;
 
+/// A value for one element of type `T`, and nothing that a view of them could be made from.
+template <class V, class T>
+concept ScalarFor = !Dense<V> && !BufferOf<V&, T> && std::convertible_to<const V&, T>;
+
 /// What `reinterpret` gives, for a view whose elements take `element_bytes`.
 template <Element U, int Rank, class Pointee>
 TensorView<U, Rank> view_bytes_as(Pointee* data, const Layout& layout, index_t element_bytes) {
@@ -172,16 +176,9 @@ class TensorView
   NDVIEW_UPDATE_OPERATOR(<<)
   NDVIEW_UPDATE_OPERATOR(>>)
 
-  // Without this, a view of another type could as well be converted to an element as to a view.
-  template <class U, int OtherRank>
-    requires detail::Widens<U, OtherRank, T, Rank>
-  TensorView& operator=(const TensorView<U, OtherRank>& other) & {
-    return *this = TensorView(other);
-  }
-
   // Assignments that would not do what they seem to.
-  template <class V = T>
-  void operator=(const value_type& /*unused*/) & {
+  template <detail::ScalarFor<T> V>
+  void operator=(const V& /*unused*/) & {
     static_assert(detail::never<V>,
                   "a named view takes no scalar: write v.item() = x, or fill(v, x)");
   }
