@@ -169,6 +169,8 @@ template <class Yield, class Owner = NoOwner>
 class Walk : public std::ranges::view_base {
  public:
   using iterator = Iterator<FlatCursor, Yield>;
+  using const_iterator = iterator;
+  using value_type = typename iterator::value_type;
 
   Walk() = default;
   Walk(const Layout& layout, const Yield& yield)
