@@ -54,6 +54,8 @@ function(add_onnxruntime_test name root_variable)
   target_link_options(${name}_library INTERFACE
     $<$<PLATFORM_ID:Linux>:LINKER:--allow-shlib-undefined>)
   add_adapter_test(${name} onnxruntime ${name}_library)
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/onnxruntime_leaks.supp)
 endfunction()
 
 add_onnxruntime_test(interop_onnxruntime NDVIEW_ONNXRUNTIME_ROOT)

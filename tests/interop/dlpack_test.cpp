@@ -172,7 +172,7 @@ TYPED_TEST(ManagedDlpack, CallsTheDeleterOnceAfterTheLastShare) {
   AnyTensor row = from_dlpack(&source.managed)[1];
   EXPECT_EQ(row.data(), source.data.data() + 4);
   EXPECT_EQ(source.deletions, 0);
-  row = {};
+  row = AnyTensor();
   EXPECT_EQ(source.deletions, 1);
 
   source.managed.deleter = nullptr;
