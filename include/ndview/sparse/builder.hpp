@@ -1,4 +1,4 @@
-// Builder: makes the arrays of a new, coalesced sparse tensor.
+// SparseBuilder: makes the arrays of a new, coalesced sparse tensor.
 #pragma once
 
 #include "ndview/sparse/lanes.hpp"
@@ -14,7 +14,7 @@ using owning_t = std::conditional_t<
                        std::conditional_t<Format == SparseFormat::block, Block<T, I>, Bsr<T, I>>>>;
 
 /// The form of a result.
-struct Target {
+struct ResultForm {
   const char* operation;
   Addressing addressing;
   index_t height = 1;
@@ -23,11 +23,11 @@ struct Target {
 
 /// Writes the index arrays of a result, and leaves its values to be written.
 template <class T, class I>
-class Builder {
+class SparseBuilder {
  public:
   /// One unit for each slot of `rows`, a grouping along the last axis of the result's grid. With a
   /// `depth` and `run`, one for each element of such blocks.
-  Builder(const Target& target, const Shape& shape, const LaneLayout& rows)
+  SparseBuilder(const ResultForm& target, const Shape& shape, const LaneLayout& rows)
       : operation_(target.operation) {
     Pattern<I>& pattern = stored_.pattern;
     pattern.shape = pattern.grid = shape;
@@ -43,8 +43,22 @@ class Builder {
     } else {
       list_linear(rows);
     }
-    values_ = allocate_array<T>(operation_, {pattern.count, target.height, target.width});
-    stored_.values = {values_.data(), pattern.unit_size(), target.width, 1};
+    start_values();
+  }
+
+  /// A copy of a coalesced pattern.
+  SparseBuilder(const char* operation, const Pattern<I>& source)
+      : operation_(operation), stored_{source, {}} {
+    if (source.is_compressed()) {
+      IndexArray(source.offsets, source.offset_stride).copy_to(start_offsets(), source.grid[0] + 1);
+    }
+    const int axes = source.addressing == Addressing::coordinates ? source.grid.rank() : 1;
+    I* const indices = start_indices(axes);
+    for (int axis = 0; axis < axes && source.count > 0; ++axis) {
+      IndexArray(source.indices + axis * source.axis_stride, source.unit_stride)
+          .copy_to(indices + axis, source.count, axes);
+    }
+    start_values();
   }
 
   /// The result, whose values are contiguous.
@@ -56,6 +70,21 @@ class Builder {
   }
 
  private:
+  I* start_offsets() {
+    Pattern<I>& pattern = stored_.pattern;
+    const index_t rows = checked_size(operation_, {pattern.grid[0]}, bytes_of<I>);
+    offsets_ = allocate_array<I>(operation_, {rows + 1});
+    pattern.offsets = offsets_.data();
+    pattern.offset_stride = 1;
+    return offsets_.data();
+  }
+
+  void start_values() {
+    const Pattern<I>& pattern = stored_.pattern;
+    values_ = allocate_array<T>(operation_, {pattern.count, pattern.height, pattern.width});
+    stored_.values = {values_.data(), pattern.unit_size(), pattern.width, 1};
+  }
+
   I* start_indices(index_t per_unit) {
     Pattern<I>& pattern = stored_.pattern;
     indices_ = allocate_array<I>(operation_, {pattern.count, per_unit});
@@ -72,7 +101,7 @@ class Builder {
 
   void write_positions(I* out, index_t stride, const LaneLayout& rows) const {
     if (stored_.pattern.grid[-1] > (std::numeric_limits<I>::max)()) {
-      rows.for_each_lane(0, rows.groups.count, [&](index_t /*row*/, const Lane& lane) {
+      rows.for_each_lane(0, rows.groups.count, [&](const SparseLane& lane) {
         if (lane.count > 0) check_index(lane.position(lane.count - 1));
       });
     }
@@ -80,7 +109,7 @@ class Builder {
       return rows.groups.positions.copy_to(out, stored_.pattern.count, stride);
     }
     index_t next = 0;
-    rows.for_each_lane(0, rows.groups.count, [&](index_t /*row*/, const Lane& lane) {
+    rows.for_each_lane(0, rows.groups.count, [&](const SparseLane& lane) {
       lane.for_each_position([&](index_t /*i*/, index_t position) {
         out[next++ * stride] = static_cast<I>(position);
       });
@@ -88,20 +117,15 @@ class Builder {
   }
 
   void compress(const LaneLayout& rows) {
-    Pattern<I>& pattern = stored_.pattern;
-    check_index(pattern.count);
-    const index_t row_count = checked_size(operation_, {pattern.grid[0]}, bytes_of<I>);
-    offsets_ = allocate_array<I>(operation_, {row_count + 1});
-    I* const offsets = offsets_.data();
+    check_index(stored_.pattern.count);
+    I* const offsets = start_offsets();
     index_t row = 0;
     I total = 0;
-    rows.for_each_lane(0, rows.groups.count, [&](index_t /*row*/, const Lane& lane) {
+    rows.for_each_lane(0, rows.groups.count, [&](const SparseLane& lane) {
       while (row <= lane.number) offsets[row++] = total;
       total += static_cast<I>(lane.count);
     });
-    while (row <= row_count) offsets[row++] = total;
-    pattern.offsets = offsets;
-    pattern.offset_stride = 1;
+    for (const index_t end = offsets_.size(); row < end;) offsets[row++] = total;
     write_positions(start_indices(1), 1, rows);
   }
 
@@ -111,7 +135,7 @@ class Builder {
     if (rank == 0 || stored_.pattern.count == 0) return;
     write_positions(next + (rank - 1), rank, rows);
     const Shape leading = without_axis(stored_.pattern.grid, rank - 1);
-    rows.for_each_lane(0, rows.groups.count, [&](index_t /*row*/, const Lane& lane) {
+    rows.for_each_lane(0, rows.groups.count, [&](const SparseLane& lane) {
       if (lane.count == 0) return;
       const Shape coordinates = coordinates_of(lane.number, leading);
       for (int axis = 0; axis < rank - 1; ++axis) {
@@ -123,12 +147,12 @@ class Builder {
     });
   }
 
-  /// Only for a source with linear indices of the same type, which therefore fit.
+  /// Only where the indices are known to fit: in int64, or in the type that the source has them.
   void list_linear(const LaneLayout& rows) {
     const Shape& grid = stored_.pattern.grid;
     const index_t row_length = grid.empty() ? 1 : grid[-1];
     I* next = start_indices(1);
-    rows.for_each_lane(0, rows.groups.count, [&](index_t /*row*/, const Lane& lane) {
+    rows.for_each_lane(0, rows.groups.count, [&](const SparseLane& lane) {
       lane.for_each_position([&](index_t /*i*/, index_t position) {
         *next++ = static_cast<I>(lane.number * row_length + position);
       });

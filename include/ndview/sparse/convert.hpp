@@ -12,9 +12,9 @@ namespace detail {
 
 /// For a target with the source's own units.
 template <class J, class T, class I>
-Builder<T, J> with_same_units(const Target& target, const Stored<const T, I>& source) {
+SparseBuilder<T, J> with_same_units(const ResultForm& target, const Stored<const T, I>& source) {
   const LaneLayout rows{group_rows(source.pattern)};
-  const Builder<T, J> result(target, source.pattern.shape, rows);
+  const SparseBuilder<T, J> result(target, source.pattern.shape, rows);
   const UnitValues<const T> from = source.values;
   const UnitValues<T> to = result.stored().values;
   const auto pair_up = [&](index_t slot, index_t unit, auto combine) {
@@ -41,9 +41,9 @@ Builder<T, J> with_same_units(const Target& target, const Stored<const T, I>& so
 
 /// For a target of single elements, from blocks.
 template <class J, class T, class I>
-Builder<T, J> with_blocks_split(const Target& target, const Stored<const T, I>& source) {
-  const Lanes<T> rows(source, 1);
-  const Builder<T, J> result(target, source.pattern.shape, rows);
+SparseBuilder<T, J> with_blocks_split(const ResultForm& target, const Stored<const T, I>& source) {
+  const SparseLanes<T> rows(source, 1, Listed::as_needed);
+  const SparseBuilder<T, J> result(target, source.pattern.shape, rows);
   rows.gather(result.stored().values.data, 0, rows.groups.count);
   return result;
 }
@@ -51,7 +51,7 @@ Builder<T, J> with_blocks_split(const Target& target, const Stored<const T, I>& 
 /// Calls `body(block, within, value)` for each stored value of a matrix, with the row-major numbers
 /// of the target's block that holds it, and of its place in that block.
 template <class T, class I, class Body>
-void for_each_in_blocks(const Target& target, const Stored<const T, I>& source, Body body) {
+void for_each_in_blocks(const ResultForm& target, const Stored<const T, I>& source, Body body) {
   const Pattern<I>& pattern = source.pattern;
   const index_t blocks_across = pattern.shape[1] / target.width;
   const auto walk_unit = [&](index_t unit, index_t top, index_t left) {
@@ -68,7 +68,7 @@ void for_each_in_blocks(const Target& target, const Stored<const T, I>& source, 
 
 /// For a target of blocks other than the source's units.
 template <class J, class T, class I>
-Builder<T, J> with_new_blocks(const Target& target, const Stored<const T, I>& source) {
+SparseBuilder<T, J> with_new_blocks(const ResultForm& target, const Stored<const T, I>& source) {
   // Neighbouring values tend to share a block, which is then listed and looked up once.
   std::vector<dependent_t<index_t, T>> touched;
   for_each_in_blocks(target, source, [&](index_t block, index_t /*within*/, T /*value*/) {
@@ -81,7 +81,7 @@ Builder<T, J> with_new_blocks(const Target& target, const Stored<const T, I>& so
   blocks.indices = touched.data();
   blocks.unit_stride = 1;
   const LaneLayout rows{group_rows(blocks)};
-  const Builder<T, J> result(target, source.pattern.shape, rows);
+  const SparseBuilder<T, J> result(target, source.pattern.shape, rows);
 
   // From here on, `touched` holds each listed block's slot.
   const auto note_slot = [&](index_t slot, index_t listed) { touched.data()[listed] = slot; };
@@ -125,11 +125,11 @@ concept DenseOrSparse = Dense<X> || Sparse<X>;
 
 /// `I` is the result's index type, or `void` for that of the source.
 template <SparseFormat Format, class I, DenseOrSparse X>
-auto converted(const Target& target, const X& x) {
+auto to_format(const ResultForm& target, const X& x) {
   constexpr bool to_blocks = Format == SparseFormat::block || Format == SparseFormat::bsr;
   if constexpr (Format == SparseFormat::csr) check_rank(target.operation, x.shape(), 2);
   if constexpr (Dense<X>) {
-    return converted<Format, I>(target, nonzeros<value_t<X>>(target.operation, x));
+    return to_format<Format, I>(target, nonzeros<value_t<X>>(target.operation, x));
   } else {
     using J = std::conditional_t<std::is_void_v<I>, typename X::index_type, I>;
     const auto source = stored_of(x);
@@ -144,8 +144,8 @@ auto converted(const Target& target, const X& x) {
   }
 }
 
-inline Target block_target(const char* operation, Addressing addressing, const Shape& shape,
-                           const Shape& block_shape) {
+inline ResultForm block_form(const char* operation, Addressing addressing, const Shape& shape,
+                             const Shape& block_shape) {
   if (block_shape.rank() != 2) {
     fail(ErrorKind::shape, operation, {"the block shape ", block_shape, " is not {height, width}"});
   }
@@ -156,7 +156,7 @@ inline Target block_target(const char* operation, Addressing addressing, const S
 
 /// The form that a tensor already has.
 template <class I>
-Target target_like(const char* operation, const Pattern<I>& pattern) {
+ResultForm form_of(const char* operation, const Pattern<I>& pattern) {
   return {operation, pattern.addressing, pattern.height, pattern.width};
 }
 
@@ -170,27 +170,27 @@ namespace ops {
 /// `x` as COO, with indices [nnz, rank].
 template <class I = void, detail::DenseOrSparse X>
 [[nodiscard]] auto to_coo(const X& x) {
-  return detail::converted<SparseFormat::coo, I>({"to_coo", detail::Addressing::coordinates}, x);
+  return detail::to_format<SparseFormat::coo, I>({"to_coo", detail::Addressing::coordinates}, x);
 }
 
 /// The matrix `x` as CSR.
 template <class I = void, detail::DenseOrSparse X>
 [[nodiscard]] auto to_csr(const X& x) {
-  return detail::converted<SparseFormat::csr, I>({"to_csr", detail::Addressing::compressed}, x);
+  return detail::to_format<SparseFormat::csr, I>({"to_csr", detail::Addressing::compressed}, x);
 }
 
 /// The matrix `x` as a list of blocks of `{height, width}`, which are filled out with zeros.
 template <class I = void, detail::DenseOrSparse X>
 [[nodiscard]] auto to_block(const X& x, const Shape& block_shape) {
-  return detail::converted<SparseFormat::block, I>(
-      detail::block_target("to_block", detail::Addressing::coordinates, x.shape(), block_shape), x);
+  return detail::to_format<SparseFormat::block, I>(
+      detail::block_form("to_block", detail::Addressing::coordinates, x.shape(), block_shape), x);
 }
 
 /// The matrix `x` as BSR, with blocks of `{height, width}`, which are filled out with zeros.
 template <class I = void, detail::DenseOrSparse X>
 [[nodiscard]] auto to_bsr(const X& x, const Shape& block_shape) {
-  return detail::converted<SparseFormat::bsr, I>(
-      detail::block_target("to_bsr", detail::Addressing::compressed, x.shape(), block_shape), x);
+  return detail::to_format<SparseFormat::bsr, I>(
+      detail::block_form("to_bsr", detail::Addressing::compressed, x.shape(), block_shape), x);
 }
 
 /// A copy of `s` in the same format, sorted and with duplicates added up.
@@ -198,7 +198,7 @@ template <detail::Sparse S>
 [[nodiscard]] auto coalesce(const S& s) {
   const auto source = detail::stored_of(s);
   return detail::with_same_units<typename S::index_type>(
-             detail::target_like("coalesce", source.pattern), source)
+             detail::form_of("coalesce", source.pattern), source)
       .template finish<S::format()>();
 }
 

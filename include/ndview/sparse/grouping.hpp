@@ -61,7 +61,7 @@ class IndexArray {
 /// Compressed rows of a pattern, with a lane of the grid for each row. Each place that holds any
 /// unit has one slot, and a group's slots are in ascending position.
 struct Grouping {
-  index_t count = 0;     ///< of groups: every lane or, where most are empty, the others
+  index_t count = 0;     ///< of groups: one for each `Listed` lane
   IndexArray lanes;      ///< of each group, ascending: its row-major number over the other axes
   IndexArray offsets;    ///< of each group's first slot, and past the last group's
   IndexArray positions;  ///< of each slot along the axis
@@ -86,12 +86,18 @@ struct Grouping {
   }
 };
 
-/// Groups a pattern in time and memory that follow its units, however large the grid. `N` holds
+/// Which lanes get a group.
+enum class Listed {
+  all,
+  as_needed,  ///< where nearly all are empty, only the others
+};
+
+/// Groups a pattern in time and memory that follow its units and listed lanes. `N` holds
 /// any unit, lane or position.
 template <class I, class N>
 class Grouper {
  public:
-  Grouper(const Pattern<I>& pattern, int axis)
+  Grouper(const Pattern<I>& pattern, int axis, Listed listed)
       : pattern_(pattern),
         lane_weights_(row_major_weights(pattern.grid, axis)),
         lane_count_(element_count(without_axis(pattern.grid, axis))) {
@@ -99,7 +105,7 @@ class Grouper {
       position_weights_.push_back(other == axis ? 1 : 0);
     }
     const bool is_in_order = pattern.order == Order::coalesced && axis == pattern.grid.rank() - 1;
-    if (lane_count_ / 4 > pattern.count) {
+    if (listed == Listed::as_needed && lane_count_ / 4 > pattern.count) {
       group_occupied_lanes();
     } else if (is_in_order && pattern.addressing == Addressing::coordinates) {
       find_lane_ends();
@@ -220,7 +226,7 @@ class Grouper {
 /// The units of `pattern` in lanes along `axis`. Coalesced compressed rows are borrowed as they
 /// are.
 template <class I>
-Grouping group_along(const Pattern<I>& pattern, int axis) {
+Grouping group_along(const Pattern<I>& pattern, int axis, Listed listed) {
   if (pattern.is_compressed() && pattern.order == Order::coalesced && axis == 1) {
     Grouping rows;
     rows.count = pattern.grid[0];
@@ -230,9 +236,9 @@ Grouping group_along(const Pattern<I>& pattern, int axis) {
   }
   const index_t lanes = element_count(without_axis(pattern.grid, axis));
   if (larger(larger(lanes, pattern.grid[axis]), pattern.count) < INT32_MAX) {
-    return Grouper<I, std::int32_t>(pattern, axis).result();
+    return Grouper<I, std::int32_t>(pattern, axis, listed).result();
   }
-  return Grouper<I, std::int64_t>(pattern, axis).result();
+  return Grouper<I, std::int64_t>(pattern, axis, listed).result();
 }
 
 /// As `group_along` the last axis, which is row-major order. Rank 0 is one lane of one place.
@@ -245,7 +251,7 @@ Grouping group_rows(Pattern<I> pattern) {
     pattern.indices = &origin;
     pattern.unit_stride = 0;
   }
-  return group_along(pattern, pattern.grid.rank() - 1);
+  return group_along(pattern, pattern.grid.rank() - 1, Listed::as_needed);
 }
 
 }  // namespace ndv::detail

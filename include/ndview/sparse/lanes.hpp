@@ -1,5 +1,5 @@
-// Lanes: the stored values of any sparse tensor as contiguous rows along one axis, in order and
-// with duplicates added up. Every operation along an axis is written against this alone.
+// SparseLanes: the stored values of any sparse tensor as contiguous rows along one axis, in order
+// and with duplicates added up. Every operation along an axis is written against this alone.
 #pragma once
 
 #include <cstddef>
@@ -12,23 +12,23 @@
 namespace ndv::detail {
 
 /// Where the stored values of one lane lie along the axis.
-struct Lane {
+struct SparseLane {
   index_t number;  ///< row-major, over the other axes
   index_t count;   ///< of stored values
-  const IndexArray& slot_positions;
+  const IndexArray* slot_positions;
   index_t first_slot;
   index_t run;  ///< the values in a slot: a block's extent along the axis
 
   [[nodiscard]] NDVIEW_INLINE index_t position(index_t i) const {
-    if (run == 1) return slot_positions[first_slot + i];
-    return slot_positions[first_slot + i / run] * run + i % run;
+    if (run == 1) return (*slot_positions)[first_slot + i];
+    return (*slot_positions)[first_slot + i / run] * run + i % run;
   }
 
   /// Calls `body(i, position(i))` for each stored value.
   template <std::invocable<index_t, index_t> Body>
   void for_each_position(Body body) const {
     for (index_t i = 0, slot = first_slot; i < count; ++slot) {
-      const index_t start = slot_positions[slot] * run;
+      const index_t start = (*slot_positions)[slot] * run;
       for (index_t within = 0; within < run; ++within) body(i++, start + within);
     }
   }
@@ -48,34 +48,31 @@ struct LaneLayout {
   index_t run = 1;
   index_t extent = 0;  ///< of the axis
 
-  /// How many lanes have a group. The others are empty, and so may some of these be.
-  [[nodiscard]] index_t listed_count() const { return groups.count * depth; }
-
   /// How many values the groups before `group` hold.
   [[nodiscard]] NDVIEW_INLINE index_t values_before(index_t group) const {
     return groups.offsets[group] * depth * run;
   }
 
-  /// Calls `body(row, lane)` for the lanes of the groups [first, last), with `row` counting from 0.
-  template <std::invocable<index_t, const Lane&> Body>
+  /// Calls `body(lane)` for the lanes of the groups [first, last), in order.
+  template <std::invocable<const SparseLane&> Body>
   void for_each_lane(index_t first, index_t last, Body body) const {
-    for (index_t group = first, row = 0; group < last; ++group) {
+    for (index_t group = first; group < last; ++group) {
       const index_t slot = groups.offsets[group];
       const index_t count = (groups.offsets[group + 1] - slot) * run;
       const index_t number = groups.lanes[group] * depth;
       for (index_t i = 0; i < depth; ++i) {
-        body(row++, Lane{number + i, count, groups.positions, slot, run});
+        body(SparseLane{number + i, count, &groups.positions, slot, run});
       }
     }
   }
 };
 
 template <class T>
-class Lanes : public LaneLayout {
+class SparseLanes : public LaneLayout {
  public:
   template <class I>
-  Lanes(const Stored<const T, I>& stored, int axis)
-      : LaneLayout{group_along(stored.pattern, axis),
+  SparseLanes(const Stored<const T, I>& stored, int axis, Listed listed)
+      : LaneLayout{group_along(stored.pattern, axis, listed),
                    axis == 0 ? stored.pattern.width : stored.pattern.height,
                    axis == 0 ? stored.pattern.height : stored.pattern.width,
                    stored.pattern.shape[axis]},
@@ -88,7 +85,7 @@ class Lanes : public LaneLayout {
     return groups.units.is_identity() && depth * run == 1 && values.unit_stride == 1;
   }
 
-  /// The values of the groups [first, last) if they need no gathering, or else null.
+  /// The values of the groups from `first` on if they need no gathering, or else null.
   [[nodiscard]] const T* borrow(index_t first) const {
     return is_in_lane_order(values_) ? values_.data + values_before(first) : nullptr;
   }

@@ -39,8 +39,8 @@ void scatter_entries(T* out, const Layout& layout, const Stored<const T, I>& sto
 }
 
 template <class T, class I>
-Tensor<T> densified(const Stored<const T, I>& stored) {
-  Tensor<T> result = allocate_zeros<T>("to_dense", stored.pattern.shape);
+Tensor<T> densified(const char* operation, const Stored<const T, I>& stored) {
+  Tensor<T> result = allocate_zeros<T>(operation, stored.pattern.shape);
   scatter_entries(result.data(), layout_of(result), stored);
   return result;
 }
@@ -63,23 +63,21 @@ bool may_overlap(const Footprint& out, const Stored<T, I>& stored) {
          touches(pattern.offsets, {{offsets}, {pattern.offset_stride}});
 }
 
-/// Checks the output of an operation on a sparse tensor, and lets `write(view)` fill it: by way of
-/// a separate buffer if it overlaps the input.
-template <class U, class T, class I, class Write>
-void write_output(const char* operation, const TensorView<U>& out, const Shape& shape,
-                  const Stored<T, I>& stored, Write write) {
-  check_shape(operation, "the output", out.shape(), shape);
+template <class T, class I>
+void write_dense(const char* operation, const TensorView<T>& out,
+                 const Stored<const T, I>& stored) {
+  check_shape(operation, "the output", out.shape(), stored.pattern.shape);
   check_distinct(operation, layout_of(out));
-  if (!may_overlap(footprint_of(out), stored)) return write(out);
-  const Tensor<U> apart = allocate<U>(operation, shape);
-  write(apart.view());
-  copy_into(out, apart);
+  if (may_overlap(footprint_of(out), stored)) return copy_into(out, densified(operation, stored));
+  fill(out, T{});
+  scatter_entries(out.data(), layout_of(out), stored);
 }
 
 /// `out` as the view that an operation writes elements of type `T` to.
 template <class T, Dense Out>
 TensorView<T> output_view(const Out& out) {
-  static_assert(std::same_as<value_t<Out>, T>, "the output has the wrong element type");
+  static_assert(std::same_as<value_t<Out>, T>,
+                "the output must have the input's element type; to change it, use cast");
   return Access::make<TensorView<T>>(layout_of(out), writable_data(out));
 }
 
@@ -90,19 +88,14 @@ namespace ops {
 /// A contiguous tensor with the entries of `s`, duplicates added up, and 0 everywhere else.
 template <detail::Sparse S>
 [[nodiscard]] Tensor<typename S::value_type> to_dense(const S& s) {
-  return detail::densified(detail::stored_of(s));
+  return detail::densified("to_dense", detail::stored_of(s));
 }
 
 /// The same, written to `out`, which has the shape and element type of `s` and any strides.
 template <detail::Dense Out, detail::Sparse S>
 void to_dense_into(const Out& out, const S& s) {
-  using T = typename S::value_type;
-  const auto stored = detail::stored_of(s);
-  const auto write = [&](const TensorView<T>& target) {
-    fill(target, T{});
-    detail::scatter_entries(target.data(), detail::layout_of(target), stored);
-  };
-  detail::write_output("to_dense", detail::output_view<T>(out), s.shape(), stored, write);
+  detail::write_dense("to_dense_into", detail::output_view<typename S::value_type>(out),
+                      detail::stored_of(s));
 }
 
 }  // namespace ops

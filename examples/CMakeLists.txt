@@ -1,0 +1,3 @@
+add_subdirectory(ner)
+add_subdirectory(masked_attention)
+add_subdirectory(tbb)

@@ -1,0 +1,73 @@
+// sum of a sparse tensor along an axis.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+#include "ndview/ops/softmax.hpp"
+#include "ndview/sparse/base.hpp"
+#include "ndview/sparse/batch.hpp"
+
+namespace ndv {
+namespace detail {
+
+/// As in NumPy: integers widen to 64 bits, and `bool` counts.
+template <class T>
+using sum_t = std::conditional_t<
+    !std::integral<T>, T,
+    std::conditional_t<std::is_signed_v<T> || std::same_as<T, bool>, std::int64_t, std::uint64_t>>;
+
+/// Pairwise, so that the error grows with the logarithm of `count`.
+template <class Total, class T>
+Total pairwise_total(const T* values, index_t count) {
+  if (count > 16) {
+    const index_t half = count / 2;
+    return added(pairwise_total<Total>(values, half),
+                 pairwise_total<Total>(values + half, count - half));
+  }
+  Total total{};
+  for (index_t i = 0; i < count; ++i) total = added(total, convert<Total>(values[i]));
+  return total;
+}
+
+template <class T, class I>
+Tensor<sum_t<T>> sparse_sum(const Stored<const T, I>& stored, index_t axis,
+                            const ReduceOptions& options) {
+  using Total = std::conditional_t<is_narrow_float<T>, float, sum_t<T>>;
+  const Shape& shape = stored.pattern.shape;
+  const int along = checked_axis("sum", shape, axis);
+  auto result = allocate_array<sum_t<T>>("sum", reduced_shape(shape, along, options.keepdims));
+  const SparseLanes<T> lanes(stored, along, Listed::all);
+  for_each_batch(lanes, options.executor, [&](const LaneBatch<T>& batch) {
+    for (const BatchedLane& lane : batch.lanes()) {
+      result.data()[lane.number] =
+          convert<sum_t<T>>(pairwise_total<Total>(batch.values() + lane.start, lane.count));
+    }
+  });
+  return result;
+}
+
+}  // namespace detail
+
+namespace ops {
+
+/// The sum of each lane along `axis`. Floats are summed pairwise, narrow ones in float32; integers
+/// and `bool` give 64-bit integers.
+template <detail::Sparse S>
+[[nodiscard]] Tensor<detail::sum_t<typename S::value_type>> sum(const S& s, Index axis,
+                                                                const ReduceOptions& options = {}) {
+  return detail::sparse_sum(detail::stored_of(s), axis, options);
+}
+
+/// `sum`, written to `out`, which has the element type that `sum` gives.
+template <detail::Dense Out, detail::Sparse S>
+void sum_into(const Out& out, const S& s, Index axis, const ReduceOptions& options = {}) {
+  const int along = detail::checked_axis("sum_into", s.shape(), axis);
+  detail::checked_output("sum_into", "the output", out,
+                         detail::reduced_shape(s.shape(), along, options.keepdims));
+  copy_into(out, sum(s, axis, options));
+}
+
+}  // namespace ops
+}  // namespace ndv
