@@ -1,5 +1,6 @@
 option(NDVIEW_TEST_BUILDS "Also test what compiles, and builds with other flags and for other CPUs" ON)
 
+include(${PROJECT_SOURCE_DIR}/cmake/optional_dependencies.cmake)
 ndview_require_googletest()
 
 add_library(ndview_test_support INTERFACE)
@@ -22,8 +23,11 @@ function(ndview_add_test name)
   add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
 endfunction()
 
-foreach(folder core ops io sparse interop examples)
+foreach(folder core ops parallel io sparse interop examples)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()
 endforeach()
+if(NDVIEW_TEST_BUILDS)
+  add_subdirectory(builds)
+endif()

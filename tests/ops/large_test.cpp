@@ -1,0 +1,92 @@
+// Axes long enough for float sums and narrow indices to fail.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cstdint>
+
+#include "ndview/ops/topk.hpp"
+#include "support/lanes.hpp"
+
+namespace ndv::test {
+namespace {
+
+constexpr index_t longest = index_t{1} << 25;
+
+/// Checks the softmax of lanes that hold one `high` and otherwise `low`, whose exact result is
+/// known.
+template <class T>
+void check_two_levels(const Shape& shape, T high, T low) {
+  const index_t length = shape[0];
+  const auto x = empty<T>(shape);
+  fill(x, low);
+  fill(x[length / 3], high);
+  SoftmaxReference reference({high, low});
+  reference.sum = 1 + static_cast<Exact>(length - 1) * std::exp(reference.differences[1]);
+  softmax_into(x, x, 0);
+  for (const T got : x[length / 3].flat())
+    EXPECT_TRUE(Bounds<T>::probability(got, reference, 0)) << got;
+  fill(x[length / 3], T{*x.data()});
+  for (const index_t extreme : {argmax(x), argmin(x)}) {
+    EXPECT_TRUE(Bounds<T>::probability(x.data()[extreme], reference, 1)) << x.data()[extreme];
+  }
+}
+
+TEST(LongAxes, SoftmaxOfOnesIsExact) {
+  const auto x = empty<float>({longest, 2});
+  fill(x, 1);
+  softmax_into(x, x, 0);
+  EXPECT_EQ(x.data()[argmax(x)], 0x1p-25F);
+  EXPECT_EQ(x.data()[argmin(x)], 0x1p-25F);
+}
+
+TEST(LongAxes, ManySmallTermsKeepTheirWeight) {
+  // The differences round as badly as they can, and all in one direction.
+  for (const float low : {-0x1.ffp-21F, -0x1.01p-20F}) check_two_levels<float>({longest}, 16, low);
+  check_two_levels<float>({longest, 2}, 16, -0x1.ffp-21F);
+  check_two_levels<float>({1 << 20, 3}, 8, -0x1.ffp-22F);
+  check_two_levels<float>({1 << 20}, 8, -0x1.ffp-22F);
+  check_two_levels<double>({longest}, 0.3, 0.1);
+}
+
+TEST(LongAxes, RandomVocabulary) {
+  Random random(1);
+  std::normal_distribution<float> normal(0, 4);
+  const Problem problem{{151936}, 0};
+  const auto x = empty<float>(problem.shape);
+  for (float& logit : x.span()) logit = normal(random);
+  const SoftmaxReference reference(problem.lane(x.data(), 0));
+  const auto result = softmax(x);
+  for (std::size_t i = 0; const float got : result.span())
+    ASSERT_TRUE(Bounds<float>::probability(got, reference, i++));
+}
+
+TEST(LongAxes, IndicesThatAFloatCannotHold) {
+  for (const index_t at : {index_t{299}, (index_t{1} << 24) + 1}) {
+    const auto x = zeros<float>({(1 << 24) + 99});
+    x[at] = 1;
+    EXPECT_EQ(argmax(x), at);
+    EXPECT_EQ(topk(x, 2).indices[0].item(), at);
+  }
+}
+
+TEST(Slow, IndicesPastTwoToThe31) {
+  constexpr index_t length = (index_t{1} << 32) + 1000;
+  constexpr index_t first = (index_t{1} << 31) + 5;
+  constexpr index_t second = length - 7;
+  // Pages that are never written take no memory.
+  const GuardedBytes memory(length * sizeof(float), true);
+  const auto check = [&]<class T>(T* data) {
+    const TensorView<T> x(data, {length});
+    x[first] = x[second] = 9;
+    EXPECT_EQ(argmax(x), first);
+    EXPECT_EQ(argmax(x, 0, {.select_last = true}).item(), second);
+    EXPECT_EQ(topk(x, 3).indices[1].item(), second);
+    EXPECT_EQ(argmax(x.reshape({-1, 2}), 0, {.select_last = true})[1].item(), second / 2);
+    x[first] = x[second] = 0;
+  };
+  check(reinterpret_cast<std::uint8_t*>(memory.data()));
+  check(reinterpret_cast<float*>(memory.data()));
+}
+
+}  // namespace
+}  // namespace ndv::test

@@ -1,0 +1,132 @@
+// Test tensors in awkward places: between guard pages, with gaps, and with their axes scrambled.
+#pragma once
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+#include <new>
+#include <numeric>
+#include <random>
+#include <vector>
+
+#include "ndview/view.hpp"
+
+namespace ndv::test {
+
+using Random = std::mt19937_64;
+
+/// From `low` to `high`, both included.
+inline index_t between(Random& random, index_t low, index_t high) {
+  return low + static_cast<index_t>(random() % static_cast<std::uint64_t>(high - low + 1));
+}
+
+/// Memory with a page on each side that faults when touched. The bytes lie against one of the two.
+class GuardedBytes {
+ public:
+  GuardedBytes(std::size_t size, bool against_end) {
+    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    const std::size_t usable = (size + page - 1) / page * page;
+    length_ = usable + 2 * page;
+    void* const mapped =
+        mmap(nullptr, length_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (mapped == MAP_FAILED) throw std::bad_alloc();
+    mapping_ = static_cast<std::byte*>(mapped);
+    if (usable > 0 && mprotect(mapping_ + page, usable, PROT_READ | PROT_WRITE) != 0)
+      throw std::bad_alloc();
+    data_ = mapping_ + page + (against_end ? usable - size : 0);
+  }
+  ~GuardedBytes() { munmap(mapping_, length_); }
+  GuardedBytes(const GuardedBytes&) = delete;
+  GuardedBytes& operator=(const GuardedBytes&) = delete;
+
+  [[nodiscard]] std::byte* data() const { return data_; }
+
+ private:
+  std::byte* mapping_;
+  std::size_t length_;
+  std::byte* data_;
+};
+
+enum class Arrangement {
+  dense,
+  padded,     ///< contiguous rows, with gaps between them
+  scrambled,  ///< axes in any order, with gaps, some reversed
+};
+
+/// Strides, and the offset of each element in row-major order, worked out without the library.
+struct Placement {
+  Placement(const Shape& shape, Arrangement arrangement, Random& random) : strides(shape) {
+    std::vector<int> order(shape.size());
+    std::iota(order.rbegin(), order.rend(), 0);
+    const bool scrambles = arrangement == Arrangement::scrambled;
+    if (scrambles) std::shuffle(order.begin(), order.end(), random);
+    index_t stride = scrambles ? between(random, 1, 3) / 3 + 1 : 1;
+    for (const int axis : order) {
+      const bool reversed = scrambles && between(random, 0, 3) == 0;
+      const index_t distance = stride * std::max<index_t>(shape[axis] - 1, 0);
+      strides[axis] = reversed ? -stride : stride;
+      first += reversed ? distance : 0;
+      span += distance;
+      stride = stride * std::max<index_t>(shape[axis], 1) +
+               (arrangement == Arrangement::dense ? 0 : between(random, 0, 2));
+    }
+    offsets = {first};
+    for (int axis = 0; axis < shape.rank(); ++axis) {
+      const index_t extent = shape[axis];
+      const index_t step = strides[axis];
+      std::vector<index_t> finer(offsets.size() * static_cast<std::size_t>(extent));
+      index_t* next = finer.data();
+      for (const index_t offset : offsets) {
+        for (index_t i = 0; i < extent; ++i) *next++ = offset + i * step;
+      }
+      offsets.swap(finer);
+    }
+  }
+
+  Shape strides;
+  index_t first = 0;
+  index_t span = 1;
+  std::vector<index_t> offsets;
+};
+
+/// A tensor between guard pages. Its gaps are all ones: NaN to a kernel that reads them.
+template <class T>
+class Placed {
+ public:
+  Placed(const Shape& shape, Arrangement arrangement, Random& random)
+      : placement_(shape, arrangement, random),
+        bytes_(static_cast<std::size_t>(placement_.span) * sizeof(T)),
+        memory_(bytes_, between(random, 0, 3) != 0),
+        data_(reinterpret_cast<T*>(memory_.data())),
+        offsets_(placement_.offsets.data()),
+        view_(data_ + placement_.first, shape, placement_.strides) {
+    std::memset(memory_.data(), 0xFF, bytes_);
+  }
+
+  [[nodiscard]] const TensorView<T>& view() const { return view_; }
+
+  /// Element `i`, in row-major order.
+  T& operator[](index_t i) const { return data_[offsets_[i]]; }
+
+  /// Whether nothing wrote between the elements. It wipes them.
+  bool gaps_survived() {
+    if (placement_.span == view_.size()) return true;
+    for (const index_t offset : placement_.offsets)
+      std::memset(static_cast<void*>(data_ + offset), 0xFF, sizeof(T));
+    return memory_.data()[0] == std::byte{0xFF} &&
+           std::memcmp(memory_.data(), memory_.data() + 1, bytes_ - 1) == 0;
+  }
+
+ private:
+  Placement placement_;
+  std::size_t bytes_;
+  GuardedBytes memory_;
+  T* data_;
+  const index_t* offsets_;
+  TensorView<T> view_;
+};
+
+}  // namespace ndv::test
