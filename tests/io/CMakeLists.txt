@@ -13,8 +13,22 @@ endif()
 
 find_path(NDVIEW_PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp)
 if(NOT NDVIEW_PROTOZERO_INCLUDE_DIR)
-  ndview_skip(onnx_files "protozero is not installed (Debian: libprotozero-dev)")
+  foreach(name onnx_files onnx_conformance)
+    ndview_skip(${name} "protozero is not installed (Debian: libprotozero-dev)")
+  endforeach()
   return()
 endif()
 ndview_add_test(onnx_files onnx_test.cpp)
 target_include_directories(onnx_files_test SYSTEM PRIVATE ${NDVIEW_PROTOZERO_INCLUDE_DIR})
+
+find_path(NDVIEW_ONNX_TESTDATA node/test_softmax_example/model.onnx
+          PATH_SUFFIXES share/libonnx-testdata/data)
+if(NOT NDVIEW_ONNX_TESTDATA)
+  ndview_skip(onnx_conformance "ONNX's test cases are not installed (Debian: libonnx-testdata)")
+  return()
+endif()
+ndview_add_test(onnx_conformance onnx_conformance_test.cpp)
+target_include_directories(onnx_conformance_test SYSTEM PRIVATE ${NDVIEW_PROTOZERO_INCLUDE_DIR})
+target_compile_definitions(onnx_conformance_test PRIVATE
+                           NDVIEW_ONNX_TESTDATA="${NDVIEW_ONNX_TESTDATA}")
+target_link_libraries(onnx_conformance_test PRIVATE ndview_test_kernels)
