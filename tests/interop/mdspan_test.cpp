@@ -114,8 +114,9 @@ TEST(Mdspan, FitsTheTypeThatIsAskedFor) {
   EXPECT_ERROR(to_mdspan<Matrix<>>(view[0]), shape, "[3]", "rank 2");
   EXPECT_ERROR(to_mdspan<Matrix<>>(view.transpose()), layout, "[1, 3]", "layout_stride", "clone");
   EXPECT_ERROR(to_mdspan<Matrix<md::layout_left>>(x), layout, "[3, 1]");
-  using Tiny = Matrix<md::layout_right, std::int8_t>;
-  EXPECT_ERROR(to_mdspan<Tiny>(TensorView(x.data(), {16, 8})), overflow, "[16, 8]", "index type");
+  using Tiny = Matrix<md::layout_right, std::int16_t>;
+  EXPECT_ERROR(to_mdspan<Tiny>(TensorView(x.data(), {256, 128})), overflow, "[256, 128]",
+               "index type");
 }
 
 TEST(Mdspan, RefusesStridesThatRunBackwardsOrRepeat) {

@@ -7,7 +7,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <utility>
 
 #include "ndview/interop/foreign.hpp"
 #include "ndview/view.hpp"
@@ -102,11 +101,11 @@ struct DlpackExport {
 };
 
 template <class Managed>
-Managed* export_dlpack(const char* operation, const AnyView& x, Owner owner) {
+Managed* export_dlpack(const char* operation, const AnyView& x, const Owner& owner) {
   const int type = code_of(operation, "DLPack", dlpack_types, x.dtype());
   void* const data = exported_data(operation, x);
   auto* const context = new DlpackExport<Managed>{
-      .shape = x.shape(), .strides = exported_strides(layout_of(x)), .owner = std::move(owner)};
+      .shape = x.shape(), .strides = exported_strides(layout_of(x)), .owner = owner};
   Managed& managed = context->managed;
   managed.dl_tensor = {
       .data = x.empty() ? nullptr : data,

@@ -213,7 +213,9 @@ template <class X>
   static_assert(
       requires { requires View::static_rank != dynamic_rank; },
       "an mdspan has a fixed rank and type: pass view.with_rank<N>(), or name the mdspan's type");
-  using Extents = md::dextents<std::size_t, static_cast<std::size_t>(View::static_rank)>;
+  // Never -1, on which the mdspan's own templates would bury the message above.
+  constexpr auto rank = static_cast<std::size_t>(detail::larger(View::static_rank, 0));
+  using Extents = md::dextents<std::size_t, rank>;
   return to_mdspan<md::mdspan<typename View::element_type, Extents, md::layout_stride>>(
       std::forward<X>(x));
 }

@@ -108,12 +108,26 @@ OnnxFields onnx_fields(const T& t) {
           t.int32_data(),    t.int64_data(), t.uint64_data(), t.string_data()};
 }
 
+/// The fields of a tensor that holds its own elements; an error for one that refers to a file.
+template <OnnxTensor Source>
+OnnxFields inline_fields([[maybe_unused]] const char* operation, const Source& source) {
+  // Older releases of onnx::Tensor cannot refer to a file.
+  if constexpr (requires { source.data_location(); }) {
+    if (static_cast<int>(source.data_location()) != 0) {
+      fail(ErrorKind::unsupported, operation,
+           {"the elements of \"", source.name(),
+            "\" are in an external file; use load_initializers or load_tensor_proto"});
+    }
+  }
+  return onnx_fields(source);
+}
+
 /// An ONNX tensor, checked.
 template <OnnxTensor Source>
 class OnnxReader {
  public:
   OnnxReader(const char* operation, const Source& source)
-      : OnnxReader(operation, check_inline(operation, source), onnx_fields(source)) {}
+      : OnnxReader(operation, source, inline_fields(operation, source)) {}
 
   [[nodiscard]] bool can_view() const {
     return !has_scattered_strings() && storage_.obstacle_to_view() == nullptr;
@@ -147,18 +161,6 @@ class OnnxReader {
         dtype_(onnx_dtype(operation, fields.data_type)),
         shape_(fields.stored_shape(operation)),
         storage_(storage_in(fields)) {}
-
-  static const Source& check_inline(const char* operation, const Source& source) {
-    // Older releases of onnx::Tensor cannot refer to a file.
-    if constexpr (requires { source.data_location(); }) {
-      if (static_cast<int>(source.data_location()) != 0) {
-        fail(ErrorKind::unsupported, operation,
-             {"the elements of \"", source.name(),
-              "\" are in an external file; use load_initializers or load_tensor_proto"});
-      }
-    }
-    return source;
-  }
 
   [[nodiscard]] OnnxStorage storage_in(const OnnxFields& fields) const {
     const OnnxField field = fields.raw.count != 0 ? OnnxField::raw_data : typed_field(dtype_);
