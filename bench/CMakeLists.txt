@@ -47,6 +47,8 @@ endforeach()
 add_mode(hard_inputs bench_ndview)
 add_mode(growth bench_ndview)
 
+add_subdirectory(sparse sparse_objects)  # the program itself is bench/sparse
+
 add_mode(indexing ndview::ndview)
 # Where a loop of a few instructions happens to start would outweigh what is being compared.
 target_compile_options(bench_indexing PRIVATE -falign-loops=64)

@@ -22,6 +22,9 @@ namespace detail {
 template <class X>
 concept HasOwner = requires(const X& x) { x.owner(); };
 
+template <class X, class View>
+concept OwnerOf = HasOwner<X> && std::convertible_to<const X&, View>;
+
 template <class S>
 void refuse_temporary() {
   static_assert(never<S>, "a view of a temporary sparse tensor would dangle: keep the tensor");

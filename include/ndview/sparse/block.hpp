@@ -22,6 +22,10 @@ class BlockView : public detail::facade::SparseBase<SparseFormat::block, T, I> {
       : Base(detail::Access(), detail::Validator<T, I>("BlockView", shape, blocks.view, 3)
                                    .coordinates(block_coords.view)) {}
 
+  /// Borrows from an owning tensor, which must outlive the view.
+  template <detail::OwnerOf<Base> S>
+  BlockView(const S& owning NDVIEW_LIFETIMEBOUND) noexcept : Base(owning) {}
+
   template <detail::HasOwner S>
   void operator=(const S&& /*temporary*/) {
     detail::refuse_temporary<S>();

@@ -23,6 +23,10 @@ class BsrView : public detail::facade::SparseBase<SparseFormat::bsr, T, I> {
       : Base(detail::Access(), detail::Validator<T, I>("BsrView", shape, blocks.view, 3)
                                    .compressed(row_offsets.view, block_columns.view)) {}
 
+  /// Borrows from an owning tensor, which must outlive the view.
+  template <detail::OwnerOf<Base> S>
+  BsrView(const S& owning NDVIEW_LIFETIMEBOUND) noexcept : Base(owning) {}
+
   template <detail::HasOwner S>
   void operator=(const S&& /*temporary*/) {
     detail::refuse_temporary<S>();

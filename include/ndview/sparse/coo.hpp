@@ -54,6 +54,10 @@ class CooView : public detail::facade::SparseBase<SparseFormat::coo, T, I> {
           const detail::facade::Borrowed<T>& values)
       : Base(detail::Access(), validated(shape, indices.view, values.view)) {}
 
+  /// Borrows from an owning tensor, which must outlive the view.
+  template <detail::OwnerOf<Base> S>
+  CooView(const S& owning NDVIEW_LIFETIMEBOUND) noexcept : Base(owning) {}
+
   template <detail::HasOwner S>
   void operator=(const S&& /*temporary*/) {
     detail::refuse_temporary<S>();

@@ -21,6 +21,10 @@ class CsrView : public detail::facade::SparseBase<SparseFormat::csr, T, I> {
       : Base(detail::Access(), detail::Validator<T, I>("CsrView", shape, values.view, 1)
                                    .compressed(row_offsets.view, columns.view)) {}
 
+  /// Borrows from an owning tensor, which must outlive the view.
+  template <detail::OwnerOf<Base> S>
+  CsrView(const S& owning NDVIEW_LIFETIMEBOUND) noexcept : Base(owning) {}
+
   template <detail::HasOwner S>
   void operator=(const S&& /*temporary*/) {
     detail::refuse_temporary<S>();

@@ -182,7 +182,8 @@ class Grouper {
     for (index_t group = 0; group < groups; ++group) cursors[group + 1] += cursors[group];
     Keyed<N>* const slots = start_slots();
     for_each_unit([=](index_t unit, index_t lane, index_t position) {
-      slots[cursors[group_of(unit, lane)]++] = {static_cast<N>(position), static_cast<N>(unit)};
+      fetched(slots[cursors[group_of(unit, lane)]++]) = {static_cast<N>(position),
+                                                         static_cast<N>(unit)};
     });
     // Row-major order is ascending along every axis.
     if (pattern_.order != Order::coalesced) sort_and_merge(slots, cursors);

@@ -26,6 +26,16 @@ inline void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] in
 #endif
 }
 
+/// `target`, whose cache line is asked for at once. Stores wait for their lines one after another,
+/// while these requests overlap.
+template <class T>
+NDVIEW_INLINE T& fetched(T& target) {
+#if defined(__GNUC__) || defined(__clang__)
+  __builtin_prefetch(&target, 1);
+#endif
+  return target;
+}
+
 /// As `allocate`.
 template <class T>
 Tensor<T> allocate_array(const char* operation, const Shape& shape) {

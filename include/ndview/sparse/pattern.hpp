@@ -139,13 +139,19 @@ struct Pattern {
       });
       return;
     }
+    const bool is_linear = addressing == Addressing::linear;
     for (index_t unit = 0; unit < count; ++unit) {
-      const Shape at = place(unit);
+      index_t flat = is_linear ? index(unit) : 0;
       index_t a_sum = 0;
       index_t b_sum = 0;
-      for (int axis = 0; axis < grid.rank(); ++axis) {
-        a_sum += at.data()[axis] * a[axis];
-        b_sum += at.data()[axis] * b[axis];
+      for (int axis = grid.rank() - 1; axis >= 0; --axis) {
+        index_t coordinate = is_linear ? flat : index(unit, axis);
+        if (is_linear && axis > 0) {
+          coordinate = flat % grid.data()[axis];
+          flat /= grid.data()[axis];
+        }
+        a_sum += coordinate * a[axis];
+        b_sum += coordinate * b[axis];
       }
       body(unit, a_sum, b_sum);
     }

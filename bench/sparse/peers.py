@@ -1,0 +1,90 @@
+"""SciPy's and PyTorch's side of the sparse benchmark: answers each line of stdin with one line.
+
+Arrays pass between the two programs as .npy files in a directory that this one makes.
+"""
+
+import pathlib
+import sys
+import tempfile
+
+import numpy as np
+import scipy
+import scipy.sparse as sp
+import torch
+
+torch.set_num_threads(1)
+torch.set_grad_enabled(False)
+
+
+class Peers:
+    def __init__(self, directory):
+        self.directory = pathlib.Path(directory)
+        self.matrix = self.call = None
+
+    def where(self):
+        return self.directory
+
+    def versions(self):
+        return f"SciPy {scipy.__version__}, PyTorch {torch.__version__}"
+
+    def make(self, layout, size, per_row):
+        """Makes a square float32 matrix with int32 indices, and saves its arrays."""
+        rng = np.random.default_rng(1)
+        size, side = int(size), 16 if layout == "bsr" else 1
+        rows = size // side
+        # Places are uniformly random, so rows differ in length, and `per_row` is the mean.
+        places = np.sort(rng.integers(0, rows * rows, rows * (int(per_row) // side)))
+        places = places[np.diff(places, prepend=-1) > 0]
+        columns = (places % rows).astype(np.int32)
+        offsets = np.searchsorted(places, np.arange(rows + 1) * rows).astype(np.int32)
+        values = rng.standard_normal((columns.size, side, side), dtype=np.float32)
+        if layout == "bsr":
+            matrix = sp.bsr_array((values, columns, offsets), (size, size))
+        else:
+            matrix = sp.csr_array((values.ravel(), columns, offsets), (size, size))
+        if layout in ("coo", "shuffled_coo"):
+            matrix = matrix.tocoo()
+            if layout == "shuffled_coo":
+                order = rng.permutation(matrix.nnz)
+                coords = (matrix.row[order], matrix.col[order])
+                matrix = sp.coo_array((matrix.data[order], coords), matrix.shape)
+            else:
+                matrix.has_canonical_format = True
+            self.save(indices=np.stack(matrix.coords), values=matrix.data)
+        else:
+            self.save(offsets=matrix.indptr, indices=matrix.indices, values=matrix.data)
+        self.matrix = matrix
+
+    def save(self, **arrays):
+        for name, array in arrays.items():
+            np.save(self.directory / name, array)
+
+    def prepare(self, operation, axis):
+        matrix, axis = self.matrix, int(axis)
+        if operation == "softmax_stored":
+            # PyTorch has it for COO alone. Converting and coalescing are not timed.
+            coo = matrix.tocoo()
+            indices = np.stack(coo.coords)
+            tensor = torch.sparse_coo_tensor(indices, coo.data, coo.shape).coalesce()
+            self.call = lambda: torch.sparse.softmax(tensor, axis).values()
+        else:
+            self.call = {
+                "argmax": lambda: matrix.argmax(axis),
+                "to_dense": matrix.toarray,
+                "to_csr": lambda: matrix.tocsr().data,
+            }[operation]
+
+    def run(self):
+        self.call()
+
+    def check(self):
+        """Compares with what ndview saved."""
+        if not np.allclose(np.load(self.directory / "result.npy"), self.call(), 1e-5, 0):
+            raise ValueError("ndview's result differs")
+
+
+with tempfile.TemporaryDirectory() as scratch:
+    peers = Peers(scratch)
+    for line in sys.stdin:
+        command, *arguments = line.split()
+        print(getattr(peers, command)(*arguments), flush=True)

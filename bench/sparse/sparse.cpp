@@ -1,0 +1,184 @@
+#include <cstdint>
+#include <iostream>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "harness/arguments.hpp"
+#include "harness/table.hpp"
+#include "harness/timing.hpp"
+#include "ndview/ndview.hpp"
+#include "sparse/peer_process.hpp"
+
+namespace bench {
+namespace {
+
+constexpr const char* usage =
+    R"(Sparse operations against SciPy and torch.sparse, each allocating its result. Needs 4 GB.
+  --filter=TEXT      only the rows whose matrix and operation, as printed, contain TEXT
+  --markdown         print Markdown
+)";
+
+constexpr Effort effort{
+    .rounds = 11, .seconds_per_round = 1e-3, .seconds_per_call = 1.0, .checked_elements = 0};
+
+struct Matrix {
+  std::string layout;
+  Index size;
+  Index per_row;
+
+  [[nodiscard]] std::string name() const {
+    return layout + " " + std::to_string(size) + " " + std::to_string(per_row);
+  }
+};
+
+class SparseRace {
+ public:
+  explicit SparseRace(const Arguments& arguments)
+      : filter_(arguments.get("--filter")), markdown_(arguments.has("--markdown")) {
+    std::cout << "ndview " << ndv::simd_target() << ", " << peers_.ask("versions") << '\n';
+  }
+
+  void against_peers() {
+    const Table table({{"layout, side, per row", 24, true},
+                       {"operation", 22, true},
+                       {"ndview ms"},
+                       {"peer ms", 8},
+                       {"times faster"}},
+                      markdown_);
+    for (const Index per_row : {10, 200}) {
+      along_axes(table, {"csr", 100'000, per_row}, &SparseRace::csr);
+      along_axes(table, {"coo", 100'000, per_row}, &SparseRace::coo);
+      for (const char* layout : {"coo", "shuffled_coo"}) {
+        race(table, {layout, 100'000, per_row}, &SparseRace::coo, "to_csr", -1,
+             [](const auto& s) { return ndv::to_csr(s); });
+      }
+      densify(table, {"csr", 8000, per_row}, &SparseRace::csr);
+      densify(table, {"coo", 8000, per_row}, &SparseRace::coo);
+    }
+    along_axes(table, {"bsr", 100'000, 64}, &SparseRace::bsr);
+    densify(table, {"bsr", 8000, 64}, &SparseRace::bsr);
+  }
+
+  void growth() {
+    const Matrix small{"csr", 1'000'000, 1};
+    const Matrix large{"csr", 1'000'000, 10};
+    if (!is_chosen(large.name() + " growth")) return;
+    const Csr few = csr(small);
+    const Csr many = csr(large);
+    std::cout << '\n';
+    const Table table(
+        {{"growth, csr 1000000", 0, true}, {"10^6 entries, ms"}, {"10^7, ms"}, {"ratio"}},
+        markdown_);
+    for (const int axis : {1, 0}) {
+      const auto on = [axis](const Csr& s) {
+        return [&s, axis] { static_cast<void>(ndv::argmax(s, axis)); };
+      };
+      table.print_row(cells({"argmax, axis " + std::to_string(axis)}, {on(few), on(many)}));
+    }
+  }
+
+ private:
+  using Csr = ndv::Csr<float, std::int32_t>;
+
+  [[nodiscard]] bool is_chosen(const std::string& row) const {
+    return row.find(filter_) != std::string::npos;
+  }
+
+  void make(const Matrix& matrix) {
+    if (std::exchange(made_, matrix.name()) != matrix.name()) peers_.ask("make " + made_);
+  }
+
+  template <class T>
+  ndv::Tensor<T> load(const char* name) const {
+    const ndv::AnyTensor file = ndv::load_npy(directory_ + "/" + name + ".npy");
+    return ndv::clone(file.as<T>());
+  }
+
+  Csr csr(const Matrix& m) {
+    make(m);
+    return {{m.size, m.size},
+            load<std::int32_t>("offsets"),
+            load<std::int32_t>("indices"),
+            load<float>("values")};
+  }
+
+  ndv::Bsr<float, std::int32_t> bsr(const Matrix& m) {
+    make(m);
+    return {{m.size, m.size},
+            load<std::int32_t>("offsets"),
+            load<std::int32_t>("indices"),
+            load<float>("values")};
+  }
+
+  ndv::Coo<float, std::int32_t> coo(const Matrix& m) {
+    make(m);
+    return {{m.size, m.size}, load<std::int32_t>("indices").transpose(), load<float>("values")};
+  }
+
+  /// Adds the times of two calls, and the second over the first.
+  static std::vector<std::string> cells(std::vector<std::string> row,
+                                        const std::vector<Call>& calls) {
+    const std::vector<double> seconds = time_interleaved(calls, effort);
+    for (const double each : seconds) row.push_back(format_number(each * 1e3));
+    row.push_back(format_number(seconds[1] / seconds[0]));
+    return row;
+  }
+
+  template <class Result>
+  void check(const Result& result) {
+    const std::string path = directory_ + "/result.npy";
+    if constexpr (requires { result.nnz(); }) {
+      ndv::save_npy(path, ndv::to_csr(result).values());
+    } else {
+      ndv::save_npy(path, result);
+    }
+    peers_.ask("check");
+  }
+
+  /// An `axis` of -1 is none.
+  template <class S, class Operation>
+  void race(const Table& table, const Matrix& matrix, S (SparseRace::*get)(const Matrix&),
+            const std::string& name, int axis, Operation operation) {
+    const std::string title = axis < 0 ? name : name + ", axis " + std::to_string(axis);
+    if (!is_chosen(matrix.name() + " " + title)) return;
+    const S s = (this->*get)(matrix);
+    peers_.ask("prepare " + name + " " + std::to_string(axis));
+    check(operation(s));
+    table.print_row(cells({matrix.name(), title},
+                          {[&] { static_cast<void>(operation(s)); }, [&] { peers_.ask("run"); }}));
+  }
+
+  template <class S>
+  void along_axes(const Table& table, const Matrix& matrix, S (SparseRace::*get)(const Matrix&)) {
+    for (const int axis : {1, 0}) {
+      race(table, matrix, get, "softmax_stored", axis,
+           [=](const S& s) { return ndv::softmax_stored(s, axis); });
+      race(table, matrix, get, "argmax", axis, [=](const S& s) { return ndv::argmax(s, axis); });
+    }
+  }
+
+  template <class S>
+  void densify(const Table& table, const Matrix& matrix, S (SparseRace::*get)(const Matrix&)) {
+    race(table, matrix, get, "to_dense", -1, [](const S& s) { return ndv::to_dense(s); });
+  }
+
+  std::string filter_;
+  bool markdown_;
+  PeerProcess peers_{NDVIEW_BENCH_PYTHON, NDVIEW_BENCH_SPARSE_PEERS};
+  std::string directory_ = peers_.ask("where");
+  std::string made_;
+};
+
+void measure_sparse(const Arguments& arguments) {
+  SparseRace race(arguments);
+  race.against_peers();
+  race.growth();
+}
+
+}  // namespace
+}  // namespace bench
+
+int main(int argc, char** argv) {
+  return bench::run_main(argc, argv, bench::usage, bench::measure_sparse);
+}
