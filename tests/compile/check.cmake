@@ -49,7 +49,7 @@ function(find_refused)
   foreach(line IN LISTS lines)
     # An error inside a template comes after the line that names its case in GCC, and before it in
     # Clang.
-    if(line MATCHES "^case_([0-9]+):[0-9:]+ +(error|required from here|note: .* requested here)")
+    if(line MATCHES "^case_([0-9]+):[0-9:]+ +(error|required from here|note: (in inst|while subst))")
       set(id ${CMAKE_MATCH_1})
     elseif(line MATCHES " error: " AND COMPILER_ID MATCHES Clang)
       set(id "")

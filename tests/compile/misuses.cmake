@@ -21,7 +21,7 @@ refuse("float p = matrix[0]" "${no_overload}" "float p = matrix[0][0]")
 
 # Element types
 refuse("ndv::float16 h = 1.0F" "${no_overload}|non-scalar" "float f = ndv::float16(1.0F)")
-refuse("y = read_only" "${no_overload}|takes no scalar" "read_only = y")
+refuse("y = read_only" "${no_overload}" "read_only = y")
 refuse("words.reinterpret<char>()" "cannot be reinterpreted" "x.reinterpret<char>()")
 refuse("words.bytes()" "no flat bytes" "words.span()")
 refuse("ndv::cast<float>(spectrum)" "cast only to complex" "ndv::cast<std::complex<double>>(x)")
@@ -57,6 +57,7 @@ refuse("temporary().span()" "span of a temporary" "tensor.span()")
 refuse("temporary().bytes()" "bytes of a temporary" "tensor.bytes()")
 refuse("tensor = tensor[0]" "cannot keep a view" "tensor = tensor.select(0, 0)")
 refuse("any_tensor = any" "cannot keep a view" "any_tensor = ndv::clone(any)")
+refuse("ndv::CooView({4}, labels, temporary())" "sparse view of a temporary" "ndv::CooView({4}, labels, tensor)")
 
 # What only [[clang::lifetimebound]] sees
 if(COMPILER_ID MATCHES Clang)
@@ -71,5 +72,18 @@ if(COMPILER_ID MATCHES Clang)
 endif()
 
 # Operations
+refuse("ndv::softmax(x, 0.7F)" "options go in braces" "ndv::softmax(x, {.temperature = 0.7})")
+refuse("ndv::argmax(x, true)" "never a float or a bool" "ndv::argmax(x, labels[0])")
+refuse("ndv::argmax(x, {})" "${no_overload}" "ndv::argmax(x, 0, {})")
+refuse("ndv::softmax(any)" "call as<T>" "ndv::softmax(any.as<float>())")
+refuse("ndv::softmax(labels)" "use cast<float>" "ndv::softmax(ndv::cast<float>(labels))")
+refuse("ndv::argmax(spectrum)" "no largest" "ndv::argmax(spectrum.reinterpret<float>())")
+refuse("ndv::softmax_into(read_only, x)" "output is read-only" "ndv::softmax_into(x, read_only)")
+refuse("ndv::softmax_into(labels, x)" "input's element type" "ndv::softmax_into(tensor, x)")
+refuse("ndv::argmax_into(y, x, 0)" "view of integers" "ndv::argmax_into(labels, x, 0)")
+
+# Argument-dependent lookup finds no operation
+refuse("softmax(x)" "${undeclared}" "using ndv::softmax; softmax(x)")
+refuse("argmax(tensor, 0)" "${undeclared}" "ndv::argmax(tensor, 0)")
 refuse("fill(x, 0)" "${undeclared}" "ndv::fill(x, 0)")
 refuse("cast_into(x, any)" "${undeclared}" "ndv::cast_into(x, any)")
