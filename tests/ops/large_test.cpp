@@ -60,6 +60,25 @@ TEST(LongAxes, RandomVocabulary) {
     ASSERT_TRUE(Bounds<float>::probability(got, reference, i++));
 }
 
+TEST(LongAxes, OutputTooLargeForTheCache) {
+  // Equal rows of an odd length, so that the output's rows take every alignment.
+  Random random(2);
+  std::normal_distribution<float> normal(0, 4);
+  const Problem row{{5001}, 0};
+  const auto logits = empty<float>(row.shape);
+  for (float& logit : logits.span()) logit = normal(random);
+  const SoftmaxReference reference(row.lane(logits.data(), 0));
+  const auto x = logits.broadcast_to({2000, row.length()});
+  for (const bool logs : {false, true}) {
+    const auto result = logs ? log_softmax(x) : softmax(x);
+    const auto holds = logs ? Bounds<float>::log_probability : Bounds<float>::probability;
+    for (std::size_t i = 0; const float got : result[0].span())
+      ASSERT_TRUE(holds(got, reference, i++));
+    const auto bytes = static_cast<std::size_t>(result.size_bytes() - logits.size_bytes());
+    EXPECT_EQ(std::memcmp(result[0].data(), result[1].data(), bytes), 0);
+  }
+}
+
 TEST(LongAxes, IndicesThatAFloatCannotHold) {
   for (const index_t at : {index_t{299}, (index_t{1} << 24) + 1}) {
     const auto x = zeros<float>({(1 << 24) + 99});

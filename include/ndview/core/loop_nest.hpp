@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <utility>
 
 #include "ndview/core/layout.hpp"
 
@@ -22,9 +23,15 @@ struct Loop {
 template <int N>
 class LoopNest {
  public:
-  /// Adds a loop inside the others. A loop of one turn is none.
-  void push(const Loop<N>& loop) {
-    if (loop.extent != 1) loops_[depth_++] = loop;
+  LoopNest() {}  // NOLINT(modernize-use-equals-default): that would be deleted, for the union
+
+  /// Adds a loop inside the others, or lengthens the innermost if every view can walk the two as
+  /// one.
+  NDVIEW_INLINE void push(const Loop<N>& loop) {
+    if (loop.extent == 1) return;
+    const index_t outer =
+        depth_ > 0 && continues(loops_[depth_ - 1], loop) ? loops_[--depth_].extent : 1;
+    loops_[depth_++] = {outer * loop.extent, loop.stride};
   }
 
   /// Orders the loops so that the first view is walked as nearly in memory order as it can be.
@@ -41,13 +48,8 @@ class LoopNest {
 
   /// Merges each pair of neighbouring loops that every view can walk as one.
   void fuse() {
-    int kept = 0;
-    for (int next = 0; next < depth_; ++next) {
-      Loop<N> loop = loops_[next];
-      if (kept > 0 && continues(loops_[kept - 1], loop)) loop.extent *= loops_[--kept].extent;
-      loops_[kept++] = loop;
-    }
-    depth_ = kept;
+    const int unfused = std::exchange(depth_, 0);
+    for (int next = 0; next < unfused; ++next) push(Loop<N>(loops_[next]));
   }
 
   [[nodiscard]] int depth() const { return depth_; }
@@ -111,7 +113,10 @@ class LoopNest {
     return true;
   }
 
-  Loop<N> loops_[max_rank];
+  // Left uninitialised past `depth_`: clearing it would double the fixed cost of a small operation.
+  union {
+    Loop<N> loops_[max_rank];
+  };
   int depth_ = 0;
 };
 

@@ -137,12 +137,13 @@ NDVIEW_NOINLINE bool argmax_folded(const ArgmaxJob<Order>& job) {
 
   for (index_t block = 0; block < job.shape.blocks; ++block) {
     const K* const in = job.in.at(block);
-    nan |= sweep(job.order, Matrix<K>{in, fold * width, rows, fold * width}, job.select_last,
-                 leaders, folded_rows);
+    if (rows > 0)
+      nan |= sweep(job.order, Matrix<K>{in, fold * width, rows, fold * width}, job.select_last,
+                   leaders, folded_rows);
     for (index_t c = 0; c < width; ++c) {
-      index_t position = folded_rows[c] * fold;
+      index_t position = rows > 0 ? folded_rows[c] * fold : 0;
       K best = key_at(job.order, in + position * width + c);
-      for (index_t f = 1; f < fold + length - rows * fold; ++f) {
+      for (index_t f = rows > 0 ? 1 : fold; f < fold + length - rows * fold; ++f) {
         const index_t rival =
             f < fold ? folded_rows[f * width + c] * fold + f : (rows - 1) * fold + f;
         const K key = key_at(job.order, in + rival * width + c);
@@ -162,31 +163,29 @@ NDVIEW_NOINLINE bool argmax_folded(const ArgmaxJob<Order>& job) {
 /// Blocks too small to fill a vector are transposed into a tile, where they are one wide matrix.
 template <class Order, class K = typename Order::Key>
 NDVIEW_NOINLINE bool argmax_short_blocks(const ArgmaxJob<Order>& job) {
-  using F = std::conditional_t<sizeof(K) == 4, float, double>;
-  constexpr index_t most_lanes = 256;
+  using F = FloatOfSize<sizeof(K)>;
+  constexpr index_t most_lanes = 512;
   const PanelShape& shape = job.shape;
   const index_t size = shape.block_size();
-  const index_t batch =
-      smaller(blocks_per_tile<K>(size), most_lanes / shape.width / lanes<K> * lanes<K>);
+  const index_t most = smaller(blocks_per_tile<K>(size), most_lanes / shape.width);
   alignas(cache_line_bytes) K tile[tile_size<K>];
   Leaders<K> leaders;
   index_t by_column[most_lanes];
   bool nan = false;
 
-  for (index_t first = 0; first < shape.blocks; first += batch) {
-    const index_t count = smaller(batch, shape.blocks - first);
-    const index_t pitch = round_up(count, lanes<K>);
-    const index_t width = pitch * shape.width;
+  for (index_t first = 0, count = 0; first < shape.blocks; first += count) {
+    count = next_batch<K>(shape.blocks - first, most);
+    const index_t width = count * shape.width;
     index_t* const positions = job.positions + first * shape.width;
     const bool in_order = width == count;
     transpose_blocks<true>(reinterpret_cast<F*>(tile), reinterpret_cast<const F*>(job.in.at(first)),
-                           {count, size, job.in.steps.block, pitch});
+                           {count, size, job.in.steps.block});
     nan |= sweep(job.order, Matrix<K>{tile, width, shape.length, width}, job.select_last, leaders,
                  in_order ? positions : by_column);
     if (in_order) continue;
     transpose_blocks<false>(reinterpret_cast<double*>(positions),
                             reinterpret_cast<const double*>(by_column),
-                            {count, shape.width, shape.width, pitch});
+                            {count, shape.width, shape.width});
   }
   return nan;
 }

@@ -59,11 +59,11 @@ NDVIEW_INLINE void convert_vector(To* out, const float* in) {
     store_float16(out, load(in));
   } else {
     const Words bits = bits_as<std::int32_t>(load(in));
-    const Words size = bits & words(0x7FFFFFFF);
     Words code;
     if constexpr (std::same_as<To, Bfloat16Bits>) {
-      code = select(is_nan(bits), words(0x7FC0), rounded_off<16>(size));
+      code = select(is_nan(bits), words(0x7FC0), rounded_off<16>(bits));
     } else {
+      const Words size = bits & words(0x7FFFFFFF);
       // Beside 0.5, a float32 has the spacing of float16's subnormals, so the addition rounds to
       // them.
       const Vec<float> tiny = bits_as<float>(select(size > words(0x30000000), size, words(0)));
@@ -71,8 +71,9 @@ NDVIEW_INLINE void convert_vector(To* out, const float* in) {
       code = select(size > words(0x387FFFFF), rounded_off<13>(size - words((127 - 15) << 23)),
                     subnormal);
       code = select(is_nan(bits), words(0x7E00), select(code > words(0x7C00), words(0x7C00), code));
+      code = code ^ shift_right<16>(bits ^ size);
     }
-    store_narrowed(reinterpret_cast<std::uint16_t*>(out), code ^ shift_right<16>(bits ^ size));
+    store_narrowed(reinterpret_cast<std::uint16_t*>(out), code);
   }
 }
 

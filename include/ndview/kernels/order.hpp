@@ -41,6 +41,11 @@ struct NumberOrder {
   [[nodiscard]] static F key(F value) { return Largest ? value : -value; }
 };
 
+/// Keys as they are.
+template <Lane K>
+using PlainOrder = std::conditional_t<FloatLane<K>, NumberOrder<FloatOfSize<sizeof(K)>, true>,
+                                      IntegerOrder<BitsOf<K>>>;
+
 /// The key of an element that may have been written as another type of the same size.
 template <class Order>
 NDVIEW_INLINE typename Order::Key key_at(const Order& order, const typename Order::Key* element) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 #include "ndview/kernels/panel.hpp"
@@ -29,6 +30,9 @@ struct SoftmaxSettings {
   ExpScale<F> scale;
   /// The factor or offset for a lane that sums to 0: NaN, or 0 to keep its zeros.
   F masked_lane;
+  /// The whole output is too large for any cache, so there is no point in reading it in to write
+  /// it.
+  bool streams = false;
 };
 
 template <FloatLane F>
@@ -43,6 +47,15 @@ struct SoftmaxJob {
   F* maxima = nullptr;
   F* sums = nullptr;
 };
+
+/// Hands the maxima and sums of `count` lanes, from lane `first` on, to whoever asked to measure
+/// them.
+template <FloatLane F>
+NDVIEW_NOINLINE void report(const SoftmaxJob<F>& job, index_t first, const F* maxima, const F* sums,
+                            index_t count) {
+  std::memcpy(job.maxima + first, maxima, static_cast<std::size_t>(count) * sizeof(F));
+  std::memcpy(job.sums + first, sums, static_cast<std::size_t>(count) * sizeof(F));
+}
 
 /// The maximum and sum of a lane that is measured piece by piece.
 class LaneTotal {

@@ -4,25 +4,30 @@
 
 #include "ndview/kernels/softmax_columns.inl"
 #include "ndview/kernels/softmax_rows.inl"
+#include "ndview/kernels/softmax_short_rows.inl"
 
 template <SoftmaxForm Form, FloatLane F>
 void softmax_panel(const SoftmaxJob<F>& job) {
   const PanelShape& shape = job.shape;
   const bool dense =
       has_dense_blocks(shape, job.in.steps) && has_dense_blocks(shape, job.out.steps);
-  const bool wastes_lanes = shape.width == 1
-                                ? shape.length < 2 * lanes<F>
-                                : shape.width < 2 * lanes<F> && shape.width != lanes<F>;
-  if (dense && wastes_lanes && shape.blocks >= 4 && shape.block_size() * lanes<F> <= tile_size<F> &&
-      job.passes != SoftmaxPasses::finish) {
-    softmax_short_blocks<Form>(job);
-  } else if (shape.width > 1) {
-    softmax_columns<Form>(job, dense);
-  } else if (shape.length > row_piece<F> && job.passes != SoftmaxPasses::finish) {
-    softmax_long_rows<Form>(job);
-  } else {
-    softmax_rows<Form>(job);
+  const index_t size = shape.block_size();
+  const bool is_whole = job.passes != SoftmaxPasses::finish;
+  const bool can_transpose =
+      dense && is_whole && shape.blocks >= lanes<F> && 2 * size * lanes<F> <= tile_size<F>;
+
+  if (shape.width > 1) {
+    if (can_transpose && shape.width < lanes<F>) return softmax_short_blocks<Form>(job);
+    return softmax_columns<Form>(job, dense);
   }
+  if (size < lanes<F> && (size & (size - 1)) == 0 && job.passes == SoftmaxPasses::all &&
+      job.in.steps.block == size && job.out.steps.block == size) {
+    return softmax_packed_rows<Form>(job);
+  }
+  if (can_transpose && size < 12 && size % lanes<F> != 0) return softmax_short_blocks<Form>(job);
+  if (is_whole && size <= short_row<F>) return softmax_short_rows<Form>(job);
+  if (is_whole && size > row_piece<F>) return softmax_long_rows<Form>(job);
+  softmax_rows<Form>(job);
 }
 
 /// Replaces each maximum with the logsumexp of its lane. Both arrays are padded to whole vectors.

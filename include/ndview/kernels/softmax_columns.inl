@@ -4,17 +4,6 @@
 template <FloatLane F>
 inline constexpr index_t strip_width = 2048 / sizeof(F);
 
-/// Some rows of a matrix with contiguous rows, and where their results go.
-template <FloatLane F>
-struct Strip {
-  const F* in;
-  index_t in_step;
-  F* out;
-  index_t out_step;
-  index_t rows;
-  index_t width;
-};
-
 /// What the passes know about each column of a strip.
 template <FloatLane F>
 struct ColumnState {
@@ -22,8 +11,6 @@ struct ColumnState {
   alignas(cache_line_bytes) F sums[strip_width<F>];  // later, the normalisers
   alignas(cache_line_bytes) F excesses[strip_width<F>];
 };
-
-enum class Pass { maxima, exponentials, finish };
 
 /// One pass over rows `first` to `end` of one vector of columns.
 template <Pass Which, SoftmaxForm Form, FloatLane F, class Part>
@@ -40,11 +27,25 @@ NDVIEW_INLINE void pass_vector(const Strip<F>& strip, index_t first, index_t end
     store(state.maxima + column, maximum(best, top));
   } else if constexpr (Which == Pass::exponentials) {
     Vec<F> recent = splat<F>(0);
-    for (index_t r = first; r < end; ++r) {
-      prefetch(in + r * strip.in_step, ahead.in);
-      prefetch(out + r * strip.out_step, ahead.out);
-      recent = recent + exponentiate<Form>(out + r * strip.out_step, in + r * strip.in_step, part,
-                                           top, scale);
+    const F* source = in + first * strip.in_step;
+    F* target = out + first * strip.out_step;
+    index_t left = end - first;
+    for (; std::same_as<Part, WholeVector> && left >= 2; left -= 2) {
+      prefetch(source, ahead.in);
+      prefetch(source, ahead.in + strip.in_step);
+      prefetch(target, ahead.out);
+      prefetch(target, ahead.out + strip.out_step);
+      recent = recent + exponentiate<Form>(vectors<2>, target, strip.out_step, source,
+                                           strip.in_step, part, top, scale);
+      source = moved(source, 2 * strip.in_step);
+      target = moved(target, 2 * strip.out_step);
+    }
+    for (; left > 0; --left) {
+      prefetch(source, ahead.in);
+      prefetch(target, ahead.out);
+      recent = recent + exponentiate<Form>(target, source, part, top, scale);
+      source = moved(source, strip.in_step);
+      target = moved(target, strip.out_step);
     }
     Vec<F> sum = recent;
     Vec<F> excess = splat<F>(0);
@@ -112,7 +113,7 @@ NDVIEW_INLINE void unfold(F* entries, const FoldedStrip<F>& folded) {
       const Vec<F> a = load(entries + c);
       const Vec<F> b = load(entries + c + half);
       // Lanes past `half` are overwritten with nonsense, after their last use.
-      store(entries + c, Sum ? a + b : maximum(a, b));
+      store(entries + c, combine<Sum>(a, b));
     }
   }
 }
@@ -193,10 +194,7 @@ NDVIEW_NOINLINE void softmax_columns(const SoftmaxJob<F>& job, bool dense) {
       for (index_t c = 0; given && c < width; ++c) state.maxima[c] = job.maxima[lane + c];
       softmax_strip<Form>(job, {strip, width, (shape.length & (fold - 1)) * width}, state, ahead,
                           given ? job.sums + lane : nullptr);
-      for (index_t c = 0; job.passes == SoftmaxPasses::measure && c < width; ++c) {
-        job.maxima[lane + c] = state.maxima[c];
-        job.sums[lane + c] = state.sums[c];
-      }
+      if (job.passes == SoftmaxPasses::measure) report(job, lane, state.maxima, state.sums, width);
     }
   }
 }
@@ -206,26 +204,27 @@ template <SoftmaxForm Form, FloatLane F>
 NDVIEW_NOINLINE void softmax_short_blocks(const SoftmaxJob<F>& job) {
   const PanelShape& shape = job.shape;
   const index_t size = shape.block_size();
-  const index_t batch =
-      smaller(blocks_per_tile<F>(size), strip_width<F> / shape.width / lanes<F> * lanes<F>);
+  const index_t most = smaller(blocks_per_tile<F>(size), strip_width<F> / shape.width);
   alignas(cache_line_bytes) F tile[tile_size<F>];
   ColumnState<F> state;
 
-  for (index_t first = 0; first < shape.blocks; first += batch) {
-    const index_t count = smaller(batch, shape.blocks - first);
-    const index_t pitch = round_up(count, lanes<F>);
-    const index_t width = pitch * shape.width;
-    transpose_blocks<true>(tile, job.in.at(first), {count, size, job.in.steps.block, pitch});
+  for (index_t first = 0, count = 0; first < shape.blocks; first += count) {
+    count = next_batch<F>(shape.blocks - first, most);
+    const index_t width = count * shape.width;
+    // A walk over the tile covers as much memory as the next input, and as this output.
+    const Lookahead ahead{distance(tile, job.in.at(first)) + count * job.in.steps.block,
+                          distance(tile, job.out.at(first))};
+    transpose_blocks<true>(tile, job.in.at(first), {count, size, job.in.steps.block});
     softmax_strip<Form, F>(job, {{tile, width, tile, width, shape.length, width}, width, 0}, state,
-                           {0, 0}, nullptr);
+                           ahead, nullptr);
     if (job.passes == SoftmaxPasses::all) {
-      transpose_blocks<false>(job.out.at(first), tile, {count, size, job.out.steps.block, pitch});
+      transpose_blocks<false>(job.out.at(first), tile, {count, size, job.out.steps.block});
       continue;
     }
     for (index_t c = 0; c < shape.width; ++c) {
       for (index_t b = 0; b < count; ++b) {
-        job.maxima[(first + b) * shape.width + c] = state.maxima[c * pitch + b];
-        job.sums[(first + b) * shape.width + c] = state.sums[c * pitch + b];
+        job.maxima[(first + b) * shape.width + c] = state.maxima[c * count + b];
+        job.sums[(first + b) * shape.width + c] = state.sums[c * count + b];
       }
     }
   }

@@ -2,7 +2,7 @@
 
 /// The most elements that go through the passes together.
 template <FloatLane F>
-inline constexpr index_t row_piece = 4096 / sizeof(F);
+inline constexpr index_t row_piece = 8192 / sizeof(F);
 
 template <FloatLane F>
 NDVIEW_INLINE F row_maximum(const F* in, index_t length) {
@@ -34,11 +34,8 @@ NDVIEW_NOINLINE F row_exponentials(F* out, const F* in, index_t length, F maximu
   for (; i + 4 * w <= length; i += 4 * w) {
     prefetch_vectors<4>(in + i, ahead.in);
     prefetch_vectors<4>(out + i, ahead.out);
-    const Vec<F> a = exponentiate<Form>(out + i, in + i, WholeVector(), top, scale);
-    const Vec<F> b = exponentiate<Form>(out + i + w, in + i + w, WholeVector(), top, scale);
-    const Vec<F> c = exponentiate<Form>(out + i + 2 * w, in + i + 2 * w, WholeVector(), top, scale);
-    const Vec<F> d = exponentiate<Form>(out + i + 3 * w, in + i + 3 * w, WholeVector(), top, scale);
-    recent = recent + ((a + b) + (c + d));
+    recent =
+        recent + exponentiate<Form>(vectors<4>, out + i, w, in + i, w, WholeVector(), top, scale);
     if ((i & 12 * w) == 12 * w) {
       add_compensated(sum, excess, recent);
       recent = splat<F>(0);
@@ -56,8 +53,8 @@ NDVIEW_NOINLINE F row_exponentials(F* out, const F* in, index_t length, F maximu
 }
 
 template <SoftmaxForm Form, FloatLane F>
-NDVIEW_INLINE void finish_row(F* out, const F* in, index_t length, F maximum, F normaliser,
-                              F inverse_temperature) {
+NDVIEW_NOINLINE void finish_row(F* out, const F* in, index_t length, F maximum, F normaliser,
+                                F inverse_temperature) {
   constexpr index_t w = lanes<F>;
   const Vec<F> top = splat(maximum);
   const Vec<F> by = splat(normaliser);
@@ -100,10 +97,7 @@ NDVIEW_NOINLINE void softmax_rows(const SoftmaxJob<F>& job) {
       if (!measures) sums[r] = job.sums[first + r];
     }
     if (job.passes == SoftmaxPasses::measure) {
-      for (index_t r = 0; r < rows; ++r) {
-        job.maxima[first + r] = maxima[r];
-        job.sums[first + r] = sums[r];
-      }
+      report(job, first, maxima, sums, rows);
       continue;
     }
     store(sums, normaliser<Form>(group == 1 ? splat(sums[0]) : load(sums), job.settings));
@@ -111,6 +105,30 @@ NDVIEW_NOINLINE void softmax_rows(const SoftmaxJob<F>& job) {
       finish_row<Form>(out.at(r), in.at(r), length, maxima[r], sums[r],
                        job.settings.scale.inverse_temperature);
     }
+  }
+}
+
+/// Writes a measured row straight to memory. Exponentiating it again costs less than fetching the
+/// output to keep the first exponentials in.
+template <SoftmaxForm Form, FloatLane F>
+NDVIEW_NOINLINE void stream_row(F* out, const F* in, index_t length, F maximum, F normaliser,
+                                const ExpScale<F>& exp_scale) {
+  constexpr index_t w = lanes<F>;
+  const ExpScale<F> scale = exp_scale;
+  const Vec<F> by = splat(normaliser);
+  const index_t start = cache_line_bytes / bytes_of<F> - misalignment(out, cache_line_bytes);
+  const index_t end = length - (length - start) % (4 * w);
+  for (index_t i = start; i < end; i += 2 * w) {
+    Vec<F> x[] = {opaque(load(in + i) - splat(maximum)), opaque(load(in + i + w) - splat(maximum))};
+    if constexpr (Form == SoftmaxForm::probabilities) exp_nonpositive(x, scale);
+    stream(out + i, normalised<Form>(x[0], by, scale.inverse_temperature));
+    stream(out + i + w, normalised<Form>(x[1], by, scale.inverse_temperature));
+  }
+  end_streaming();
+  for (const index_t edge : {index_t{0}, end}) {
+    const index_t count = edge == 0 ? start : length - end;
+    row_exponentials<Form>(out + edge, in + edge, count, maximum, scale, {0, 0});
+    finish_row<Form>(out + edge, in + edge, count, maximum, normaliser, scale.inverse_temperature);
   }
 }
 
@@ -122,7 +140,9 @@ NDVIEW_NOINLINE void softmax_long_rows(const SoftmaxJob<F>& job) {
   const index_t length = job.shape.length;
   const index_t piece = round_up(divide_up(length, most_pieces), row_piece<F>);
   const F inverse_temperature = job.settings.scale.inverse_temperature;
+  const bool streams = job.settings.streams && piece == row_piece<F> && job.in.data != job.out.data;
   F shifts[most_pieces];
+  alignas(cache_line_bytes) F discarded[row_piece<F>];
 
   for (index_t row = 0; row < job.shape.blocks; ++row) {
     const F* const in = job.in.at(row);
@@ -137,8 +157,9 @@ NDVIEW_NOINLINE void softmax_long_rows(const SoftmaxJob<F>& job) {
       // would bring in the rounding of their distance from it.
       if (maximum > shift || length > 1 << 20) shift = maximum;
       shifts[pieces++] = shift;
-      const F sum = row_exponentials<Form>(out + i, in + i, count, shift, job.settings.scale,
-                                           {row_piece<F>, row_piece<F>});
+      const F sum =
+          row_exponentials<Form>(streams ? discarded : out + i, in + i, count, shift,
+                                 job.settings.scale, {row_piece<F>, streams ? 0 : row_piece<F>});
       total.add(shift, sum, inverse_temperature);
     }
 
@@ -150,6 +171,10 @@ NDVIEW_NOINLINE void softmax_long_rows(const SoftmaxJob<F>& job) {
       continue;
     }
     const F whole = first_lane(normaliser<Form>(splat(sum), job.settings));
+    if (streams) {
+      stream_row<Form>(out, in, length, maximum, whole, job.settings.scale);
+      continue;
+    }
     F by = whole;
     // Backwards, to meet the pieces that are still in the cache first.
     for (index_t p = pieces - 1; p >= 0; --p) {

@@ -5,14 +5,27 @@ NDVIEW_INLINE Vec<F> lowest_finite() {
   return splat(std::numeric_limits<F>::lowest());
 }
 
-/// e^(in - maximum), which for `probabilities` also goes to `out`. Lanes outside `part` give 0.
+/// Sums e^(in - maximum) over 1, 2 or 4 vectors, pairwise. For `probabilities`, each also goes to
+/// `out`. Lanes outside `part` give 0.
+template <SoftmaxForm Form, FloatLane F, class Part, int... I>
+NDVIEW_INLINE Vec<F> exponentiate(std::integer_sequence<int, I...> /*vectors*/, F* out,
+                                  index_t out_step, const F* in, index_t in_step, Part part,
+                                  Vec<F> maximum, const ExpScale<F>& scale) {
+  const Vec<F> masked = splat(-std::numeric_limits<F>::infinity());
+  Vec<F> x[] = {opaque(load(in + I * in_step, part, masked) - maximum)...};
+  exp_nonpositive(x, scale);
+  if constexpr (Form == SoftmaxForm::probabilities) (store(out + I * out_step, x[I], part), ...);
+  if constexpr (sizeof...(I) == 4) return (x[0] + x[1]) + (x[2] + x[3]);
+  return (x[I] + ...);
+}
+
+template <int Count>
+inline constexpr std::make_integer_sequence<int, Count> vectors{};
+
 template <SoftmaxForm Form, FloatLane F, class Part>
 NDVIEW_INLINE Vec<F> exponentiate(F* out, const F* in, Part part, Vec<F> maximum,
                                   const ExpScale<F>& scale) {
-  const Vec<F> x = load(in, part, splat(-std::numeric_limits<F>::infinity()));
-  const Vec<F> exponential = exp_nonpositive(opaque(x - maximum), scale);
-  if constexpr (Form == SoftmaxForm::probabilities) store(out, exponential, part);
-  return exponential;
+  return exponentiate<Form>(vectors<1>, out, 0, in, 0, part, maximum, scale);
 }
 
 /// `usual` where the sum is positive, `masked` where it is 0, and NaN where it is NaN.
@@ -32,17 +45,22 @@ NDVIEW_INLINE Vec<F> normaliser(Vec<F> sum, const SoftmaxSettings<F>& settings) 
   }
 }
 
-/// The last pass. The maximum and the log of the sum are subtracted one after the other, because
-/// their total would round the log away beside a large maximum.
+/// The result, from an exponential for `probabilities`, or from x - maximum for `logarithms`. The
+/// maximum and the log of the sum are subtracted one after the other, because their total would
+/// round the log away beside a large maximum.
+template <SoftmaxForm Form, FloatLane F>
+NDVIEW_INLINE Vec<F> normalised(Vec<F> v, Vec<F> normaliser, F inverse_temperature) {
+  if constexpr (Form == SoftmaxForm::probabilities) return v * normaliser;
+  return multiply_add(v, splat(inverse_temperature), normaliser);
+}
+
+/// The last pass, where `out` holds the exponentials if the form needs them.
 template <SoftmaxForm Form, FloatLane F, class Part>
 NDVIEW_INLINE void finish(F* out, const F* in, Part part, Vec<F> maximum, Vec<F> normaliser,
                           F inverse_temperature) {
-  if constexpr (Form == SoftmaxForm::probabilities) {
-    store(out, load(out, part, normaliser) * normaliser, part);
-  } else {
-    const Vec<F> difference = opaque(load(in, part, maximum) - maximum);
-    store(out, multiply_add(difference, splat(inverse_temperature), normaliser), part);
-  }
+  const Vec<F> v = Form == SoftmaxForm::probabilities ? load(out, part, normaliser)
+                                                      : opaque(load(in, part, maximum) - maximum);
+  store(out, normalised<Form>(v, normaliser, inverse_temperature), part);
 }
 
 /// How far ahead, in elements, the data of the next turn lies. The pass that exponentiates is bound
@@ -51,3 +69,21 @@ struct Lookahead {
   index_t in;
   index_t out;
 };
+
+enum class Pass { maxima, exponentials, finish };
+
+/// Some rows of a matrix with contiguous rows, and where their results go.
+template <FloatLane F>
+struct Strip {
+  const F* in;
+  index_t in_step;
+  F* out;
+  index_t out_step;
+  index_t rows;
+  index_t width;
+};
+
+template <bool Sum, FloatLane F>
+NDVIEW_INLINE Vec<F> combine(Vec<F> a, Vec<F> b) {
+  return Sum ? a + b : maximum(a, b);
+}

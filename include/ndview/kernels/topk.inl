@@ -68,6 +68,45 @@ NDVIEW_NOINLINE void cut(Shortlist<K>& list) {
   if (!list.is_closed && bound >= list.least) list.least = static_cast<K>(bound + 1);
 }
 
+/// The passes over a whole lane compare float and double as they are, which takes a fifth of the
+/// work of making keys. That is enough to screen with: a NaN passes, and is then ranked by its key.
+template <class Order, class K = typename Order::Key>
+inline constexpr bool screens_as_float = sizeof(K) >= 4 && std::same_as<Order, FloatBitsOrder<K>>;
+
+template <class Order, class K = typename Order::Key>
+NDVIEW_INLINE auto load_screened(const Order& order, const K* from) {
+  if constexpr (screens_as_float<Order>) {
+    return bits_as<FloatOfSize<sizeof(K)>>(load(from) ^
+                                           splat<K>(order.flip & std::numeric_limits<K>::lowest()));
+  } else {
+    return load_keys(order, from);
+  }
+}
+
+/// The screened value that has `key`, or at least lets through all that reach it.
+template <class Order, class K = typename Order::Key>
+NDVIEW_INLINE auto screen_for(const Order& order, K key) {
+  if constexpr (screens_as_float<Order>) {
+    const K size = key < -order.infinity || key > order.infinity ? order.infinity
+                   : key < 0                                     ? -key
+                                                                 : key;
+    return bits_as<FloatOfSize<sizeof(K)>>(
+        splat<K>(key < 0 ? size | std::numeric_limits<K>::lowest() : size));
+  } else {
+    return splat(key);
+  }
+}
+
+/// The key of a screened value that is not NaN.
+template <class Order, Lane T, class K = typename Order::Key>
+NDVIEW_INLINE Vec<K> unscreened(const Order& order, Vec<T> v) {
+  if constexpr (screens_as_float<Order>) {
+    return keys(Order{0, order.infinity, order.nan_key}, bits_as<K>(v));
+  } else {
+    return v;
+  }
+}
+
 /// Raises the list's threshold to one that `k` of these elements reach. A long lane is only
 /// sampled: the extra admissions cost less than reading it twice.
 template <class Order, class K = typename Order::Key>
@@ -80,35 +119,41 @@ NDVIEW_INLINE void estimate_threshold(const Order& order, Shortlist<K>& list, co
 
   // Both ends are in the sample, since those are where sorted input has its best.
   K* const maxima = list.keys;
-  for (index_t g = 0; g < groups; g += lanes<K>) store(maxima + g, load_keys(order, in + g));
-  for (index_t next = length - groups; next >= groups; next -= 8 * stride * groups) {
-    const index_t stop = larger(groups, next - 7 * stride * groups);
-    for (index_t g = 0; g < groups; g += lanes<K>) {
-      Vec<K> best = load(maxima + g);
-      for (index_t i = next; i >= stop; i -= stride * groups)
-        best = maximum(load_keys(order, in + i + g), best);
-      store(maxima + g, best);
+  const auto lowest = screen_for(order, std::numeric_limits<K>::lowest());
+  const index_t step = stride * groups;
+  for (index_t g = 0; g < groups; g += lanes<K>) {
+    auto even = maximum(load_screened(order, in + g), lowest);
+    auto odd = lowest;
+    index_t i = length - groups;
+    for (; i - step >= groups; i -= 2 * step) {
+      even = maximum(load_screened(order, in + i + g), even);
+      odd = maximum(load_screened(order, in + i - step + g), odd);
     }
+    if (i >= groups) even = maximum(load_screened(order, in + i + g), even);
+    store(maxima + g, unscreened(order, maximum(even, odd)));
   }
   list.least = threshold(maxima, groups, list.k, list.k / 8);
 }
 
-/// One bit for each of `length` elements, from a vector's worth to 64, set if its key is admitted.
-template <class Order, class K = typename Order::Key>
-NDVIEW_INLINE std::uint64_t admitted(const Order& order, const K* in, index_t length, K least) {
+/// One bit for each of `length` elements, from a vector's worth to 64, set if it passes the screen.
+template <class Order, Lane T>
+NDVIEW_INLINE std::uint64_t admitted(const Order& order, const typename Order::Key* in,
+                                     index_t length, Vec<T> screen) {
   std::uint64_t refused = 0;
-  for (index_t next = 0; next < length; next += lanes<K>) {
-    const index_t i = smaller(next, length - lanes<K>);
-    refused |= to_bits(splat(least) > load_keys(order, in + i)) << i;
+  for (index_t next = 0; next < length; next += lanes<T>) {
+    const index_t i = smaller(next, length - lanes<T>);
+    refused |= to_bits(screen > load_screened(order, in + i)) << i;
   }
   return ~refused & low_bits(length);
 }
 
-/// The same for exactly 64 elements, unrolled.
-template <index_t First = 0, class Order, class K = typename Order::Key>
-NDVIEW_INLINE std::uint64_t refused_of_64(const Order& order, const K* in, Vec<K> least) {
-  std::uint64_t refused = to_bits(least > load_keys(order, in + First)) << First;
-  if constexpr (First + lanes<K> < 64) refused |= refused_of_64<First + lanes<K>>(order, in, least);
+/// The opposite for exactly 64 elements, unrolled.
+template <index_t First = 0, class Order, Lane T>
+NDVIEW_INLINE std::uint64_t refused_of_64(const Order& order, const typename Order::Key* in,
+                                          Vec<T> screen) {
+  std::uint64_t refused = to_bits(screen > load_screened(order, in + First)) << First;
+  if constexpr (First + lanes<T> < 64)
+    refused |= refused_of_64<First + lanes<T>>(order, in, screen);
   return refused;
 }
 
@@ -122,15 +167,18 @@ void offer(const Order& ordering, Shortlist<K>& list, const K* in, index_t lengt
   K* const keys = list.keys;
   index_t* const positions = list.positions;
   index_t count = list.count;
-  K least = list.least;
+  auto screen = screen_for(order, list.least);
   for (index_t start = 0; start < length && !list.is_closed; start += 64) {
     std::uint64_t word = 0;
     for (; start + 64 <= length; start += 64) {
-      word = ~refused_of_64(order, in + start, splat(least));
+      word = ~refused_of_64(order, in + start, screen);
       if (word != 0) break;
     }
     if (const index_t left = length - start; word == 0 && left > 0) {
-      word = left < lanes<K> ? low_bits(left) : admitted(order, in + start, left, least);
+      // The last few elements are screened together with some before them.
+      const index_t before = larger(lanes<K> - left, 0);
+      word = before > start ? low_bits(left)
+                            : admitted(order, in + start - before, left + before, screen) >> before;
     }
     for (; word != 0; word &= word - 1) {
       const index_t i = start + std::countr_zero(word);
@@ -141,7 +189,7 @@ void offer(const Order& ordering, Shortlist<K>& list, const K* in, index_t lengt
       list.count = count;
       cut(list);
       count = list.count;
-      least = list.least;
+      screen = screen_for(order, list.least);
     }
   }
   list.count = count;

@@ -25,15 +25,26 @@ NDVIEW_INLINE Squares<F> transposed(const Squares<F>& squares) {
   }
 }
 
+/// The vectors `step` apart from `from`.
 template <FloatLane F>
-NDVIEW_INLINE void gather_square(F* tile, index_t pitch, const F* from, const index_t* offsets) {
+NDVIEW_INLINE Squares<F> load_squares(const F* from, index_t step) {
+  if constexpr (is_f64<F>) {
+    return {{load(from), load(from + step)}};
+  } else {
+    return {{load(from), load(from + step), load(from + 2 * step), load(from + 3 * step)}};
+  }
+}
+
+/// Turns the first segment of each of a vector's worth of blocks into rows of a tile.
+template <FloatLane F>
+NDVIEW_INLINE void gather_square(F* tile, index_t pitch, const F* from, index_t stride) {
   constexpr int n = segment_lanes<F>;
   Squares<F> squares;
-  squares.rows[0] = load_segments(from, offsets, n);
-  squares.rows[1] = load_segments(from, offsets + 1, n);
+  squares.rows[0] = load_segments(from, n * stride);
+  squares.rows[1] = load_segments(from + stride, n * stride);
   if constexpr (n == 4) {
-    squares.rows[2] = load_segments(from, offsets + 2, n);
-    squares.rows[3] = load_segments(from, offsets + 3, n);
+    squares.rows[2] = load_segments(from + 2 * stride, n * stride);
+    squares.rows[3] = load_segments(from + 3 * stride, n * stride);
   }
   squares = transposed(squares);
   store(tile, squares.rows[0]);
@@ -46,73 +57,70 @@ NDVIEW_INLINE void gather_square(F* tile, index_t pitch, const F* from, const in
 
 /// Writes the blocks in order, so one that runs into the next is then corrected by it.
 template <int Block = 0, FloatLane F>
-NDVIEW_INLINE void store_squares(F* to, const index_t* offsets, const Squares<F>& squares) {
+NDVIEW_INLINE void scatter_square(F* to, index_t stride, const Squares<F>& squares) {
   constexpr int n = segment_lanes<F>;
-  store_segment<Block / n>(to + offsets[Block], squares.rows[Block % n]);
-  if constexpr (Block + 1 < lanes<F>) store_squares<Block + 1>(to, offsets, squares);
+  store_segment<Block / n>(to, squares.rows[Block % n]);
+  if constexpr (Block + 1 < lanes<F>) scatter_square<Block + 1>(to + stride, stride, squares);
 }
 
-template <FloatLane F>
-NDVIEW_INLINE void scatter_square(F* to, const index_t* offsets, const F* tile, index_t pitch) {
-  Squares<F> squares;
-  squares.rows[0] = load(tile);
-  squares.rows[1] = load(tile + pitch);
-  if constexpr (segment_lanes<F> == 4) {
-    squares.rows[2] = load(tile + 2 * pitch);
-    squares.rows[3] = load(tile + 3 * pitch);
-  }
-  store_squares(to, offsets, transposed(squares));
-}
-
-/// `count` blocks of `size` contiguous elements, `stride` apart. In a tile, element e of block b is
-/// at `e * pitch + b`.
+/// `count` blocks, at least a vector's worth, of `size` contiguous elements, `stride` apart. In a
+/// tile, element e of block b is at `e * count + b`.
 struct ShortBlocks {
   index_t count;
   index_t size;
   index_t stride;
-  index_t pitch;
 };
 
-/// How many blocks of `size` elements a tile holds: whole vectors of them, and none if they are
-/// long.
+/// How many blocks to transpose at once. Half a tile leaves room in the cache for where they come
+/// from and go to; two vectors' worth must fit a whole one.
 template <Lane T>
 NDVIEW_INLINE index_t blocks_per_tile(index_t size) {
-  return tile_size<T> / larger(size, 4) / lanes<T> * lanes<T>;
+  return larger(tile_size<T> / 2 / larger(size, segment_lanes<FloatOfSize<sizeof(T)>>),
+                2 * lanes<T>);
 }
 
-/// Copies blocks into a tile, or back. The tile's last vector is filled up with the last block.
+/// How many of `left` blocks to put in a tile that holds `most`, which is two vectors' worth or
+/// more: whole vectors of them, leaving none or enough for another tile.
+template <Lane T>
+NDVIEW_INLINE index_t next_batch(index_t left, index_t most) {
+  return left <= most ? left : smaller(most, left - lanes<T>) / lanes<T> * lanes<T>;
+}
+
+/// Copies blocks into a tile, or back.
 template <bool IntoTile, FloatLane F>
 NDVIEW_NOINLINE void transpose_blocks(F* to, const F* from, const ShortBlocks blocks) {
   constexpr index_t n = segment_lanes<F>;
-  index_t offsets[lanes<F>];
-  for (index_t b = 0; b < lanes<F>; ++b) offsets[b] = b * blocks.stride;
+  const auto [count, size, stride] = blocks;
+  // A block shorter than a segment runs into those after it, which must be there and adjacent.
+  const index_t spare = size >= n ? 0 : stride == size ? n - 1 : count;
+  const index_t by_vector = count - spare >= lanes<F> ? count - spare : 0;
+  const index_t last = larger(size - n, 0);
 
-  for (index_t first = 0; first < blocks.count; first += lanes<F>) {
-    const index_t left = blocks.count - first;
-    for (index_t b = left; b < lanes<F>; ++b) offsets[b] = offsets[left - 1];
-    F* const target = to + (IntoTile ? first : first * blocks.stride);
-    const F* const source = from + (IntoTile ? first * blocks.stride : first);
-
-    // A block shorter than a segment runs into those after it, which must be there and adjacent.
-    if (blocks.size < n && (blocks.stride != blocks.size || left < lanes<F> + n - 1)) {
-      for (index_t e = 0; e < blocks.size; ++e) {
-        for (index_t b = 0; b < lanes<F>; ++b) {
-          const index_t in_tile = e * blocks.pitch + b;
-          const index_t in_block = offsets[b] + e;
-          std::memcpy(target + (IntoTile ? in_tile : in_block),
-                      source + (IntoTile ? in_block : in_tile), sizeof(F));
-        }
-      }
-      continue;
-    }
-    const index_t last = larger(blocks.size - n, 0);
-    for (index_t next = 0; next < blocks.size; next += n) {
-      const index_t e = smaller(next, last);
+  for (index_t next = 0; next < size && by_vector > 0; next += n) {
+    const index_t e = smaller(next, last);
+    const index_t in_tile = e * count;
+    F* target = to + (IntoTile ? in_tile : e);
+    const F* source = from + (IntoTile ? e : in_tile);
+    // The last vector of blocks overlaps the one before.
+    for (index_t left = by_vector - lanes<F>;;) {
       if constexpr (IntoTile) {
-        gather_square(target + e * blocks.pitch, blocks.pitch, source + e, offsets);
+        gather_square(target, count, source, stride);
       } else {
-        scatter_square(target + e, offsets, source + e * blocks.pitch, blocks.pitch);
+        scatter_square(target, stride, transposed(load_squares(source, count)));
       }
+      if (left == 0) break;
+      const index_t step = smaller(left, lanes<F>);
+      left -= step;
+      target += IntoTile ? step : step * stride;
+      source += IntoTile ? step * stride : step;
+    }
+  }
+  for (index_t b = by_vector; b < count; ++b) {
+    for (index_t e = 0; e < size; ++e) {
+      const index_t in_tile = e * count + b;
+      const index_t in_block = b * stride + e;
+      std::memcpy(to + (IntoTile ? in_tile : in_block), from + (IntoTile ? in_block : in_tile),
+                  sizeof(F));
     }
   }
 }

@@ -24,12 +24,17 @@ inline Shape reduced_shape(const Shape& shape, int axis, bool keepdims) {
   return keepdims ? with_entry(shape, axis, 1) : without_axis(shape, axis);
 }
 
+NDVIEW_NOINLINE inline void check_output(const char* operation, const char* what, const Layout& out,
+                                         const Shape& shape) {
+  check_shape(operation, what, out.shape, shape);
+  check_distinct(operation, out);
+}
+
 /// Checks that `out`, which `what` names, can take a result of this shape.
 template <Dense Out>
 NDVIEW_INLINE AxisOutput checked_output(const char* operation, const char* what, const Out& out,
                                         const Shape& shape) {
-  check_shape(operation, what, out.shape(), shape);
-  check_distinct(operation, layout_of(out));
+  check_output(operation, what, layout_of(out), shape);
   return {writable_data(out), &layout_of(out), bytes_of<value_t<Out>>};
 }
 
@@ -55,26 +60,29 @@ NDVIEW_INLINE AxisOutput checked_indices(const char* operation, const char* what
   return checked_output(operation, what, out, shape);
 }
 
-NDVIEW_INLINE Footprint footprint_of(const AxisOutput& out) {
-  return {out.data, *out.layout, out.element_bytes};
+/// Whether an output overlaps the input, other than the values by being the very same elements.
+NDVIEW_NOINLINE inline bool needs_copy(const AxisCall& call, index_t element_bytes) {
+  const Footprint in{call.in, call.layout, element_bytes};
+  for (const AxisOutput* const output : {&call.values, &call.indices}) {
+    if (output->layout == nullptr) continue;
+    const Footprint out{output->data, *output->layout, output->element_bytes};
+    if (may_overlap(out, in) && !(output == &call.values && coincide(out, in))) return true;
+  }
+  return false;
 }
 
-/// Calls `engine(call)`, on a copy of the input if an output overlaps it other than by being
-/// it. Outputs are not empty.
+template <class T, class Engine>
+NDVIEW_COLD void run_on_copy(const AxisCall& call, const Engine& engine) {
+  const Tensor<T> copy = cloned(static_cast<const T*>(call.in), call.layout);
+  engine(
+      AxisCall{copy.data(), layout_of(copy), call.axis, call.executor, call.values, call.indices});
+}
+
+/// Calls `engine(call)`, on a copy of the input where it needs one. The outputs are not empty.
 template <class T, class Engine>
 NDVIEW_INLINE void run_apart(const AxisCall& call, const Engine& engine) {
-  const Footprint in{call.in, call.layout, bytes_of<T>};
-  const auto overlaps = [&](const AxisOutput& out) {
-    return out.layout != nullptr && may_overlap(footprint_of(out), in);
-  };
-  if (overlaps(call.indices) || (overlaps(call.values) && !coincide(footprint_of(call.values), in)))
-      [[unlikely]] {
-    const Tensor<T> copy = cloned(static_cast<const T*>(call.in), call.layout);
-    engine(AxisCall{copy.data(), layout_of(copy), call.axis, call.executor, call.values,
-                    call.indices});
-  } else {
-    engine(call);
-  }
+  if (needs_copy(call, bytes_of<T>)) return run_on_copy<T>(call, engine);
+  engine(call);
 }
 
 /// Refuses two outputs that start at one address: each would overwrite the other.

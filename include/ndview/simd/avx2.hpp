@@ -141,10 +141,10 @@ NDVIEW_INLINE Vec<T> swap_neighbours(Vec<T> v) {
 }
 
 template <FloatLane T>
-NDVIEW_INLINE Vec<T> load_segments(const T* from, const index_t* offsets, int step) {
-  const __m256i low = _mm256_castsi128_si256(load_register<16>(from + offsets[0]));
+NDVIEW_INLINE Vec<T> load_segments(const T* from, index_t step) {
+  const __m256i low = _mm256_castsi128_si256(load_register<16>(from));
   return bits_as<T>(
-      Vec<std::int32_t>{_mm256_inserti128_si256(low, load_register<16>(from + offsets[step]), 1)});
+      Vec<std::int32_t>{_mm256_inserti128_si256(low, load_register<16>(from + step), 1)});
 }
 
 template <int Segment, FloatLane T>

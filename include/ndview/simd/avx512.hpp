@@ -111,11 +111,12 @@ NDVIEW_INLINE Vec<T> swap_neighbours(Vec<T> v) {
 }
 
 template <FloatLane T>
-NDVIEW_INLINE Vec<T> load_segments(const T* from, const index_t* offsets, int step) {
-  __m512i v = _mm512_castsi128_si512(load_register<16>(from + *offsets));
-  v = _mm512_inserti32x4(v, load_register<16>(from + *(offsets += step)), 1);
-  v = _mm512_inserti32x4(v, load_register<16>(from + *(offsets += step)), 2);
-  v = _mm512_inserti32x4(v, load_register<16>(from + offsets[step]), 3);
+NDVIEW_INLINE Vec<T> load_segments(const T* from, index_t step) {
+  // Masked broadcasts, which unlike inserts leave the one shuffle port free.
+  __m512i v = _mm512_castsi128_si512(load_register<16>(from));
+  v = _mm512_mask_broadcast_i32x4(v, 0x00F0, load_register<16>(from + step));
+  v = _mm512_mask_broadcast_i32x4(v, 0x0F00, load_register<16>(from + 2 * step));
+  v = _mm512_mask_broadcast_i32x4(v, 0xF000, load_register<16>(from + 3 * step));
   return bits_as<T>(Vec<std::int32_t>{v});
 }
 

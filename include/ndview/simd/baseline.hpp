@@ -76,6 +76,15 @@ NDVIEW_INLINE void store(T* to, Vec<T> v) {
   v.raw.store_unaligned(to);
 }
 
+template <FloatLane T>
+NDVIEW_INLINE void stream(T* to, Vec<T> v) {
+#if NDVIEW_SSE2
+  _mm_stream_ps(reinterpret_cast<float*>(to), bits_as<float>(v).raw);
+#else
+  store(to, v);
+#endif
+}
+
 template <WideLane T>
 NDVIEW_INLINE Vec<T> load_first(const T* from, index_t count, Vec<T> rest) {
   T others[16 / sizeof(T)];
@@ -243,9 +252,9 @@ NDVIEW_INLINE Vec<T> zip_high(Vec<T> a, Vec<T> b) {
 }
 
 template <FloatLane T>
-NDVIEW_INLINE Vec<T> load_segments(const T* from, const index_t* offsets, int /*step*/) {
+NDVIEW_INLINE Vec<T> load_segments(const T* from, index_t /*step*/) {
   Vec<T> v;
-  std::memcpy(static_cast<void*>(&v), from + offsets[0], sizeof v);
+  std::memcpy(static_cast<void*>(&v), from, sizeof v);
   return v;
 }
 

@@ -14,6 +14,9 @@ using SignedOfSize = std::conditional_t<
     std::conditional_t<Bytes == 2, std::int16_t,
                        std::conditional_t<Bytes == 4, std::int32_t, std::int64_t>>>;
 
+template <std::size_t Bytes>
+using FloatOfSize = std::conditional_t<Bytes == 4, float, double>;
+
 /// The signed integer as wide as `T`.
 template <class T>
 using BitsOf = SignedOfSize<sizeof(T)>;

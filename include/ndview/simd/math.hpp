@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <utility>
 
 #include "ndview/simd/vector.hpp"
 
@@ -37,20 +38,29 @@ struct ExpScale {
 
 /// Minimax fits of 2^x on [-1/2, 1/2] that are exactly 1 at 0, lowest power first. Their relative
 /// errors are 9.2e-8 and 3.4e-18.
-inline constexpr float exp2_terms_f32[] = {
-    1, 0.6931469776F, 0.2402224208F, 0.05550733737F, 0.009671512683F, 0.001326472888F};
-inline constexpr double exp2_terms_f64[] = {1,
-                                            0.6931471805599453258,
-                                            0.2402265069591013126,
-                                            0.05550410866482008363,
-                                            0.009618129107594122082,
-                                            0.001333355814677452522,
-                                            0.0001540353045710945847,
-                                            0.00001525273349321905657,
-                                            1.321543528364926123e-6,
-                                            1.017819953332157424e-7,
-                                            7.073783017877784657e-9,
-                                            4.434777161177735822e-10};
+template <FloatLane F>
+struct Exp2Fit {
+  static constexpr int degree = 5;
+  static constexpr F terms[] = {
+      1, 0.6931469776F, 0.2402224208F, 0.05550733737F, 0.009671512683F, 0.001326472888F};
+};
+
+template <>
+struct Exp2Fit<double> {
+  static constexpr int degree = 11;
+  static constexpr double terms[] = {1,
+                                     0.6931471805599453258,
+                                     0.2402265069591013126,
+                                     0.05550410866482008363,
+                                     0.009618129107594122082,
+                                     0.001333355814677452522,
+                                     0.0001540353045710945847,
+                                     0.00001525273349321905657,
+                                     1.321543528364926123e-6,
+                                     1.017819953332157424e-7,
+                                     7.073783017877784657e-9,
+                                     4.434777161177735822e-10};
+};
 
 /// The series of 2 atanh(s) / s in s^2. Float needs the first five terms.
 template <FloatLane F>

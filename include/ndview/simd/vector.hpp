@@ -2,6 +2,7 @@
 //
 //   Vec<T>, Mask<T>          a vector of Lane type T, and the result of comparing two
 //   splat, load, store       no alignment is needed
+//   stream                   an aligned store that passes the caches by, where the target has one
 //   load_first, store_first  only the first `count` lanes touch memory; 0 < count < lanes
 //   first_lane, bits_as      lane 0; the same bytes as other lanes
 //   + - * / & ^              lane by lane; integers wrap
@@ -13,7 +14,7 @@
 //   select, to_bits          a mask picks lanes; a mask as one bit per lane
 //   swap_neighbours<Bytes>   exchanges each even group of bytes with the next
 //   zip_low, zip_high        interleave within each 16-byte segment
-//   load_segments            segment s comes from `from + offsets[s * step]`
+//   load_segments            segment s comes from `from + s * step`
 //   store_segment<S>         writes one segment
 //   load_widened, store_narrowed, to_float, truncate     conversions
 //   load_float16, store_float16                          only if `converts_float16`
@@ -33,12 +34,39 @@
 
 namespace ndv::detail {
 
+/// `pointer + distance`, for where that may leave the array: a loop's last step, or a prefetch.
+template <class T>
+NDVIEW_INLINE T* moved(T* pointer, index_t distance) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return reinterpret_cast<T*>(reinterpret_cast<std::uintptr_t>(pointer) +
+                              static_cast<std::uintptr_t>(distance) * sizeof(T));
+}
+
+/// `to - from`, for pointers into different arrays.
+template <class T>
+NDVIEW_INLINE index_t distance(const T* from, const T* to) {
+  return static_cast<std::intptr_t>(reinterpret_cast<std::uintptr_t>(to) -
+                                    reinterpret_cast<std::uintptr_t>(from)) /
+         bytes_of<T>;
+}
+
+/// How many elements `pointer` lies past a multiple of `bytes`.
+template <class T>
+NDVIEW_INLINE index_t misalignment(const T* pointer, std::uintptr_t bytes) {
+  return static_cast<index_t>(reinterpret_cast<std::uintptr_t>(pointer) % bytes / sizeof(T));
+}
+
+/// Orders the `stream` stores so far before any later store.
+NDVIEW_INLINE void end_streaming() {
+#if NDVIEW_SSE2
+  _mm_sfence();
+#endif
+}
+
 /// Asks for the cache line `ahead` elements past `from`, which need not exist: a hint never faults.
 template <class T>
-NDVIEW_INLINE void prefetch([[maybe_unused]] const T* from, [[maybe_unused]] index_t ahead) {
-  [[maybe_unused]] const auto* const line =
-      reinterpret_cast<const char*>(  // NOLINT(performance-no-int-to-ptr)
-          reinterpret_cast<std::uintptr_t>(from) + static_cast<std::uintptr_t>(ahead) * sizeof(T));
+NDVIEW_INLINE void prefetch(const T* from, index_t ahead) {
+  [[maybe_unused]] const auto* const line = reinterpret_cast<const char*>(moved(from, ahead));
 #if defined(__GNUC__) || defined(__clang__)
   __builtin_prefetch(line);
 #elif NDVIEW_X86_64

@@ -41,6 +41,11 @@ NDVIEW_INLINE void store(T* to, Vec<T> v) {
   if constexpr (IntegerLane<T>) NDVIEW_SI(storeu)(reinterpret_cast<IntegerRegister*>(to), v.raw);
 }
 
+template <FloatLane T>
+NDVIEW_INLINE void stream(T* to, Vec<T> v) {
+  NDVIEW_MM(stream_ps)(reinterpret_cast<float*>(to), bits_as<float>(v).raw);
+}
+
 template <Lane T>
 NDVIEW_INLINE Vec<T> operator+(Vec<T> a, Vec<T> b) {
   NDVIEW_LANES(NDVIEW_MM(add), a.raw, b.raw);

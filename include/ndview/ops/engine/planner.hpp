@@ -30,18 +30,19 @@ class Plan {
  public:
   explicit Plan(const AxisCall& call) {
     const Layout& in = call.layout;
+    const auto loop_along = [&](int axis) {
+      return Loop<3>{in.extent(axis),
+                     {{in.stride(axis), stride_of(call.values, call, axis),
+                       stride_of(call.indices, call, axis)}}};
+    };
+    along_ = loop_along(call.axis);
     for (int axis = 0; axis < in.rank(); ++axis) {
-      const Loop<3> loop{in.extent(axis),
-                         {{in.stride(axis), stride_of(call.values, call, axis),
-                           stride_of(call.indices, call, axis)}}};
-      if (axis == call.axis) {
-        along_ = loop;
-      } else {
-        outer_.push(loop);
-      }
+      if (axis != call.axis && in.extent(axis) != 1) outer_.push(loop_along(axis));
     }
-    outer_.sort();
-    outer_.fuse();
+    if (outer_.depth() > 1) {
+      outer_.sort();
+      outer_.fuse();
+    }
     const index_t inner_stride = magnitude(outer_.innermost().stride.of[0]);
     if (inner_stride != 0 &&
         (inner_stride < magnitude(along_.stride.of[0]) || along_.extent == 1)) {
@@ -65,21 +66,28 @@ class Plan {
   /// Calls `work(planned_panel)` for every panel.
   template <std::invocable<const PlannedPanel&> Work>
   void run(const Executor& executor, const Work& work) const {
-    const index_t panels = outer_.turns() * block_cuts_ * width_cuts_;
-    if (panels == 1) return work(panel(Offsets<3>(), 0, 0));
-    const index_t per_task = divide_up(panels, larger(1, size_ / grain));
-    const auto run_task = [&](index_t task) {
-      for (index_t p = task * per_task; p < smaller((task + 1) * per_task, panels); ++p) {
-        const index_t row = p / width_cuts_;
-        work(panel(outer_.offsets_at(row / block_cuts_), row % block_cuts_, p % width_cuts_));
-      }
-    };
-    executor(divide_up(panels, per_task), Task(run_task));
+    run(executor, &work, [](const void* erased, const PlannedPanel& panel) {
+      (*static_cast<const Work*>(erased))(panel);
+    });
   }
 
  private:
   /// The fewest elements that are worth waking a thread for.
   static constexpr index_t grain = 65536;
+
+  NDVIEW_NOINLINE void run(const Executor& executor, const void* work,
+                           void (*call)(const void*, const PlannedPanel&)) const {
+    const index_t panels = outer_.turns() * block_cuts_ * width_cuts_;
+    if (panels == 1) return call(work, panel(Offsets<3>(), 0, 0));
+    const index_t per_task = divide_up(panels, larger(1, size_ / grain));
+    const auto run_task = [&](index_t task) {
+      for (index_t p = task * per_task; p < smaller((task + 1) * per_task, panels); ++p) {
+        const index_t row = p / width_cuts_;
+        call(work, panel(outer_.offsets_at(row / block_cuts_), row % block_cuts_, p % width_cuts_));
+      }
+    };
+    executor(divide_up(panels, per_task), Task(run_task));
+  }
 
   static index_t stride_of(const AxisOutput& out, const AxisCall& call, int axis) {
     if (out.layout == nullptr) return 0;

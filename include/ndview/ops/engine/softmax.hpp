@@ -31,8 +31,10 @@ class SoftmaxEngine {
     F sums[capacity];
   };
 
-  explicit SoftmaxEngine(SoftmaxParameters parameters)
-      : settings_(softmax_settings<F>(parameters)) {}
+  explicit SoftmaxEngine(SoftmaxParameters parameters, bool streams = false)
+      : settings_(softmax_settings<F>(parameters)) {
+    settings_.streams = streams;
+  }
 
   void normalise(const PanelShape& shape, const Panel<const T>& in, const Panel<T>& out) const {
     const FloatMode mode(Subnormals::flushed);
@@ -127,8 +129,10 @@ class SoftmaxEngine {
 
 template <class T, bool Logarithms>
 void run_softmax(const AxisCall& call, SoftmaxParameters parameters) {
+  constexpr index_t largest_cache = 32 << 20;
+  const bool streams = call.layout.size() > largest_cache / bytes_of<T>;
   const SoftmaxEngine<T, Logarithms ? SoftmaxForm::logarithms : SoftmaxForm::probabilities> engine(
-      parameters);
+      parameters, streams);
   Plan(call).run(call.executor, [&](const PlannedPanel& panel) {
     engine.normalise(panel.shape, panel.of<const T>(PlannedPanel::in, call.in),
                      panel.of<T>(PlannedPanel::values, call.values.data));

@@ -124,8 +124,10 @@ template <class T>
 void run_topk(const AxisCall& call, index_t k, bool largest) {
   // Not so for the smallest: NaN wins argmin, but comes last here.
   if (k == 1 && largest) return run_argmax<T, true>(call, false);
-  Plan(call).run(call.executor,
-                 [&](const PlannedPanel& panel) { TopkEngine<T>(call, panel, k, largest).run(); });
+  Plan(call).run(call.executor, [&](const PlannedPanel& panel) {
+    const FloatMode mode(Subnormals::exact);
+    TopkEngine<T>(call, panel, k, largest).run();
+  });
 }
 
 }  // namespace ndv::detail::inline NDVIEW_BUILD
