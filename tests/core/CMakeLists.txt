@@ -6,7 +6,8 @@ ndview_add_test(core
   shape_test.cpp
   tensor_test.cpp
   tensor_view_test.cpp
-  views_of_views_test.cpp)
+  views_of_views_test.cpp
+  ../support/allocations.cpp)
 
 if(NDVIEW_TEST_BUILDS AND NOT MSVC)
   add_executable(no_exceptions no_exceptions.cpp)

@@ -1,36 +1,10 @@
-// What must not allocate, counted by replacing the global operator new.
-#include <cstddef>
-#include <cstdlib>
-#include <new>
-
+// What must not allocate.
 #include "core/support.hpp"
 #include "ndview/ops/cast.hpp"
-
-namespace {
-std::size_t allocations = 0;
-}
-
-// A Tensor's buffer comes from the aligned form, but its owner always comes from this one.
-void* operator new(std::size_t bytes, const std::nothrow_t& /*unused*/) noexcept {
-  ++allocations;
-  return std::malloc(bytes == 0 ? 1 : bytes);
-}
-void* operator new(std::size_t bytes) {
-  if (void* const memory = operator new(bytes, std::nothrow)) return memory;
-  throw std::bad_alloc();
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
+#include "support/allocations.hpp"
 
 namespace ndv::test {
 namespace {
-
-template <class Action>
-std::size_t allocations_in(const Action& action) {
-  const std::size_t before = allocations;
-  action();
-  return allocations - before;
-}
 
 template <class Dense>
 void take_every_view(const Dense& t) {
@@ -53,7 +27,7 @@ TEST(Allocation, NoViewOperationAllocates) {
     for (int& element : AnyTensor(t).as<int>().transpose().flat()) ++element;
     for (auto lane : t.lanes(1)) ++lane[0];
   };
-  EXPECT_EQ(allocations_in(operations), 0U);
+  EXPECT_EQ(allocations_in(operations), 0);
 }
 
 TEST(Allocation, OnlyARealOverlapNeedsABuffer) {
@@ -68,8 +42,8 @@ TEST(Allocation, OnlyARealOverlapNeedsABuffer) {
     copy_into(t.slice(":, ::2"), t.slice(":, 1::2"));
     cast_into(floats, t.transpose());
   };
-  EXPECT_EQ(allocations_in(apart), 0U);
-  EXPECT_GT(allocations_in([&] { copy_into(t, t.transpose()); }), 0U);
+  EXPECT_EQ(allocations_in(apart), 0);
+  EXPECT_GT(allocations_in([&] { copy_into(t, t.transpose()); }), 0);
 }
 
 }  // namespace
