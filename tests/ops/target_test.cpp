@@ -13,7 +13,9 @@ namespace ndv::test {
 namespace {
 
 TEST(Target, IsTheWidestThatTheCpuAndTheEnvironmentAllow) {
-#if defined(__x86_64__)
+#if defined(NDVIEW_NO_SIMD) || !(defined(__x86_64__) || defined(__aarch64__))
+  const std::vector<std::string_view> supported{"scalar"};
+#elif defined(__x86_64__)
   std::vector<std::string_view> supported{"sse2"};
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
     supported.emplace_back("avx2");

@@ -24,10 +24,9 @@ struct ArgmaxJob {
 inline bool argmax_takes(const PanelShape& shape, const PanelSteps& steps, index_t key_bytes) {
   constexpr index_t widest_vector = 64;
   if (!has_contiguous_runs(shape, steps)) return false;
-  if (shape.width * key_bytes >= widest_vector) return true;
-  if (!has_dense_blocks(shape, steps)) return false;
-  // Narrower keys can be neither transposed nor loaded in part.
-  return key_bytes >= 4 ||
+  if (key_bytes >= 4 || shape.width * key_bytes >= widest_vector) return true;
+  // Narrower keys can be neither transposed nor loaded in part, so they need whole vectors.
+  return has_dense_blocks(shape, steps) &&
          shape.block_size() * key_bytes >= widest_vector * (shape.width == 1 ? 1 : 4);
 }
 

@@ -4,7 +4,7 @@
 template <Lane K>
 struct NanWatch {
   Mask<K> numbers;
-  Mask<K> other_numbers;  // the two take turns, so that no comparison waits for the one before
+  Mask<K> other_numbers;  // so that a comparison need not wait for the one before
 };
 
 template <Lane K>
@@ -14,8 +14,16 @@ NDVIEW_INLINE NanWatch<K> nan_watch() {
 }
 
 template <Lane K>
-NDVIEW_INLINE void watch(NanWatch<K>& nans, Vec<K> a, Vec<K> b) {
-  if constexpr (FloatLane<K>) nans = {nans.other_numbers, both_numbers(nans.numbers, a, b)};
+NDVIEW_INLINE Vec<K> watched(NanWatch<K>& nans, Vec<K> v) {
+  if constexpr (FloatLane<K>) nans.numbers = both_numbers(nans.numbers, v, v);
+  return v;
+}
+
+template <Lane K>
+NDVIEW_INLINE void watch(NanWatch<K>& nans, const Vec<K> (&v)[4]) {
+  if constexpr (FloatLane<K>) {
+    nans = {both_numbers(nans.numbers, v[0], v[1]), both_numbers(nans.other_numbers, v[2], v[3])};
+  }
 }
 
 template <Lane K>
@@ -25,6 +33,7 @@ NDVIEW_INLINE bool saw_nan(const NanWatch<K>& nans) {
 }
 
 #include "ndview/kernels/argmax_columns.inl"
+#include "ndview/kernels/argmax_narrow.inl"
 #include "ndview/kernels/argmax_rows.inl"
 
 /// Returns whether any key was NaN. The positions of the lanes that hold one then mean nothing.
@@ -33,14 +42,21 @@ bool argmax_panel(const ArgmaxJob<Order>& job) {
   using K = typename Order::Key;
   const PanelShape& shape = job.shape;
   const bool dense = has_dense_blocks(shape, job.in.steps);
+  const bool is_narrow = 4 * shape.width <= lanes<K>;
+  if constexpr (sizeof(K) == 4) {
+    if (shape.width == 1 && shape.length >= 4 && shape.length <= 20 && shape.blocks >= lanes<K> &&
+        !job.select_last) {
+      return argmax_short_rows(job);
+    }
+  }
   if constexpr (WideLane<K>) {
-    const bool is_short =
-        shape.blocks >= lanes<K> &&
-        (shape.width == 1 ? shape.length < 16
-                          : shape.width < lanes<K> && shape.block_size() <= 8 * lanes<K>);
-    if (dense && is_short) return argmax_short_blocks(job);
+    const bool is_short = shape.width == 1
+                              ? shape.length < 16
+                              : 2 * shape.width < lanes<K> && shape.block_size() <= 8 * lanes<K>;
+    if (dense && is_short && shape.blocks >= lanes<K>) return argmax_short_blocks(job);
   }
   if (shape.width == 1) return argmax_rows(job);
-  const bool folds = shape.width < lanes<K> || (shape.width < 2 * lanes<K> && shape.length >= 256);
-  return dense && folds ? argmax_folded(job) : argmax_columns(job);
+  const bool folds =
+      WideLane<K> ? dense && is_narrow && shape.length >= 256 : shape.width < lanes<K>;
+  return folds ? argmax_folded(job) : argmax_columns(job);
 }

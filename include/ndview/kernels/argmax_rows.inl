@@ -6,104 +6,106 @@ NDVIEW_INLINE index_t chosen_bit(std::uint64_t bits, bool last) {
   return last ? 63 - std::countl_zero(bits) : std::countr_zero(bits);
 }
 
-/// The largest key in each lane of the vectors from `start` to `end`. At least a vector's worth
-/// precedes `end`.
 template <class Order, class K = typename Order::Key>
-NDVIEW_INLINE Vec<K> piece_maximum(const Order& order, const K* in, index_t start, index_t end,
-                                   NanWatch<K>& nans) {
+NDVIEW_INLINE Vec<K> maximum_of_four(const Order& order, const K* in, NanWatch<K>& nans) {
   constexpr index_t w = lanes<K>;
-  Vec<K> best = load_keys(order, in + end - w);
-  watch(nans, best, best);
-  index_t i = start;
-  for (; i + 4 * w <= end; i += 4 * w) {
-    const Vec<K> a = load_keys(order, in + i);
-    const Vec<K> b = load_keys(order, in + i + w);
-    const Vec<K> c = load_keys(order, in + i + 2 * w);
-    const Vec<K> d = load_keys(order, in + i + 3 * w);
-    watch(nans, a, b);
-    watch(nans, c, d);
-
-    best = maximum(maximum(maximum(a, b), maximum(c, d)), best);
-  }
-  for (; i + w < end; i += w) {
-    const Vec<K> a = load_keys(order, in + i);
-    watch(nans, a, a);
-    best = maximum(a, best);
-  }
-  return best;
+  const Vec<K> v[] = {load_keys(order, in), load_keys(order, in + w), load_keys(order, in + 2 * w),
+                      load_keys(order, in + 3 * w)};
+  watch(nans, v);
+  return maximum(maximum(v[0], v[1]), maximum(v[2], v[3]));
 }
 
-/// Where the first or last vector from `start` to `end` that holds `wanted` begins. It looks at
-/// them all, because that is quicker than the mispredicted branch of stopping early.
+/// Where the first or last vector that holds `wanted` begins, of those that cover `length` keys;
+/// the final one overlaps. It looks at them all: that is quicker than the mispredicted branch of
+/// stopping.
 template <class Order, class K = typename Order::Key>
-NDVIEW_INLINE index_t locate(const Order& order, const K* in, index_t start, index_t end,
-                             Vec<K> wanted, bool last) {
+NDVIEW_INLINE const K* vector_with(const Order& order, const K* in, index_t length, Vec<K> wanted,
+                                   bool last) {
   constexpr index_t w = lanes<K>;
-  const auto count = static_cast<index_t>(static_cast<std::uint64_t>(end - start + w - 1) / w);
-  const index_t step = last ? w : -w;
-  index_t found = end - w;
-  index_t next = last ? start : start + (count - 1) * w;
-  for (index_t left = count; left > 0; --left, next += step) {
-    const index_t i = smaller(next, end - w);
-    found = to_bits(equal(load_keys(order, in + i), wanted)) != 0 ? i : found;
+  // The vector that is looked at last wins. The one that would be first wins if no other does.
+  const K* const final = in + length - w;
+  const K* found = last ? in : final;
+  const K* at = last ? moved(final, -((length - 1) & -w)) : in + ((length - 1) & -w);
+  for (index_t left = (length - 1) & -w; left > 0; left -= w) {
+    at = moved(at, last ? w : -w);
+    found = to_bits(equal(load_keys(order, at), wanted)) != 0 ? at : found;
   }
   return found;
 }
 
-/// The best of at most a vector's worth of keys.
-template <class Order, WideLane K = typename Order::Key>
-NDVIEW_INLINE index_t argmax_in_vector(const Order& order, const K* in, index_t length, bool last,
-                                       NanWatch<K>& nans) {
+template <class Order, class K = typename Order::Key>
+NDVIEW_INLINE index_t position_of(const Order& order, const K* in, index_t length, Vec<K> wanted,
+                                  bool last) {
+  const K* const found = vector_with(order, in, length, wanted, last);
+  return (found - in) + chosen_bit(to_bits(equal(load_keys(order, found), wanted)), last);
+}
+
+/// A row shorter than a vector.
+template <class Order, class K = typename Order::Key>
+NDVIEW_INLINE index_t argmax_of_few(const Order& order, const K* in, index_t length, bool last,
+                                    NanWatch<K>& nans) {
   K filler;
   std::memcpy(&filler, in, sizeof filler);
-  const Vec<K> all = keys(order, load_first(in, length, splat(filler)));
-  watch(nans, all, all);
+  const Vec<K> all = watched(nans, load_keys(order, in, FirstLanes{length}, splat(filler)));
   return chosen_bit(to_bits(equal(all, maximum_across(all))) & low_bits(length), last);
 }
 
+/// A row that is one piece.
 template <class Order, class K = typename Order::Key>
-NDVIEW_INLINE index_t argmax_row(const Order& order, const K* in, index_t length, bool last,
-                                 NanWatch<K>& nans) {
+NDVIEW_INLINE index_t argmax_of_piece(const Order& order, const K* in, index_t length, bool last,
+                                      NanWatch<K>& nans) {
   constexpr index_t w = lanes<K>;
-  constexpr index_t most_pieces = 64;
-  alignas(cache_line_bytes) K maxima[(most_pieces + 1) * w];
-  const index_t piece = 8 * w * divide_up(length, 8 * w * most_pieces);
-  // Later pieces start on a vector boundary, so that no load straddles two cache lines.
-  const index_t skew = length <= piece ? 0 : misalignment(in, vector_bytes);
+  Vec<K> best = watched(nans, load_keys(order, in + length - w));
+  index_t i = 0;
+  for (; i + 4 * w <= length; i += 4 * w)
+    best = maximum(maximum_of_four(order, in + i, nans), best);
+  for (; i + w < length; i += w) best = maximum(watched(nans, load_keys(order, in + i)), best);
+  return position_of(order, in, length, maximum_across(best), last);
+}
 
-  Vec<K> best = load_keys(order, in);
-  index_t stored = 0;
-  for (index_t start = 0, end = piece - skew; start < length;
-       start = end, end += piece, stored += w) {
-    const Vec<K> top = piece_maximum(order, in, start, smaller(end, length), nans);
+inline constexpr index_t most_pieces = 64;
+
+/// A row longer than `piece`, which is a multiple of four vectors. After a first vector, the pieces
+/// start on vector boundaries, so that no load straddles two cache lines; the final piece overlaps.
+template <class Order, class K = typename Order::Key>
+NDVIEW_INLINE index_t argmax_of_pieces(const Order& order, const K* in, index_t length,
+                                       index_t piece, bool last, NanWatch<K>& nans) {
+  constexpr index_t w = lanes<K>;
+  alignas(cache_line_bytes) K maxima[(most_pieces + 1) * w];
+  const index_t head = w - misalignment(in, vector_bytes);
+  Vec<K> best = watched(nans, load_keys(order, in));
+  store(maxima, best);
+  index_t stored = w;
+  for (index_t next = head; next < length; next += piece, stored += w) {
+    const K* at = in + smaller(next, length - piece);
+    const K* const end = at + piece;
+    Vec<K> top = maximum_of_four(order, at, nans);
+    while ((at += 4 * w) != end) top = maximum(maximum_of_four(order, at, nans), top);
     store(maxima + stored, top);
     best = maximum(top, best);
   }
   best = maximum_across(best);
-  const index_t winner =
-      stored == w ? 0 : locate(PlainOrder<K>(), maxima, 0, stored, best, last) / w;
-  const index_t start = winner * piece - skew;
-  const index_t end = smaller(start + piece, length);
-  const index_t at = locate(order, in, larger(start, 0), end, best, last);
-  return at + chosen_bit(to_bits(equal(load_keys(order, in + at), best)), last);
+  const index_t winner = (vector_with(PlainOrder<K>(), maxima, stored, best, last) - maxima) / w;
+  // If the first vector won, a piece from there holds no other hit that the choice would prefer.
+  const index_t start = smaller(larger(head + (winner - 1) * piece, 0), length - piece);
+  return start + position_of(order, in + start, piece, best, last);
 }
 
-template <class Order>
+template <class Order, class K = typename Order::Key>
 NDVIEW_NOINLINE bool argmax_rows(const ArgmaxJob<Order>& whole) {
-  const ArgmaxJob<Order> job = whole;  // a copy cannot alias the output, so it stays in registers
-  auto nans = nan_watch<typename Order::Key>();
-  if constexpr (WideLane<typename Order::Key>) {
-    if (job.shape.length < lanes<typename Order::Key>) {
-      for (index_t row = 0; row < job.shape.blocks; ++row) {
-        job.positions[row] =
-            argmax_in_vector(job.order, job.in.at(row), job.shape.length, job.select_last, nans);
-      }
-      return saw_nan(nans);
-    }
-  }
-  for (index_t row = 0; row < job.shape.blocks; ++row) {
-    job.positions[row] =
-        argmax_row(job.order, job.in.at(row), job.shape.length, job.select_last, nans);
+  constexpr index_t w = lanes<K>;
+  const auto [order, shape, in, last, positions] = whole;  // copies cannot alias the output
+  auto nans = nan_watch<K>();
+  if (shape.length > 16 * w) {
+    const index_t piece = round_up(divide_up(shape.length, most_pieces), 8 * w);
+    for (index_t r = 0; r < shape.blocks; ++r)
+      positions[r] = argmax_of_pieces(order, in.at(r), shape.length, piece, last, nans);
+  } else if (shape.length >= w) {
+    for (index_t r = 0; r < shape.blocks; ++r)
+      positions[r] = argmax_of_piece(order, in.at(r), shape.length, last, nans);
+  } else if constexpr (WideLane<K>) {
+    for (index_t r = 0; r < shape.blocks; ++r)
+      positions[r] = argmax_of_few(order, in.at(r), shape.length, last, nans);
   }
   return saw_nan(nans);
 }

@@ -82,7 +82,13 @@ template <class To, class From>
 void convert_elements(To* out, const From* in, index_t count) {
   constexpr index_t w = lanes<float>;
   if (count >= w) {
-    for (index_t i = 0; i < count - w; i += w) convert_vector(out + i, in + i);
+    index_t i = 0;
+    for (; i + 2 * w < count; i += 2 * w) {
+      prefetch(in + i, 1024 / bytes_of<From>);
+      convert_vector(out + i, in + i);
+      convert_vector(out + i + w, in + i + w);
+    }
+    if (i + w < count) convert_vector(out + i, in + i);
     convert_vector(out + count - w, in + count - w);
     return;
   }

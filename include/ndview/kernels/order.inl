@@ -25,3 +25,10 @@ NDVIEW_INLINE Vec<typename Order::Key> load_keys(const Order& order,
                                                  const typename Order::Key* from) {
   return keys(order, load(from));
 }
+
+/// Lanes outside `part` have the key of `rest`.
+template <class Order, class Part, class K = typename Order::Key>
+NDVIEW_INLINE Vec<K> load_keys(const Order& order, const K* from, Part part,
+                               Vec<K> rest = splat<K>(0)) {
+  return keys(order, load(from, part, rest));
+}

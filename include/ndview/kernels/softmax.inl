@@ -17,7 +17,7 @@ void softmax_panel(const SoftmaxJob<F>& job) {
       dense && is_whole && shape.blocks >= lanes<F> && 2 * size * lanes<F> <= tile_size<F>;
 
   if (shape.width > 1) {
-    if (can_transpose && shape.width < lanes<F>) return softmax_short_blocks<Form>(job);
+    if (can_transpose && 2 * shape.width <= lanes<F>) return softmax_short_blocks<Form>(job);
     return softmax_columns<Form>(job, dense);
   }
   if (size < lanes<F> && (size & (size - 1)) == 0 && job.passes == SoftmaxPasses::all &&
@@ -26,7 +26,7 @@ void softmax_panel(const SoftmaxJob<F>& job) {
   }
   if (can_transpose && size < 12 && size % lanes<F> != 0) return softmax_short_blocks<Form>(job);
   if (is_whole && size <= short_row<F>) return softmax_short_rows<Form>(job);
-  if (is_whole && size > row_piece<F>) return softmax_long_rows<Form>(job);
+  if (is_whole && size > 2 * row_piece<F>) return softmax_long_rows<Form>(job);
   softmax_rows<Form>(job);
 }
 

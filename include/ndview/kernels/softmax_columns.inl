@@ -12,145 +12,148 @@ struct ColumnState {
   alignas(cache_line_bytes) F excesses[strip_width<F>];
 };
 
-/// One pass over rows `first` to `end` of one vector of columns.
+/// The same strip of several blocks, which go through each pass together so that none waits on its
+/// own results.
+///
+/// A narrow dense matrix would leave most of a vector idle, so a power of two of its rows are
+/// folded into one row of the strip. Column c of the matrix is then columns c, c + width ... of the
+/// strip.
+template <FloatLane F>
+struct Strips {
+  Strip<F> strip;
+  index_t blocks;
+  index_t in_block;
+  index_t out_block;
+  index_t pitch;           ///< between the blocks' entries in a ColumnState
+  index_t width;           ///< of the matrix
+  index_t last_row_width;  ///< of what folding leaves after the strip's whole rows
+};
+
+/// One pass over `rows` rows of one vector of columns, whose entries in `state` are at `slot`.
 template <Pass Which, SoftmaxForm Form, FloatLane F, class Part>
-NDVIEW_INLINE void pass_vector(const Strip<F>& strip, index_t first, index_t end, index_t column,
-                               Part part, ColumnState<F>& state, const ExpScale<F>& scale,
-                               Lookahead ahead) {
-  const F* const in = strip.in + column;
-  F* const out = strip.out + column;
-  const Vec<F> top = load(state.maxima + column);
+NDVIEW_INLINE void pass_vector(const Strip<F>& strip, const F* in, F* out, index_t rows, Part part,
+                               bool is_first, ColumnState<F>& state, index_t slot,
+                               const ExpScale<F>& scale, Lookahead ahead) {
+  const Vec<F> top =
+      Which == Pass::maxima && is_first ? lowest_finite<F>() : load(state.maxima + slot);
   if constexpr (Which == Pass::maxima) {
     Vec<F> best = lowest_finite<F>();
-    for (index_t r = first; r < end; ++r)
-      best = maximum(load(in + r * strip.in_step, part, top), best);
-    store(state.maxima + column, maximum(best, top));
+    for (; rows > 0; --rows, in = moved(in, strip.in_step))
+      best = maximum(load(in, part, lowest_finite<F>()), best);
+    store(state.maxima + slot, maximum(best, top));
   } else if constexpr (Which == Pass::exponentials) {
     Vec<F> recent = splat<F>(0);
-    const F* source = in + first * strip.in_step;
-    F* target = out + first * strip.out_step;
-    index_t left = end - first;
-    for (; std::same_as<Part, WholeVector> && left >= 2; left -= 2) {
-      prefetch(source, ahead.in);
-      prefetch(source, ahead.in + strip.in_step);
-      prefetch(target, ahead.out);
-      prefetch(target, ahead.out + strip.out_step);
-      recent = recent + exponentiate<Form>(vectors<2>, target, strip.out_step, source,
-                                           strip.in_step, part, top, scale);
-      source = moved(source, 2 * strip.in_step);
-      target = moved(target, 2 * strip.out_step);
+    for (; rows >= 2;
+         rows -= 2, in = moved(in, 2 * strip.in_step), out = moved(out, 2 * strip.out_step)) {
+      prefetch(in, ahead.in);
+      prefetch(in + strip.in_step, ahead.in);
+      prefetch(out, ahead.out);
+      prefetch(out + strip.out_step, ahead.out);
+      recent = recent + exponentiate<Form>(vectors<2>, out, strip.out_step, in, strip.in_step, part,
+                                           top, scale);
     }
-    for (; left > 0; --left) {
-      prefetch(source, ahead.in);
-      prefetch(target, ahead.out);
-      recent = recent + exponentiate<Form>(target, source, part, top, scale);
-      source = moved(source, strip.in_step);
-      target = moved(target, strip.out_step);
+    if (rows > 0) {
+      prefetch(in, ahead.in);
+      prefetch(out, ahead.out);
+      recent = recent + exponentiate<Form>(out, in, part, top, scale);
     }
     Vec<F> sum = recent;
     Vec<F> excess = splat<F>(0);
-    if (first > 0) {
-      sum = load(state.sums + column);
-      excess = load(state.excesses + column);
+    if (!is_first) {
+      sum = load(state.sums + slot);
+      excess = load(state.excesses + slot);
       add_compensated(sum, excess, recent);
     }
-    store(state.sums + column, sum);
-    store(state.excesses + column, excess);
+    store(state.sums + slot, sum);
+    store(state.excesses + slot, excess);
   } else {
-    const Vec<F> by = load(state.sums + column);
-    for (index_t r = first; r < end; ++r) {
-      finish<Form>(out + r * strip.out_step, in + r * strip.in_step, part, top, by,
-                   scale.inverse_temperature);
+    const Vec<F> by = load(state.sums + slot);
+    for (; rows > 0; --rows, in = moved(in, strip.in_step), out = moved(out, strip.out_step)) {
+      finish<Form>(out, in, part, top, by, scale.inverse_temperature);
     }
   }
 }
 
-/// One pass over rows `start` on of a strip. Eight rows at a time are few enough streams for the
-/// hardware to prefetch, and few enough terms to sum without compensation.
+/// One pass over the strips. Eight rows at a time are few enough streams for the hardware to
+/// prefetch, and few enough terms to sum without compensation.
 template <Pass Which, SoftmaxForm Form, FloatLane F>
-NDVIEW_NOINLINE void pass_strip(const Strip<F>& whole, index_t start, ColumnState<F>& state,
-                                const ExpScale<F>& exp_scale, Lookahead ahead) {
-  const Strip<F> strip = whole;  // copies cannot alias the output, so they stay in registers
+NDVIEW_NOINLINE void pass_strips(const Strips<F>& all, ColumnState<F>& state,
+                                 const ExpScale<F>& exp_scale, Lookahead ahead) {
+  const Strips<F> strips = all;  // copies cannot alias the output, so they stay in registers
   const ExpScale<F> scale = exp_scale;
-  for (index_t first = start; first < strip.rows; first += 8) {
-    const index_t end = smaller(first + 8, strip.rows);
-    index_t column = 0;
-    for (; column + lanes<F> <= strip.width; column += lanes<F>) {
-      pass_vector<Which, Form>(strip, first, end, column, WholeVector(), state, scale, ahead);
-    }
-    if (column < strip.width) {
-      pass_vector<Which, Form>(strip, first, end, column, FirstLanes{strip.width - column}, state,
-                               scale, ahead);
+  const Strip<F>& strip = strips.strip;
+  for (index_t first = 0, rows = 0; first < strip.rows + (strips.last_row_width > 0);
+       first += rows) {
+    rows = larger(smaller(8, strip.rows - first), 1);
+    const index_t width = first < strip.rows ? strip.width : strips.last_row_width;
+    const index_t whole = width & -lanes<F>;
+    for (index_t block = 0; block < strips.blocks; ++block) {
+      const F* const in = strip.in + block * strips.in_block + first * strip.in_step;
+      F* const out = strip.out + block * strips.out_block + first * strip.out_step;
+      const index_t slot = block * strips.pitch;
+      for (index_t c = 0; c < whole; c += lanes<F>) {
+        pass_vector<Which, Form>(strip, in + c, out + c, rows, WholeVector(), first == 0, state,
+                                 slot + c, scale, ahead);
+      }
+      if (whole == width) continue;
+      pass_vector<Which, Form>(strip, in + whole, out + whole, rows, FirstLanes{width - whole},
+                               first == 0, state, slot + whole, scale, ahead);
     }
   }
 }
 
-/// A narrow dense matrix would leave most of a vector idle, so `fold` of its rows, a power of two,
-/// pass as one wide row. Column c of the matrix is then columns c, c + width ... of the strip.
-template <FloatLane F>
-struct FoldedStrip {
-  Strip<F> strip;
-  index_t width;
-  index_t last_row_width;  ///< of what follows the strip's whole rows; often 0
-};
-
-template <Pass Which, SoftmaxForm Form, FloatLane F>
-NDVIEW_INLINE void pass_folded(const FoldedStrip<F>& folded, ColumnState<F>& state,
-                               const ExpScale<F>& scale, Lookahead ahead) {
-  pass_strip<Which, Form>(folded.strip, 0, state, scale, ahead);
-  if (folded.last_row_width == 0) return;
-  Strip<F> last = folded.strip;
-  last.width = folded.last_row_width;
-  ++last.rows;
-  pass_strip<Which, Form>(last, last.rows - 1, state, scale, ahead);
-}
-
-/// Combines, pairwise, the entries that belong to one column of the matrix, into the first of them.
+/// Combines, pairwise, the entries that belong to one column of a matrix, into the first of them.
 template <bool Sum, FloatLane F>
-NDVIEW_INLINE void unfold(F* entries, const FoldedStrip<F>& folded) {
-  for (index_t half = folded.strip.width / 2; half >= folded.width; half /= 2) {
-    for (index_t c = 0; c < half; c += lanes<F>) {
-      const Vec<F> a = load(entries + c);
-      const Vec<F> b = load(entries + c + half);
+NDVIEW_NOINLINE void unfold(F* entries, const Strips<F>& strips) {
+  for (index_t half = strips.strip.width / 2; half >= strips.width; half /= 2) {
+    for (F* block = entries; block != entries + strips.blocks * strips.pitch;
+         block += strips.pitch) {
       // Lanes past `half` are overwritten with nonsense, after their last use.
-      store(entries + c, combine<Sum>(a, b));
+      for (index_t c = 0; c < half; c += lanes<F>)
+        store(block + c, combine<Sum>(load(block + c), load(block + c + half)));
     }
   }
 }
 
 template <FloatLane F>
-NDVIEW_INLINE void refold(F* entries, const FoldedStrip<F>& folded) {
-  for (index_t known = folded.width; known < folded.strip.width; known *= 2) {
-    for (index_t c = 0; c < known; c += lanes<F>) store(entries + known + c, load(entries + c));
+NDVIEW_NOINLINE void refold(F* entries, const Strips<F>& strips) {
+  for (index_t known = strips.width; known < strips.strip.width; known *= 2) {
+    for (F* block = entries; block != entries + strips.blocks * strips.pitch;
+         block += strips.pitch) {
+      for (index_t c = 0; c < known; c += lanes<F>) store(block + known + c, load(block + c));
+    }
   }
 }
 
-/// Takes a strip through `job.passes`. The maxima and sums of the matrix's columns are given in
-/// `state`, or left there.
+/// Takes strips through `job.passes`, and leaves what it measures in `state`. The first column of
+/// the first is lane `lane` of the job.
 template <SoftmaxForm Form, FloatLane F>
-NDVIEW_NOINLINE void softmax_strip(const SoftmaxJob<F>& job, const FoldedStrip<F>& folded,
-                                   ColumnState<F>& state, Lookahead ahead, const F* given_sums) {
+NDVIEW_NOINLINE void softmax_strips(const SoftmaxJob<F>& job, const Strips<F>& strips, index_t lane,
+                                    ColumnState<F>& state, Lookahead ahead) {
   const ExpScale<F>& scale = job.settings.scale;
-  const index_t width = folded.strip.width;
   const bool measures = job.passes != SoftmaxPasses::finish;
+  const auto bytes = static_cast<std::size_t>(strips.width) * sizeof(F);
   if (measures) {
-    for (index_t c = 0; c < width; c += lanes<F>) store(state.maxima + c, lowest_finite<F>());
-    pass_folded<Pass::maxima, SoftmaxForm::probabilities>(folded, state, scale, ahead);
-    unfold<false>(state.maxima, folded);
+    pass_strips<Pass::maxima, SoftmaxForm::probabilities>(strips, state, scale, ahead);
+    unfold<false>(state.maxima, strips);
+  } else {
+    std::memcpy(state.maxima, job.maxima + lane, bytes);
   }
-  refold(state.maxima, folded);
+  refold(state.maxima, strips);
   if (measures || Form == SoftmaxForm::probabilities) {
-    pass_folded<Pass::exponentials, Form>(folded, state, scale, ahead);
-    unfold<true>(state.sums, folded);
+    pass_strips<Pass::exponentials, Form>(strips, state, scale, ahead);
+    unfold<true>(state.sums, strips);
   }
   if (job.passes == SoftmaxPasses::measure) return;
 
-  for (index_t c = 0; !measures && c < folded.width; ++c) state.sums[c] = given_sums[c];
-  for (index_t c = 0; c < folded.width; c += lanes<F>) {
-    store(state.sums + c, normaliser<Form>(load(state.sums + c), job.settings));
+  if (!measures) std::memcpy(state.sums, job.sums + lane, bytes);
+  for (index_t block = 0; block < strips.blocks; ++block) {
+    F* const sums = state.sums + block * strips.pitch;
+    for (index_t c = 0; c < strips.width; c += lanes<F>)
+      store(sums + c, normaliser<Form>(load(sums + c), job.settings));
   }
-  refold(state.sums, folded);
-  pass_folded<Pass::finish, Form>(folded, state, scale, ahead);
+  refold(state.sums, strips);
+  pass_strips<Pass::finish, Form>(strips, state, scale, ahead);
 }
 
 /// How many rows of a dense matrix to pass as one: enough to fill whole vectors, if the matrix is
@@ -158,43 +161,51 @@ NDVIEW_NOINLINE void softmax_strip(const SoftmaxJob<F>& job, const FoldedStrip<F
 template <FloatLane F>
 NDVIEW_INLINE index_t rows_to_fold(const PanelShape& shape) {
   index_t fold = 1;
-  while (shape.width * fold < 4 * lanes<F> && fold * 8 <= shape.length) fold *= 2;
+  // As many as fit one vector cost nothing; more must save more than they add.
+  while (2 * fold * shape.width <= lanes<F> && fold * 4 <= shape.length) fold *= 2;
   while (shape.width * fold % lanes<F> != 0 && shape.width * fold * 4 <= strip_width<F> &&
-         fold * 16 <= shape.length) {
+         fold * 16 <= shape.length)
     fold *= 2;
-  }
   return fold;
 }
 
 template <SoftmaxForm Form, FloatLane F>
 NDVIEW_NOINLINE void softmax_columns(const SoftmaxJob<F>& job, bool dense) {
   const PanelShape& shape = job.shape;
+  const PanelSteps& in = job.in.steps;
+  const PanelSteps& out = job.out.steps;
   const index_t fold = dense ? rows_to_fold<F>(shape) : 1;
-  // As wide as keeps the strip in the first-level cache, but never only a few cache lines.
-  const index_t fitting =
-      larger(tile_size<F> / 2 / shape.length / lanes<F> * lanes<F>, strip_width<F> / 4);
-  const index_t widest = fold > 1 ? shape.width : smaller(fitting, strip_width<F>);
+  // As many columns as stay in the first-level cache, but never only a few cache lines of a row.
+  const index_t fitting = tile_size<F> / 2 / shape.length;
+  const index_t widest =
+      smaller(shape.width,
+              fold > 1 ? shape.width
+                       : smaller(larger(fitting & -lanes<F>, strip_width<F> / 4), strip_width<F>));
+  // Unfolding reads, and refolding writes, up to a vector past the strip.
+  const index_t pitch = round_up(widest * fold, lanes<F>) + (fold > 1 ? lanes<F> : 0);
+  const index_t batch = job.passes == SoftmaxPasses::finish
+                            ? 1
+                            : larger(1, smaller(fitting / shape.width, strip_width<F> / pitch));
   ColumnState<F> state;
 
-  for (index_t block = 0; block < shape.blocks; ++block) {
+  for (index_t block = 0; block < shape.blocks; block += batch) {
+    const index_t blocks = smaller(batch, shape.blocks - block);
     for (index_t column = 0; column < shape.width; column += widest) {
       const index_t width = smaller(widest, shape.width - column);
-      const Strip<F> strip{job.in.at(block, 0, column),
-                           job.in.steps.axis * fold,
-                           job.out.at(block, 0, column),
-                           job.out.steps.axis * fold,
-                           shape.length >> std::countr_zero(static_cast<std::uint64_t>(fold)),
-                           width * fold};
-      const Lookahead ahead =
-          column + width < shape.width
-              ? Lookahead{width, width}
-              : Lookahead{job.in.steps.block - column, job.out.steps.block - column};
+      const Strip<F> strip{job.in.at(block, 0, column),  in.axis * fold,
+                           job.out.at(block, 0, column), out.axis * fold,
+                           shape.length / fold,          width * fold};
+      const Lookahead ahead = column + width < shape.width ? Lookahead{width, width}
+                                                           : Lookahead{batch * in.block - column,
+                                                                       batch * out.block - column};
       const index_t lane = block * shape.width + column;
-      const bool given = job.passes == SoftmaxPasses::finish;
-      for (index_t c = 0; given && c < width; ++c) state.maxima[c] = job.maxima[lane + c];
-      softmax_strip<Form>(job, {strip, width, (shape.length & (fold - 1)) * width}, state, ahead,
-                          given ? job.sums + lane : nullptr);
-      if (job.passes == SoftmaxPasses::measure) report(job, lane, state.maxima, state.sums, width);
+      softmax_strips<Form>(
+          job, {strip, blocks, in.block, out.block, pitch, width, shape.length % fold * width},
+          lane, state, ahead);
+      for (index_t b = 0; job.passes == SoftmaxPasses::measure && b < blocks; ++b) {
+        report(job, lane + b * shape.width, state.maxima + b * pitch, state.sums + b * pitch,
+               width);
+      }
     }
   }
 }
@@ -215,8 +226,9 @@ NDVIEW_NOINLINE void softmax_short_blocks(const SoftmaxJob<F>& job) {
     const Lookahead ahead{distance(tile, job.in.at(first)) + count * job.in.steps.block,
                           distance(tile, job.out.at(first))};
     transpose_blocks<true>(tile, job.in.at(first), {count, size, job.in.steps.block});
-    softmax_strip<Form, F>(job, {{tile, width, tile, width, shape.length, width}, width, 0}, state,
-                           ahead, nullptr);
+    softmax_strips<Form, F>(job,
+                            {{tile, width, tile, width, shape.length, width}, 1, 0, 0, 0, width, 0},
+                            0, state, ahead);
     if (job.passes == SoftmaxPasses::all) {
       transpose_blocks<false>(job.out.at(first), tile, {count, size, job.out.steps.block});
       continue;

@@ -35,6 +35,12 @@ struct Shortlist {
     is_closed = false;
   }
 
+  /// For when the list holds `k` keys that reach `bound`.
+  void admit_only_above(K bound) {
+    is_closed = bound == (std::numeric_limits<K>::max)();
+    if (!is_closed && bound >= least) least = static_cast<K>(bound + 1);
+  }
+
   index_t k;
   K* keys;
   index_t* positions;

@@ -64,8 +64,7 @@ NDVIEW_NOINLINE void cut(Shortlist<K>& list) {
     kept += index_t{key > bound} + (ties & index_t{ties_left >= 0});
   }
   list.count = kept;
-  list.is_closed = bound == (std::numeric_limits<K>::max)();
-  if (!list.is_closed && bound >= list.least) list.least = static_cast<K>(bound + 1);
+  list.admit_only_above(bound);
 }
 
 /// The passes over a whole lane compare float and double as they are, which takes a fifth of the
@@ -167,6 +166,7 @@ void offer(const Order& ordering, Shortlist<K>& list, const K* in, index_t lengt
   K* const keys = list.keys;
   index_t* const positions = list.positions;
   index_t count = list.count;
+  index_t ties = 0;
   auto screen = screen_for(order, list.least);
   for (index_t start = 0; start < length && !list.is_closed; start += 64) {
     std::uint64_t word = 0;
@@ -182,13 +182,24 @@ void offer(const Order& ordering, Shortlist<K>& list, const K* in, index_t lengt
     }
     for (; word != 0; word &= word - 1) {
       const index_t i = start + std::countr_zero(word);
-      keys[count] = key_at(order, in + i);
+      const K key = key_at(order, in + i);
+      keys[count] = key;
       positions[count++] = first + i;
+      ties += key == list.least;
+      if (ties == list.k) [[unlikely]] {
+        // Later ties cannot win. Raising the threshold past them spares a masked lane every cut.
+        list.admit_only_above(key);
+        screen = screen_for(order, list.least);
+        ties = 0;
+        start = i + 1 - 64;
+        break;
+      }
     }
     if (count >= limit) {
       list.count = count;
       cut(list);
       count = list.count;
+      ties = 0;
       screen = screen_for(order, list.least);
     }
   }

@@ -35,21 +35,24 @@ NDVIEW_INLINE Squares<F> load_squares(const F* from, index_t step) {
   }
 }
 
-/// Turns the first segment of each of a vector's worth of blocks into rows of a tile.
+/// The first segment of each of a vector's worth of blocks: row e holds element e of every block.
 template <FloatLane F>
-NDVIEW_INLINE void gather_square(F* tile, index_t pitch, const F* from, index_t stride) {
-  constexpr int n = segment_lanes<F>;
-  Squares<F> squares;
-  squares.rows[0] = load_segments(from, n * stride);
-  squares.rows[1] = load_segments(from + stride, n * stride);
-  if constexpr (n == 4) {
-    squares.rows[2] = load_segments(from + 2 * stride, n * stride);
-    squares.rows[3] = load_segments(from + 3 * stride, n * stride);
+NDVIEW_INLINE Squares<F> gather_square(const F* from, index_t stride) {
+  const index_t step = segment_lanes<F> * stride;
+  if constexpr (is_f64<F>) {
+    return transposed<F>({{load_segments(from, step), load_segments(from + stride, step)}});
+  } else {
+    return transposed<F>(
+        {{load_segments(from, step), load_segments(from + stride, step),
+          load_segments(from + 2 * stride, step), load_segments(from + 3 * stride, step)}});
   }
-  squares = transposed(squares);
+}
+
+template <FloatLane F>
+NDVIEW_INLINE void store_squares(F* tile, index_t pitch, const Squares<F>& squares) {
   store(tile, squares.rows[0]);
   store(tile + pitch, squares.rows[1]);
-  if constexpr (n == 4) {
+  if constexpr (is_f32<F>) {
     store(tile + 2 * pitch, squares.rows[2]);
     store(tile + 3 * pitch, squares.rows[3]);
   }
@@ -104,7 +107,7 @@ NDVIEW_NOINLINE void transpose_blocks(F* to, const F* from, const ShortBlocks bl
     // The last vector of blocks overlaps the one before.
     for (index_t left = by_vector - lanes<F>;;) {
       if constexpr (IntoTile) {
-        gather_square(target, count, source, stride);
+        store_squares(target, count, gather_square(source, stride));
       } else {
         scatter_square(target, stride, transposed(load_squares(source, count)));
       }

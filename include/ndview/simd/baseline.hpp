@@ -8,21 +8,13 @@
 #include "ndview/simd/lane_types.hpp"
 #include "ndview/simd/targets.hpp"
 
-#if defined(__SSE2__) || NDVIEW_X86_64
-#define NDVIEW_SSE2 1
-#elif defined(__aarch64__) || defined(_M_ARM64)
-#define NDVIEW_SSE2 0
-#else
-#error "ndview's kernels need SSE2 or 64-bit NEON; <ndview/view.hpp> works on any CPU"
-#endif
-
-#if NDVIEW_LOWEST_TARGET == 0
+#if NDVIEW_LOWEST_TARGET == 0 && !NDVIEW_SCALAR
 #include <xsimd/xsimd.hpp>
 
 namespace ndv::detail::inline NDVIEW_BUILD::baseline {
 
 // xsimd's symbols carry the architecture, so one that follows the flags keeps builds apart.
-#if !NDVIEW_SSE2
+#if NDVIEW_NEON
 using Arch = xsimd::neon64;
 #elif defined(__SSE4_2__)
 using Arch = xsimd::sse4_2;
@@ -31,7 +23,7 @@ using Arch = xsimd::sse2;
 #endif
 
 inline constexpr int vector_bytes = 16;
-inline constexpr bool has_fma = !NDVIEW_SSE2;
+inline constexpr bool has_fma = NDVIEW_NEON != 0;
 inline constexpr bool converts_float16 = false;
 inline constexpr bool scales_by_powers = false;
 

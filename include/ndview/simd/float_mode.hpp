@@ -35,7 +35,7 @@ class FloatMode {
   static constexpr Word flush_inputs = 0x0040;
   static Word read() { return _mm_getcsr(); }
   static void write(Word word) { _mm_setcsr(word); }
-#elif defined(__GNUC__) || defined(__clang__)
+#elif NDVIEW_NEON && (defined(__GNUC__) || defined(__clang__))
   using Word = std::uint64_t;
   static constexpr Word flush_results = 0;
   static constexpr Word flush_inputs = Word{1} << 24;

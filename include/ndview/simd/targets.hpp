@@ -7,11 +7,26 @@
 
 #include "ndview/config.hpp"
 
-#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+// NDVIEW_NO_SIMD asks for what a CPU without a target gets: plain loops, and no xsimd.
+#if !defined(NDVIEW_NO_SIMD) && (defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC)))
 #define NDVIEW_X86_64 1
 #else
 #define NDVIEW_X86_64 0
 #endif
+
+#if NDVIEW_X86_64 || (!defined(NDVIEW_NO_SIMD) && defined(__SSE2__))
+#define NDVIEW_SSE2 1
+#else
+#define NDVIEW_SSE2 0
+#endif
+
+#if !defined(NDVIEW_NO_SIMD) && (defined(__AARCH64EL__) || defined(_M_ARM64))
+#define NDVIEW_NEON 1
+#else
+#define NDVIEW_NEON 0
+#endif
+
+#define NDVIEW_SCALAR (!NDVIEW_SSE2 && !NDVIEW_NEON)
 
 #if NDVIEW_X86_64 && defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
@@ -28,7 +43,9 @@
 #define NDVIEW_FLAGS_ISA avx2
 #else
 #define NDVIEW_LOWEST_TARGET 0
-#if defined(__AVX__)
+#if NDVIEW_SCALAR
+#define NDVIEW_FLAGS_ISA scalar
+#elif defined(__AVX__)
 #define NDVIEW_FLAGS_ISA avx
 #elif defined(__SSE3__)
 #define NDVIEW_FLAGS_ISA sse3
@@ -55,15 +72,10 @@ namespace detail::inline NDVIEW_BUILD {
 
 enum class Target { baseline, avx2, avx512 };
 
-inline constexpr std::string_view target_names[] = {
-#if defined(__SSE2__) || NDVIEW_X86_64
-    "sse2",
-#elif defined(__aarch64__) || defined(_M_ARM64)
-    "neon",
-#else
-    "scalar",
-#endif
-    "avx2", "avx512"};
+inline constexpr std::string_view target_names[] = {NDVIEW_SSE2   ? "sse2"
+                                                    : NDVIEW_NEON ? "neon"
+                                                                  : "scalar",
+                                                    "avx2", "avx512"};
 
 #if NDVIEW_X86_64
 

@@ -6,7 +6,7 @@
 //   load_first, store_first  only the first `count` lanes touch memory; 0 < count < lanes
 //   first_lane, bits_as      lane 0; the same bytes as other lanes
 //   + - * / & ^              lane by lane; integers wrap
-//   multiply_add, multiply_subtract                      fused if `has_fma`
+//   multiply_add             fused if `has_fma`, and then there is multiply_subtract too
 //   shift_left, shift_right  zeros move in
 //   maximum(a, b)            `b` if either is NaN
 //   >, equal                 false if either is NaN
@@ -31,6 +31,7 @@
 #include "ndview/simd/avx2.hpp"
 #include "ndview/simd/avx512.hpp"
 #include "ndview/simd/baseline.hpp"
+#include "ndview/simd/scalar.hpp"
 
 namespace ndv::detail {
 

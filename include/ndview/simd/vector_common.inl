@@ -37,7 +37,7 @@ struct FirstLanes {
   index_t count;
 };
 
-template <WideLane T>
+template <Lane T>
 NDVIEW_INLINE Vec<T> load(const T* from, WholeVector /*part*/, Vec<T> /*rest*/) {
   return load(from);
 }

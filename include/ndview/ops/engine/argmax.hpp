@@ -1,6 +1,9 @@
 // The engine of argmax, argmin, max_with_index and min_with_index.
 #pragma once
 
+#include <bit>
+#include <cstring>
+
 #include "ndview/kernels/argmax.hpp"
 #include "ndview/ops/engine/planner.hpp"
 #include "ndview/ops/engine/ranking.hpp"
@@ -17,6 +20,10 @@ class ArgmaxEngine {
 
   /// Writes the position of the best element of each lane, block by block.
   void find(const PanelShape& shape, const Panel<const T>& in, index_t* positions) const {
+    if (shape.length == 1) {
+      std::memset(positions, 0, static_cast<std::size_t>(shape.lane_count()) * sizeof(index_t));
+      return;
+    }
     if constexpr (Rankable<T>) {
       if (argmax_takes(shape, in.steps, bytes_of<T>)) return find_directly(shape, in, positions);
     }
