@@ -24,7 +24,7 @@ else()
   add_compile_options(-Wall -Wextra -Wconversion)
 endif()
 
-if(NDVIEW_BUILD_EXAMPLES AND EXISTS ${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt)
+if(NDVIEW_BUILD_EXAMPLES)
   add_subdirectory(examples)
 endif()
 if(NDVIEW_BUILD_TESTS)
