@@ -1,60 +1,12 @@
-// argmax, argmin, max_with_index and min_with_index of a sparse tensor, and argmax_stored. The
-// dense kernels find the best stored value of each lane, which then meets one unstored 0.
+// argmax, argmin, max_with_index and min_with_index of a sparse tensor, and argmax_stored.
 #pragma once
 
-#include <vector>
-
 #include "ndview/ops/argmax.hpp"
-#include "ndview/sparse/batch.hpp"
 #include "ndview/sparse/convert.hpp"
-#include "ndview/sparse/ranking.hpp"
+#include "ndview/sparse/search.hpp"
 
 namespace ndv {
-namespace detail {
-
-/// What an element that is not stored counts as.
-enum class Unstored { zero, masked };
-
-inline namespace NDVIEW_BUILD {
-
-/// Writes the position of each lane's best element, and unless `values` is null, the element.
-template <bool Largest, class T>
-void search_lanes(T* values, index_t* positions, const SparseLanes<T>& lanes, Unstored unstored,
-                  const ArgmaxOptions& options) {
-  const bool last = options.select_last;
-  const auto settle = [&](const SparseLane& lane, const T* stored, index_t best) {
-    T value = lane.count > 0 ? stored[best] : T{};
-    index_t position = lane.count > 0 ? lane.position(best) : -1;
-    const index_t gaps = unstored == Unstored::zero ? lanes.extent - lane.count : 0;
-    const int lead = Largest || is_nan(value) ? sign_of(value) : -sign_of(value);
-    if (gaps > 0 && lead <= 0) {
-      const index_t zero = lane.unstored_position(last ? gaps - 1 : 0);
-      if (lead < 0 || lane.count == 0 || (zero > position) == last) {
-        value = T{};
-        position = zero;
-      }
-    }
-    positions[lane.number] = position;
-    if (values != nullptr) values[lane.number] = value;
-  };
-  for_each_batch(lanes, options.executor, [&](const LaneBatch<T>& batch) {
-    std::vector<dependent_t<index_t, T>> best(batch.lanes().size());
-    batch.for_each_rectangle([&](const Rectangle<T>& in) {
-      // Of no value or one, there is nothing to choose.
-      if (in.length > 1) {
-        const TensorView<index_t> found(best.data(), {in.rows});
-        if constexpr (Largest) {
-          argmax_into(found, in.view(), 1, {.select_last = last});
-        } else {
-          argmin_into(found, in.view(), 1, {.select_last = last});
-        }
-      }
-      for (index_t row = 0; row < in.rows; ++row) {
-        settle(*in.lanes[row], in.values + row * in.length, in.length > 1 ? best.data()[row] : 0);
-      }
-    });
-  });
-}
+namespace detail::inline NDVIEW_BUILD {
 
 /// A search along one axis, with its arguments checked.
 template <bool Largest, class T, class I>
@@ -77,8 +29,8 @@ class SparseSearch {
 
   [[nodiscard]] Tensor<index_t> indices(T* values = nullptr) const {
     Tensor<index_t> result = allocate_array<index_t>(operation_, shape_);
-    search_lanes<Largest>(values, result.data(), SparseLanes<T>(stored_, axis_, Listed::all),
-                          unstored_, options_);
+    const LaneSearch<Largest, T> search{values, result.data(), unstored_, options_};
+    search.run(stored_, axis_);
     return result;
   }
 
@@ -124,8 +76,7 @@ index_t sparse_search_flat(const char* operation, const S& s) {
   return sparse_search<Largest>(operation, flat, 0, {}).indices().item();
 }
 
-}  // namespace NDVIEW_BUILD
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
 namespace ops::inline NDVIEW_BUILD {
 

@@ -44,7 +44,7 @@ bool has_duplicates(const Pattern<I>& pattern) {
   const Shape weights = row_major_weights(pattern.grid);
   std::vector<Keyed<N>> places;
   places.reserve(static_cast<std::size_t>(pattern.count));
-  pattern.project(weights, weights, [&](index_t unit, index_t flat, index_t /*again*/) {
+  pattern.project({weights, weights}, [&](index_t unit, index_t flat, index_t /*again*/) {
     places.push_back({flat, unit});
   });
   KeySorter<N>()(places.data(), pattern.count);

@@ -63,7 +63,7 @@ void for_each_in_blocks(const ResultForm& target, const Stored<const T, I>& sour
       }
     }
   };
-  pattern.project({pattern.height, 0}, {0, pattern.width}, walk_unit);
+  pattern.project({{pattern.height, 0}, {0, pattern.width}}, walk_unit);
 }
 
 /// For a target of blocks other than the source's units.

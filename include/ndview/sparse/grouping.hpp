@@ -10,6 +10,7 @@
 
 #include "ndview/sparse/memory.hpp"
 #include "ndview/sparse/pattern.hpp"
+#include "ndview/sparse/scatter.hpp"
 #include "ndview/sparse/sort.hpp"
 
 namespace ndv::detail {
@@ -99,11 +100,8 @@ class Grouper {
  public:
   Grouper(const Pattern<I>& pattern, int axis, Listed listed)
       : pattern_(pattern),
-        lane_weights_(row_major_weights(pattern.grid, axis)),
+        to_lanes_(to_lanes(pattern.grid, axis)),
         lane_count_(element_count(without_axis(pattern.grid, axis))) {
-    for (int other = 0; other < pattern.grid.rank(); ++other) {
-      position_weights_.push_back(other == axis ? 1 : 0);
-    }
     const bool is_in_order = pattern.order == Order::coalesced && axis == pattern.grid.rank() - 1;
     if (listed == Listed::as_needed && lane_count_ / 4 > pattern.count) {
       group_occupied_lanes();
@@ -128,11 +126,6 @@ class Grouper {
     std::vector<Keyed<N>> duplicates;
   };
 
-  template <class Body>
-  void for_each_unit(Body body) const {
-    pattern_.project(lane_weights_, position_weights_, body);
-  }
-
   N* start_offsets(index_t groups) {
     result_.count = groups;
     arrays_->offsets = allocate_zeros<N>("sparse", {groups + 2});
@@ -146,7 +139,7 @@ class Grouper {
 
   void find_lane_ends() {
     N* const offsets = start_offsets(lane_count_);
-    for_each_unit([=](index_t unit, index_t lane, index_t /*position*/) {
+    pattern_.project(to_lanes_, [=](index_t unit, index_t lane, index_t /*position*/) {
       offsets[lane + 1] = static_cast<N>(unit + 1);
     });
     for (index_t lane = 0; lane < lane_count_; ++lane) {
@@ -156,7 +149,7 @@ class Grouper {
 
   void group_occupied_lanes() {
     Keyed<N>* const by_lane = start_slots();
-    for_each_unit([=](index_t unit, index_t lane, index_t /*position*/) {
+    pattern_.project(to_lanes_, [=](index_t unit, index_t lane, index_t /*position*/) {
       by_lane[unit] = {static_cast<N>(lane), static_cast<N>(unit)};
     });
     sort_(by_lane, pattern_.count);
@@ -176,15 +169,19 @@ class Grouper {
   void group(index_t groups, GroupOf group_of) {
     // Shifted by one, each group's start is its cursor, and ends as the next group's start.
     N* const cursors = start_offsets(groups) + 1;
-    for_each_unit([=](index_t unit, index_t lane, index_t /*position*/) {
+    pattern_.project(to_lanes_, [=](index_t unit, index_t lane, index_t /*position*/) {
       ++cursors[group_of(unit, lane) + 1];
     });
     for (index_t group = 0; group < groups; ++group) cursors[group + 1] += cursors[group];
     Keyed<N>* const slots = start_slots();
-    for_each_unit([=](index_t unit, index_t lane, index_t position) {
-      fetched(slots[cursors[group_of(unit, lane)]++]) = {static_cast<N>(position),
-                                                         static_cast<N>(unit)};
-    });
+    scatter_units(
+        pattern_, to_lanes_,
+        [=](index_t unit, index_t lane) -> Keyed<N>& {
+          return slots[cursors[group_of(unit, lane)]++];
+        },
+        [](Keyed<N>& slot, index_t unit, index_t position) {
+          slot = {static_cast<N>(position), static_cast<N>(unit)};
+        });
     // Row-major order is ascending along every axis.
     if (pattern_.order != Order::coalesced) sort_and_merge(slots, cursors);
     if (pattern_.count == 0) return;
@@ -216,8 +213,7 @@ class Grouper {
   }
 
   const Pattern<I>& pattern_;
-  Shape lane_weights_;
-  Shape position_weights_;
+  Projection to_lanes_;
   index_t lane_count_;
   KeySorter<N> sort_;
   std::shared_ptr<Arrays> arrays_ = std::make_shared<Arrays>();

@@ -26,16 +26,6 @@ inline void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] in
 #endif
 }
 
-/// `target`, whose cache line is asked for at once. Stores wait for their lines one after another,
-/// while these requests overlap.
-template <class T>
-NDVIEW_INLINE T& fetched(T& target) {
-#if defined(__GNUC__) || defined(__clang__)
-  __builtin_prefetch(&target, 1);
-#endif
-  return target;
-}
-
 /// As `allocate`.
 template <class T>
 Tensor<T> allocate_array(const char* operation, const Shape& shape) {
@@ -47,14 +37,16 @@ Tensor<T> allocate_array(const char* operation, const Shape& shape) {
 /// As `zeros`. A large array comes from `calloc`, whose fresh pages need no clearing.
 template <class T>
 Tensor<T> allocate_zeros(const char* operation, const Shape& shape) {
-  constexpr std::uintptr_t cache_line = 64;
   const index_t bytes = checked_size(operation, shape, bytes_of<T>) * bytes_of<T>;
   if (bytes < large_array_bytes) return zeros<T>(shape);
-  void* const memory = std::calloc(static_cast<std::size_t>(bytes) + cache_line, 1);
+  // The largest lie wholly in huge pages. The slack around them is never touched.
+  const std::uintptr_t alignment = bytes < 8 * large_array_bytes ? 64 : 2 << 20;
+  const std::uintptr_t length = static_cast<std::uintptr_t>(bytes) + 3 * alignment;
+  void* const memory = std::calloc(length, 1);
   if (memory == nullptr) return zeros<T>(shape);  // which runs out of memory in the usual way
   const Owner owner(memory, [](void* block) { std::free(block); });
-  prefer_huge_pages(memory, bytes);
-  const std::uintptr_t skipped = cache_line - reinterpret_cast<std::uintptr_t>(memory) % cache_line;
+  prefer_huge_pages(memory, static_cast<index_t>(length));
+  const std::uintptr_t skipped = alignment - reinterpret_cast<std::uintptr_t>(memory) % alignment;
   T* const first = reinterpret_cast<T*>(static_cast<std::byte*>(memory) + skipped);
   return {TensorView<T>(first, shape), owner};
 }

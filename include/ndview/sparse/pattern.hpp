@@ -71,6 +71,19 @@ inline Shape row_major_weights(const Shape& shape, int skipped = -1) {
   return weights;
 }
 
+/// Two linear functions of a unit's grid coordinates, `a` and `b`: a weight for each axis.
+struct Projection {
+  Shape a;
+  Shape b;
+};
+
+/// To a unit's lane along `axis`, and its position in that lane.
+inline Projection to_lanes(const Shape& grid, int axis) {
+  Projection projection{row_major_weights(grid, axis), {}};
+  for (int other = 0; other < grid.rank(); ++other) projection.b.push_back(other == axis ? 1 : 0);
+  return projection;
+}
+
 /// Refuses a result whose index arrays would have to hold `largest`, and cannot.
 template <SparseIndex I>
 void check_fits(const char* operation, const Shape& shape, index_t largest) {
@@ -126,12 +139,11 @@ struct Pattern {
     return coordinates;
   }
 
-  /// Calls `body(unit, a, b)` for each unit in storage order. `a` and `b` are the sums of its grid
-  /// coordinates, each times its axis's entry in `a_weights` or `b_weights`.
+  /// Calls `body(unit, a, b)` for each unit in storage order.
   template <std::invocable<index_t, index_t, index_t> Body>
-  void project(const Shape& a_weights, const Shape& b_weights, Body body) const {
-    const index_t* const a = a_weights.data();
-    const index_t* const b = b_weights.data();
+  void project(const Projection& projection, Body body) const {
+    const index_t* const a = projection.a.data();
+    const index_t* const b = projection.b.data();
     if (grid.rank() == 2 && addressing != Addressing::linear) {
       project_matrix([&body, a0 = a[0], a1 = a[1], b0 = b[0], b1 = b[1]](index_t unit, index_t row,
                                                                          index_t column) {

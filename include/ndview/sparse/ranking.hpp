@@ -1,8 +1,9 @@
-// What sparse argmax and top-k share: how a stored value ranks against an unstored 0, and their
-// outputs.
+// What sparse argmax and top-k share: the order of single values, and their outputs.
 #pragma once
 
 #include <bit>
+#include <cstdint>
+#include <limits>
 #include <type_traits>
 
 #include "ndview/ops/axis_arguments.hpp"
@@ -10,17 +11,19 @@
 
 namespace ndv::detail {
 
-/// -1, 0 or 1, and 1 for NaN. It reads the bits, so -ffast-math takes no subnormal for 0.
+/// An integer that orders as `value` does: -0 ties with +0, and NaN is above +inf. It comes from
+/// the bits, so -ffast-math takes no subnormal for 0.
 template <Real T>
-int sign_of(T value) {
+NDVIEW_INLINE constexpr std::int64_t rank_of(T value) {
   if constexpr (is_narrow_float<T>) {
-    return sign_of(static_cast<float>(value));
+    return rank_of(static_cast<float>(value));
   } else if constexpr (Floating<T>) {
-    const auto bits = std::bit_cast<std::make_unsigned_t<BitsOf<T>>>(value);
-    if (bits << 1 == 0) return 0;
-    return bits >> (8 * sizeof(T) - 1) == 0 || is_nan(value) ? 1 : -1;
+    const auto bits = std::bit_cast<BitsOf<T>>(value);
+    const std::int64_t size = bits & (std::numeric_limits<BitsOf<T>>::max)();
+    const std::int64_t sign = bits >> (8 * sizeof(T) - 1);
+    return is_nan(value) ? INT64_MAX : (size ^ sign) - sign;
   } else {
-    return value == T{} ? 0 : value > T{} ? 1 : -1;
+    return convert<std::int64_t>(value) ^ (std::is_unsigned_v<T> ? INT64_MIN : 0);
   }
 }
 

@@ -6,36 +6,45 @@
 #include "ndview/core/copy.hpp"
 #include "ndview/sparse/base.hpp"
 #include "ndview/sparse/memory.hpp"
+#include "ndview/sparse/scatter.hpp"
 
 namespace ndv {
 namespace detail {
 
-/// Writes the stored entries to a dense tensor of zeros.
-template <class T, class I>
-void scatter_entries(T* out, const Layout& layout, const Stored<const T, I>& stored) {
+/// Calls `write(element, value)` for each stored entry, and its element of a dense tensor.
+template <class T, class I, class Write>
+void pair_with_dense(T* out, const Layout& layout, const Stored<const T, I>& stored, Write write) {
   const Pattern<I>& pattern = stored.pattern;
   const UnitValues<const T> values = stored.values;
-  // Assigning where it can, it does not wait to read a zero from memory.
-  const bool assigns = pattern.order == Order::coalesced;
-  const auto write = [assigns](T& target, T value) {
-    target = assigns ? value : added(target, value);
-  };
   if (pattern.unit_size() == 1) {
-    pattern.project(layout.strides, layout.strides, [=](index_t unit, index_t offset, index_t) {
-      write(out[offset], values(unit));
-    });
+    scatter_units(
+        pattern, {layout.strides, layout.strides},
+        [=](index_t /*unit*/, index_t offset) -> T& { return out[offset]; },
+        [=](T& element, index_t unit, index_t /*offset*/) { write(element, values(unit)); });
     return;
   }
   const index_t height = pattern.height;
   const index_t width = pattern.width;
   const index_t down = layout.stride(0);
   const index_t across = layout.stride(1);
-  pattern.project({height, 0}, {0, width}, [=](index_t unit, index_t top, index_t left) {
+  pattern.project({{height, 0}, {0, width}}, [=](index_t unit, index_t top, index_t left) {
     for (index_t row = 0; row < height; ++row) {
       T* const line = out + (top + row) * down + left * across;
       for (index_t i = 0; i < width; ++i) write(line[i * across], values(unit, row, i));
     }
   });
+}
+
+/// Writes the stored entries to a dense tensor of zeros.
+template <class T, class I>
+void scatter_entries(T* out, const Layout& layout, const Stored<const T, I>& stored) {
+  if (stored.pattern.order == Order::coalesced) {
+    // Reading a fresh page before writing it would fault twice.
+    pair_with_dense(out, layout, stored, [](T& element, T value) { element = value; });
+  } else {
+    pair_with_dense(out, layout, stored,
+                    [](T& element, T value) { element = added(element, value); });
+  }
 }
 
 template <class T, class I>

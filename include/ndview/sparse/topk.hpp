@@ -2,6 +2,8 @@
 // zeros are merged in.
 #pragma once
 
+#include <cstdint>
+
 #include "ndview/ops/topk.hpp"
 #include "ndview/sparse/base.hpp"
 #include "ndview/sparse/batch.hpp"
@@ -21,8 +23,9 @@ void rank_lanes(const ValuesAndIndices<T>& result, index_t k, index_t inner,
     index_t zero = gaps > 0 ? lane.unstored_position(0) : 0;
     for (index_t taken = 0, gap = 0; taken + gap < k; at += inner) {
       const auto beats_zero = [&](index_t i) {
-        const int lead = options.largest ? sign_of(stored[i]) : -sign_of(stored[i]);
-        return lead > 0 || (lead == 0 && lane.position(i) < zero);
+        const std::int64_t rank = rank_of(stored[i]);
+        if (rank == rank_of(T{})) return lane.position(i) < zero;
+        return (rank > rank_of(T{})) == options.largest;
       };
       if (gap == gaps || (taken < lane.count && beats_zero(ranked[taken]))) {
         result.values.data()[at] = stored[ranked[taken]];
