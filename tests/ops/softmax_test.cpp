@@ -102,6 +102,14 @@ TYPED_TEST(Softmax, HandlesMasksSpecialValuesAndOptions) {
   }
 }
 
+TYPED_TEST(Softmax, MeetsItsBoundOnLanesLongerThanATile) {
+  Random& random = this->random_;
+  for (const Problem& problem :
+       {Problem{{3, 4097}, 1}, Problem{{2, 8192}, 1}, Problem{{9031}, 0}, Problem{{2100, 5}, 0}}) {
+    check_softmaxes<TypeParam>(problem, normal_logits(random), random);
+  }
+}
+
 TEST(SoftmaxEdges, SpecialValueAtEveryPosition) {
   Random random(1);
   for (const index_t length : {1, 2, 3, 5, 8, 15, 16, 17, 33, 70}) {

@@ -20,8 +20,11 @@ NDVIEW_INLINE Vec<K> watched(NanWatch<K>& nans, Vec<K> v) {
 }
 
 template <Lane K>
-NDVIEW_INLINE void watch(NanWatch<K>& nans, const Vec<K> (&v)[4]) {
+NDVIEW_INLINE void watch(NanWatch<K>& nans, Vec<K> (&v)[4]) {
   if constexpr (FloatLane<K>) {
+    // Or GCC loads these again for each use, which is slow while their cache line is on its way.
+    v[1] = opaque(v[1]);
+    v[3] = opaque(v[3]);
     nans = {both_numbers(nans.numbers, v[0], v[1]), both_numbers(nans.other_numbers, v[2], v[3])};
   }
 }

@@ -26,7 +26,7 @@ NDVIEW_INLINE Leaders<K> better(const Leaders<K>& holder, const Leaders<K>& chal
 /// Lets four rows, numbered from `number`, challenge the leaders. They play each other first, so
 /// that only one in four waits for the rows before.
 template <Lane K>
-NDVIEW_INLINE Leaders<K> challenged(const Leaders<K>& leaders, const Vec<K> (&v)[4],
+NDVIEW_INLINE Leaders<K> challenged(const Leaders<K>& leaders, Vec<K> (&v)[4],
                                     Vec<BitsOf<K>> number, NanWatch<K>& nans) {
   using Bits = BitsOf<K>;
   watch(nans, v);
@@ -42,9 +42,8 @@ NDVIEW_INLINE Leaders<K> challenged(Leaders<K> leaders, const Order& order, cons
   using Bits = BitsOf<K>;
   Vec<Bits> number = splat(static_cast<Bits>(first));
   for (; count >= 4; count -= 4, in = moved(in, 4 * step), number = number + splat<Bits>(4)) {
-    const Vec<K> v[] = {load_keys(order, in, part), load_keys(order, in + step, part),
-                        load_keys(order, in + 2 * step, part),
-                        load_keys(order, in + 3 * step, part)};
+    Vec<K> v[] = {load_keys(order, in, part), load_keys(order, in + step, part),
+                  load_keys(order, in + 2 * step, part), load_keys(order, in + 3 * step, part)};
     leaders = challenged(leaders, v, number, nans);
   }
   for (; count > 0; --count, in = moved(in, step), number = number + splat<Bits>(1)) {

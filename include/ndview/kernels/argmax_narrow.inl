@@ -85,7 +85,7 @@ NDVIEW_NOINLINE bool argmax_short_rows(const ArgmaxJob<Order>& job) {
     for (index_t following = 0; following < shape.length; following += 4) {
       const index_t e = smaller(following, shape.length - 4);
       const Squares<float> square = gather_square(first + e, in.steps.block);
-      const Vec<K> v[] = {
+      Vec<K> v[] = {
           keys(order, bits_as<K>(square.rows[0])), keys(order, bits_as<K>(square.rows[1])),
           keys(order, bits_as<K>(square.rows[2])), keys(order, bits_as<K>(square.rows[3]))};
       leaders = challenged(leaders, v, splat(static_cast<std::int32_t>(e)), nans);

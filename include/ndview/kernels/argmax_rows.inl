@@ -9,8 +9,8 @@ NDVIEW_INLINE index_t chosen_bit(std::uint64_t bits, bool last) {
 template <class Order, class K = typename Order::Key>
 NDVIEW_INLINE Vec<K> maximum_of_four(const Order& order, const K* in, NanWatch<K>& nans) {
   constexpr index_t w = lanes<K>;
-  const Vec<K> v[] = {load_keys(order, in), load_keys(order, in + w), load_keys(order, in + 2 * w),
-                      load_keys(order, in + 3 * w)};
+  Vec<K> v[] = {load_keys(order, in), load_keys(order, in + w), load_keys(order, in + 2 * w),
+                load_keys(order, in + 3 * w)};
   watch(nans, v);
   return maximum(maximum(v[0], v[1]), maximum(v[2], v[3]));
 }

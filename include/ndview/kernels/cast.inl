@@ -29,9 +29,9 @@ NDVIEW_INLINE void convert_vector(To* out, const float* in) {
 }
 
 template <HalfBits From>
-NDVIEW_INLINE void convert_vector(float* out, const From* in) {
+NDVIEW_INLINE Vec<float> load_half(const From* in) {
   if constexpr (std::same_as<From, Float16Bits> && converts_float16) {
-    store(out, load_float16(in));
+    return load_float16(in);
   } else {
     Words bits =
         shift_left<16>(load_widened<std::int32_t>(reinterpret_cast<const std::uint16_t*>(in)));
@@ -42,7 +42,7 @@ NDVIEW_INLINE void convert_vector(float* out, const From* in) {
       const Words subnormal = bits_as<std::int32_t>(to_float(size) * splat(0x1p-37F));
       bits = (bits & words(INT32_MIN)) ^ select(size > words(0x007FFFFF), normal, subnormal);
     }
-    store(out, bits_as<float>(bits));
+    return bits_as<float>(bits);
   }
 }
 
@@ -54,11 +54,11 @@ NDVIEW_INLINE Words rounded_off(Words bits) {
 }
 
 template <HalfBits To>
-NDVIEW_INLINE void convert_vector(To* out, const float* in) {
+NDVIEW_INLINE void store_half(To* out, Vec<float> v) {
   if constexpr (std::same_as<To, Float16Bits> && converts_float16) {
-    store_float16(out, load(in));
+    store_float16(out, v);
   } else {
-    const Words bits = bits_as<std::int32_t>(load(in));
+    const Words bits = bits_as<std::int32_t>(v);
     Words code;
     if constexpr (std::same_as<To, Bfloat16Bits>) {
       code = select(is_nan(bits), words(0x7FC0), rounded_off<16>(bits));
@@ -75,6 +75,16 @@ NDVIEW_INLINE void convert_vector(To* out, const float* in) {
     }
     store_narrowed(reinterpret_cast<std::uint16_t*>(out), code);
   }
+}
+
+template <HalfBits From>
+NDVIEW_INLINE void convert_vector(float* out, const From* in) {
+  store(out, load_half(in));
+}
+
+template <HalfBits To>
+NDVIEW_INLINE void convert_vector(To* out, const float* in) {
+  store_half(out, load(in));
 }
 
 /// Converts `count` elements. `out` and `in` do not overlap.

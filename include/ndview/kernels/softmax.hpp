@@ -9,6 +9,7 @@
 #include <cstring>
 #include <limits>
 
+#include "ndview/kernels/cast.hpp"
 #include "ndview/kernels/panel.hpp"
 #include "ndview/kernels/transpose.hpp"
 #include "ndview/simd/math.hpp"

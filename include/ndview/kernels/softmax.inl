@@ -1,10 +1,12 @@
 // Picks the route for a softmax panel.
 
+// clang-format off: each builds on those before it
 #include "ndview/kernels/softmax_steps.inl"
-
-#include "ndview/kernels/softmax_columns.inl"
 #include "ndview/kernels/softmax_rows.inl"
+#include "ndview/kernels/softmax_long_rows.inl"
 #include "ndview/kernels/softmax_short_rows.inl"
+#include "ndview/kernels/softmax_columns.inl"
+// clang-format on
 
 template <SoftmaxForm Form, FloatLane F>
 void softmax_panel(const SoftmaxJob<F>& job) {
@@ -17,7 +19,9 @@ void softmax_panel(const SoftmaxJob<F>& job) {
       dense && is_whole && shape.blocks >= lanes<F> && 2 * size * lanes<F> <= tile_size<F>;
 
   if (shape.width > 1) {
-    if (can_transpose && 2 * shape.width <= lanes<F>) return softmax_short_blocks<Form>(job);
+    if (can_transpose && shape.width < lanes<F> &&
+        (2 * shape.width <= lanes<F> || shape.length < 8))
+      return softmax_short_blocks<Form>(job);
     return softmax_columns<Form>(job, dense);
   }
   if (size < lanes<F> && (size & (size - 1)) == 0 && job.passes == SoftmaxPasses::all &&

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "ndview/kernels/softmax.hpp"
+#include "ndview/ops/engine/cast.hpp"
 #include "ndview/ops/engine/planner.hpp"
 #include "ndview/ops/engine/staging.hpp"
 #include "ndview/simd/float_mode.hpp"
@@ -113,8 +114,17 @@ class SoftmaxEngine {
     const bool is_split = tile.length < shape.length;
     Totals totals;
     for_each_part(shape, tile, [&](index_t block, index_t column, const PanelShape& part) {
+      index_t row = 0;
       if (is_split) measure_staged(part, tile.length, in.from(block, 0, column), totals);
-      for (index_t row = 0; row < part.length; row += tile.length) {
+      if constexpr (HalfBits<CastLane<T>>) {
+        if (is_split && in.steps.axis == 1 && out.steps.axis == 1 && part.width == 1) {
+          row = NDVIEW_DISPATCH(finish_half_row<Form, CastLane<T>>)(
+              reinterpret_cast<CastLane<T>*>(out.at(block, 0, column)),
+              reinterpret_cast<const CastLane<T>*>(in.at(block, 0, column)), part.length,
+              totals.maxima[0], totals.sums[0], settings_);
+        }
+      }
+      for (; row < part.length; row += tile.length) {
         const Panel<T> target = out.from(block, row, column);
         through_tile({part.blocks, smaller(tile.length, part.length - row), part.width},
                      in.from(block, row, column), &target,

@@ -1,0 +1,111 @@
+// softmax along contiguous lanes that outgrow the first-level cache.
+
+/// Turns two vectors of a measured row into their results.
+template <SoftmaxForm Form, FloatLane F>
+NDVIEW_INLINE void finish_pair(Vec<F> (&x)[2], Vec<F> maximum, Vec<F> normaliser,
+                               const ExpScale<F>& scale) {
+  x[0] = opaque(x[0] - maximum);
+  x[1] = opaque(x[1] - maximum);
+  if constexpr (Form == SoftmaxForm::probabilities) exp_nonpositive(x, scale);
+  x[0] = normalised<Form>(x[0], normaliser, scale.inverse_temperature);
+  x[1] = normalised<Form>(x[1], normaliser, scale.inverse_temperature);
+}
+
+/// Writes a measured row straight to memory. Exponentiating it again costs less than fetching the
+/// output to keep the first exponentials in.
+template <SoftmaxForm Form, FloatLane F>
+NDVIEW_NOINLINE void stream_row(F* out, const F* in, index_t length, F maximum, F normaliser,
+                                const ExpScale<F>& exp_scale) {
+  constexpr index_t w = lanes<F>;
+  const ExpScale<F> scale = exp_scale;
+  const Vec<F> by = splat(normaliser);
+  const index_t start = cache_line_bytes / bytes_of<F> - misalignment(out, cache_line_bytes);
+  const index_t end = length - (length - start) % (4 * w);
+  for (index_t i = start; i < end; i += 2 * w) {
+    Vec<F> x[] = {load(in + i), load(in + i + w)};
+    finish_pair<Form>(x, splat(maximum), by, scale);
+    stream(out + i, x[0]);
+    stream(out + i + w, x[1]);
+  }
+  end_streaming();
+  for (const index_t edge : {index_t{0}, end}) {
+    const index_t count = edge == 0 ? start : length - end;
+    row_exponentials<Form>(out + edge, in + edge, count, maximum, scale, {0, 0});
+    finish_row<Form>(out + edge, in + edge, count, maximum, normaliser, scale.inverse_temperature);
+  }
+}
+
+/// Finishes a measured row of 16-bit floats, up to its last two whole vectors, without a tile
+/// between the conversions. Returns how many elements that was.
+template <SoftmaxForm Form, HalfBits Half>
+index_t finish_half_row(Half* out, const Half* in, index_t length, float maximum, float sum,
+                        const SoftmaxSettings<float>& settings) {
+  constexpr index_t w = lanes<float>;
+  const ExpScale<float> scale = settings.scale;
+  const Vec<float> by = normaliser<Form>(splat(sum), settings);
+  index_t i = 0;
+  for (; i + 2 * w <= length; i += 2 * w) {
+    Vec<float> x[] = {load_half(in + i), load_half(in + i + w)};
+    finish_pair<Form>(x, splat(maximum), by, scale);
+    store_half(out + i, x[0]);
+    store_half(out + i + w, x[1]);
+  }
+  return i;
+}
+
+/// A long row is read from memory once. Each piece is exponentiated against the maximum so far,
+/// while it is in the cache, and the last pass makes up for a maximum that rose later.
+template <SoftmaxForm Form, FloatLane F>
+NDVIEW_NOINLINE void softmax_long_rows(const SoftmaxJob<F>& job) {
+  constexpr index_t most_pieces = 256;
+  const index_t length = job.shape.length;
+  const index_t piece = round_up(divide_up(length, most_pieces), row_piece<F>);
+  const F inverse_temperature = job.settings.scale.inverse_temperature;
+  const bool streams = job.settings.streams && piece == row_piece<F> && job.in.data != job.out.data;
+  F shifts[most_pieces];
+  alignas(cache_line_bytes) F discarded[row_piece<F>];
+
+  for (index_t row = 0; row < job.shape.blocks; ++row) {
+    const F* const in = job.in.at(row);
+    F* const out = job.out.at(row);
+    LaneTotal total;
+    index_t pieces = 0;
+    F piece_maximum = 0;
+    F shift = std::numeric_limits<F>::lowest();
+    for (index_t i = 0; i < length; i += piece) {
+      const index_t count = smaller(piece, length - i);
+      if (i == 0 || count < piece) piece_maximum = row_maximum(in + i, count);
+      // Past a few million elements, those far below the maximum can make up most of the sum, and
+      // would bring in the rounding of their distance from it.
+      if (piece_maximum > shift || length > 1 << 20) shift = piece_maximum;
+      shifts[pieces++] = shift;
+      const F sum = row_exponentials<Form>(
+          streams ? discarded : out + i, in + i, count, shift, job.settings.scale,
+          {2 * row_piece<F>, streams ? 0 : row_piece<F>},
+          {i + 2 * piece <= length ? in + i + piece : nullptr, &piece_maximum});
+      total.add(shift, sum, inverse_temperature);
+    }
+
+    const auto maximum = static_cast<F>(total.maximum());
+    const auto sum = static_cast<F>(total.sum());
+    if (job.passes == SoftmaxPasses::measure) {
+      job.maxima[row] = maximum;
+      job.sums[row] = sum;
+      continue;
+    }
+    const F whole = first_lane(normaliser<Form>(splat(sum), job.settings));
+    if (streams) {
+      stream_row<Form>(out, in, length, maximum, whole, job.settings.scale);
+      continue;
+    }
+    F by = whole;
+    // Backwards, to meet the pieces that are still in the cache first.
+    for (index_t p = pieces - 1; p >= 0; --p) {
+      if (Form == SoftmaxForm::probabilities && (p == pieces - 1 || shifts[p] != shifts[p + 1])) {
+        by = static_cast<F>(whole * std::exp((double{shifts[p]} - maximum) * inverse_temperature));
+      }
+      finish_row<Form>(out + p * piece, in + p * piece, smaller(piece, length - p * piece), maximum,
+                       by, inverse_temperature);
+    }
+  }
+}
