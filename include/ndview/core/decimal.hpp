@@ -14,7 +14,7 @@
 namespace ndv::detail {
 
 /// `value` rounded to float16, float32 or float64.
-inline double rounded_to(DType precision, double value) {
+NDVIEW_COLD inline double rounded_to(DType precision, double value) {
   if (precision == DType::float16) return static_cast<float>(float16(value));
   return precision == DType::float32 ? static_cast<float>(value) : value;
 }
@@ -33,14 +33,14 @@ struct Decimal {
   }
 
   /// The nearest float16, float32 or float64.
-  [[nodiscard]] double value(DType precision) const {
+  [[nodiscard]] NDVIEW_COLD double value(DType precision) const {
     const std::string text = digits + 'e' + std::to_string(exponent - count() + 1);
     if (precision == DType::float32) return std::strtof(text.c_str(), nullptr);
     return rounded_to(precision, std::strtod(text.c_str(), nullptr));
   }
 
   /// Such as "12.5", "0.003" or "700.".
-  [[nodiscard]] std::string positional() const {
+  [[nodiscard]] NDVIEW_COLD std::string positional() const {
     std::string text;
     for (index_t power = larger(exponent, 0); power >= 0; --power) text += digit(power);
     text += '.';
@@ -49,19 +49,19 @@ struct Decimal {
   }
 
   /// Such as "1.25e+01" or "3.e-03".
-  [[nodiscard]] std::string scientific(std::size_t exponent_digits = 2) const {
+  [[nodiscard]] NDVIEW_COLD std::string scientific(std::size_t exponent_digits = 2) const {
     std::string power = std::to_string(magnitude(exponent));
     if (power.size() < exponent_digits) power.insert(0, exponent_digits - power.size(), '0');
     return Decimal{digits}.positional() + (exponent < 0 ? "e-" : "e+") + power;
   }
 
-  void drop_trailing_zeros() {
+  NDVIEW_COLD void drop_trailing_zeros() {
     while (digits.size() > 1 && digits.back() == '0') digits.pop_back();
   }
 };
 
 /// The first `count` digits of a finite value, rounded to nearest. `count` is 1 to 17.
-inline Decimal rounded_decimal(double value, index_t count) {
+NDVIEW_COLD inline Decimal rounded_decimal(double value, index_t count) {
   char text[48];
   std::snprintf(text, sizeof text, "%.*e", static_cast<int>(count - 1) & 31, value);
   Decimal result;
@@ -74,7 +74,7 @@ inline Decimal rounded_decimal(double value, index_t count) {
 }
 
 /// The fewest digits that tell a finite value from every other float16, float32 or float64.
-inline Decimal shortest_decimal(double value, DType precision) {
+NDVIEW_COLD inline Decimal shortest_decimal(double value, DType precision) {
   const double size = std::fabs(value);
   // A normal number that needs fewer digits than its type preserves has zeros for the rest.
   index_t count = 1;

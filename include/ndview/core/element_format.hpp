@@ -18,7 +18,7 @@ namespace ndv::detail {
 struct WideElement {
   enum class Kind { boolean, signed_integer, unsigned_integer, real, complex, string };
 
-  explicit WideElement(const AnyPointer& at) {
+  NDVIEW_COLD explicit WideElement(const AnyPointer& at) {
     if (has_element_type(at.dtype)) {
       const auto load = [&]<class T>(std::type_identity<T>) {
         set(*reinterpret_cast<const T*>(at.byte));
@@ -58,7 +58,7 @@ struct WideElement {
   }
 };
 
-inline std::string padded_left(std::string text, std::size_t width) {
+NDVIEW_COLD inline std::string padded_left(std::string text, std::size_t width) {
   if (text.size() < width) text.insert(0, width - text.size(), ' ');
   return text;
 }
@@ -70,13 +70,13 @@ class FloatColumn {
   /// `plus` is what stands before a number that has no minus.
   FloatColumn(DType precision, const char* plus) : precision_(precision), plus_(plus) {}
 
-  void survey(double value) {
+  NDVIEW_COLD void survey(double value) {
     if (!is_finite(value) || value == 0) return;
     largest_ = std::fmax(largest_, std::fabs(value));
     smallest_ = std::fmin(smallest_, std::fabs(value));
   }
 
-  void measure(double value) {
+  NDVIEW_COLD void measure(double value) {
     if (!is_finite(value)) return keep_larger(non_finite_width_, non_finite(value).size());
     const Decimal decimal = digits_of(value);
     const std::string number = sign_of(value) + written(decimal);
@@ -92,7 +92,7 @@ class FloatColumn {
   }
 
   /// `suffix` follows the last digit.
-  [[nodiscard]] std::string text(double value, const char* suffix) const {
+  [[nodiscard]] NDVIEW_COLD std::string text(double value, const char* suffix) const {
     std::size_t width = before_point_ + from_point_;
     keep_larger(width, non_finite_width_);
     if (!is_finite(value)) return padded_left(non_finite(value), width) + suffix;
@@ -121,7 +121,7 @@ class FloatColumn {
            rounded_to(precision_, largest_ / smallest_) > 1e3;
   }
 
-  [[nodiscard]] Decimal digits_of(double value) const {
+  [[nodiscard]] NDVIEW_COLD Decimal digits_of(double value) const {
     Decimal decimal = shortest_decimal(value, precision_);
     const index_t most = most_decimals + 1 + (is_scientific() ? 0 : decimal.exponent);
     if (decimal.count() > most) decimal = rounded_decimal(value, most);
@@ -129,7 +129,7 @@ class FloatColumn {
     return decimal;
   }
 
-  [[nodiscard]] std::string written(const Decimal& decimal) const {
+  [[nodiscard]] NDVIEW_COLD std::string written(const Decimal& decimal) const {
     return is_scientific() ? decimal.scientific(exponent_digits_) : decimal.positional();
   }
 
@@ -137,7 +137,7 @@ class FloatColumn {
     return has_sign_bit(value) && !is_nan(value) ? "-" : plus_;
   }
 
-  [[nodiscard]] std::string non_finite(double value) const {
+  [[nodiscard]] NDVIEW_COLD std::string non_finite(double value) const {
     return std::string(sign_of(value)) + (is_nan(value) ? "nan" : "inf");
   }
 
@@ -153,7 +153,7 @@ class FloatColumn {
 };
 
 /// Python's `repr` of a string. Bytes beyond ASCII pass through.
-inline std::string python_repr(const std::string& text) {
+NDVIEW_COLD inline std::string python_repr(const std::string& text) {
   const bool has_single = text.find('\'') != std::string::npos;
   const char quote = has_single && text.find('"') == std::string::npos ? '"' : '\'';
   std::string result(1, quote);
@@ -179,12 +179,12 @@ class ElementFormat {
   explicit ElementFormat(DType dtype)
       : real_(precision_of(dtype), ""), imaginary_(precision_of(dtype), "+") {}
 
-  void survey(const WideElement& element) {
+  NDVIEW_COLD void survey(const WideElement& element) {
     real_.survey(element.real);
     imaginary_.survey(element.imaginary);
   }
 
-  void measure(const WideElement& element) {
+  NDVIEW_COLD void measure(const WideElement& element) {
     if (element.kind == Kind::real || element.kind == Kind::complex) real_.measure(element.real);
     if (element.kind == Kind::complex) imaginary_.measure(element.imaginary);
     if (element.kind == Kind::signed_integer || element.kind == Kind::unsigned_integer) {
@@ -192,7 +192,7 @@ class ElementFormat {
     }
   }
 
-  [[nodiscard]] std::string text(const WideElement& element) const {
+  [[nodiscard]] NDVIEW_COLD std::string text(const WideElement& element) const {
     switch (element.kind) {
       case Kind::boolean:
         return element.integer != 0 ? " True" : "False";

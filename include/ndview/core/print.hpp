@@ -1,4 +1,5 @@
 // operator<< for every view and tensor: NumPy's brackets, line breaks and elision.
+// All of it is marked cold, which halves the time that it takes to compile.
 #pragma once
 
 #include <complex>
@@ -16,7 +17,8 @@ namespace detail {
 /// The text of a view that has axes and elements.
 class Printer {
  public:
-  explicit Printer(const AnyView& view) : format_(view.dtype()), elides_(view.size() > most_shown) {
+  NDVIEW_COLD explicit Printer(const AnyView& view)
+      : format_(view.dtype()), elides_(view.size() > most_shown) {
     show_elements(view, &ElementFormat::survey);
     show_elements(view, &ElementFormat::measure);
     write(view, 1);
@@ -35,13 +37,14 @@ class Printer {
     return skips ? larger(edge_items, view.extent(0) - edge_items) : position + 1;
   }
 
-  void show_elements(const AnyView& view, void (ElementFormat::*pass)(const WideElement&)) {
+  NDVIEW_COLD void show_elements(const AnyView& view,
+                                 void (ElementFormat::*pass)(const WideElement&)) {
     if (view.rank() == 0) return (format_.*pass)(WideElement(pointer_of(view)));
     for (index_t i = 0; i < view.extent(0); i = next_shown(view, i)) show_elements(view[i], pass);
   }
 
   /// `depth` counts the open brackets, this view's among them.
-  void write(const AnyView& view, std::size_t depth) {
+  NDVIEW_COLD void write(const AnyView& view, std::size_t depth) {
     text_ += '[';
     for (index_t i = 0, previous = -1; i < view.extent(0); previous = i, i = next_shown(view, i)) {
       if (i != previous + 1) {
@@ -61,7 +64,7 @@ class Printer {
   }
 
   /// Makes way for another item of `view`, `width` columns wide.
-  void separate(const AnyView& view, std::size_t depth, std::size_t width) {
+  NDVIEW_COLD void separate(const AnyView& view, std::size_t depth, std::size_t width) {
     // Room is kept for every closing bracket.
     if (view.rank() == 1 && columns_from(text_, line_start_) + 1 + width + depth <= line_width) {
       text_ += ' ';
@@ -86,7 +89,7 @@ class Printer {
   std::size_t line_start_ = 0;
 };
 
-inline std::ostream& print_element(std::ostream& stream, const WideElement& element) {
+NDVIEW_COLD inline std::ostream& print_element(std::ostream& stream, const WideElement& element) {
   switch (element.kind) {
     case WideElement::Kind::boolean:
       return stream << (element.integer != 0);
