@@ -25,9 +25,11 @@ inline bool argmax_takes(const PanelShape& shape, const PanelSteps& steps, index
   constexpr index_t widest_vector = 64;
   if (!has_contiguous_runs(shape, steps)) return false;
   if (key_bytes >= 4 || shape.width * key_bytes >= widest_vector) return true;
-  // Narrower keys can be neither transposed nor loaded in part, so they need whole vectors.
-  return has_dense_blocks(shape, steps) &&
-         shape.block_size() * key_bytes >= widest_vector * (shape.width == 1 ? 1 : 4);
+  // Narrower keys can be neither transposed nor loaded in part, and folding repays only a tall
+  // block.
+  if (!has_dense_blocks(shape, steps)) return false;
+  if (shape.width == 1) return shape.length * key_bytes >= widest_vector;
+  return shape.length >= 256 || shape.block_size() > tile_size<std::int32_t>;
 }
 
 }  // namespace ndv::detail

@@ -30,7 +30,7 @@ void softmax_panel(const SoftmaxJob<F>& job) {
   }
   if (can_transpose && size < 12 && size % lanes<F> != 0) return softmax_short_blocks<Form>(job);
   if (is_whole && size <= short_row<F>) return softmax_short_rows<Form>(job);
-  if (is_whole && size > 2 * row_piece<F>) return softmax_long_rows<Form>(job);
+  if (is_whole && 2 * size > 3 * row_piece<F>) return softmax_long_rows<Form>(job);
   softmax_rows<Form>(job);
 }
 

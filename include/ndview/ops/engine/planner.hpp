@@ -125,18 +125,19 @@ class Plan {
 };
 
 /// The widest that a tile is when its lanes are shorter than the panel's.
-inline constexpr index_t most_split_lanes = 32;
+inline constexpr index_t most_split_lanes = 64;
 
 /// The largest part of `shape` with at most `elements` elements and `lanes` lanes. Its lanes are
-/// shorter than the panel's only if too few whole ones would fit.
-inline PanelShape tile_shape(const PanelShape& shape, index_t elements, index_t lanes) {
+/// shorter than the panel's only if not even `fewest` whole ones, 16 or more, would fit.
+inline PanelShape tile_shape(const PanelShape& shape, index_t elements, index_t lanes,
+                             index_t fewest = 16) {
   constexpr index_t vector = 16;
   const index_t fitting = smaller(elements / shape.length, lanes);
   if (fitting >= shape.width) {
     const index_t blocks = fitting / shape.width;
     return {blocks > vector ? blocks / vector * vector : blocks, shape.length, shape.width};
   }
-  if (fitting >= vector) return {1, shape.length, fitting / vector * vector};
+  if (fitting >= fewest) return {1, shape.length, fitting / vector * vector};
   const index_t width = smaller(shape.width, most_split_lanes);
   return {1, elements / width, width};
 }

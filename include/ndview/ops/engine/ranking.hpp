@@ -32,8 +32,8 @@ auto bits_order(bool largest, bool nan_wins) {
 }
 
 template <IntegerLane Index>
-void store_positions_as(const Panel<Index>& out, const PanelShape& shape,
-                        const index_t* positions) {
+NDVIEW_INLINE void store_positions_as(const Panel<Index>& out, const PanelShape& shape,
+                                      const index_t* positions) {
   for_each_lane(shape, [=](index_t lane, index_t block, index_t column) {
     const auto position = static_cast<Index>(positions[lane]);
     std::memcpy(out.at(block, 0, column), &position, sizeof position);

@@ -110,7 +110,9 @@ class SoftmaxEngine {
   /// Lanes that outgrow a tile are read twice: once to measure them, and once to finish them.
   NDVIEW_NOINLINE void normalise_staged(const PanelShape& shape, const Panel<const T>& in,
                                         const Panel<T>& out) const {
-    const PanelShape tile = tile_shape(shape, tile_size<F>, INT64_MAX);
+    // Contiguous rows are quicker to convert twice than to gather in narrow strips.
+    const PanelShape tile =
+        tile_shape(shape, tile_size<F>, INT64_MAX, in.steps.lane == 1 ? most_split_lanes : 16);
     const bool is_split = tile.length < shape.length;
     Totals totals;
     for_each_part(shape, tile, [&](index_t block, index_t column, const PanelShape& part) {

@@ -20,32 +20,44 @@ inline bool is_dense(const PanelShape& shape, const PanelSteps& steps) {
          (shape.blocks == 1 || steps.block == shape.block_size());
 }
 
+/// Copies `count` elements of `Bytes` bytes; the steps are in bytes.
+template <index_t Bytes>
+NDVIEW_INLINE void copy_spaced(char* to, index_t to_step, const char* from, index_t from_step,
+                               index_t count) {
+  index_t i = 0;
+  for (; i + 2 <= count; i += 2) {
+    char pair[2][Bytes];
+    std::memcpy(pair[0], from + i * from_step, Bytes);
+    std::memcpy(pair[1], from + (i + 1) * from_step, Bytes);
+    std::memcpy(to + i * to_step, pair[0], Bytes);
+    std::memcpy(to + (i + 1) * to_step, pair[1], Bytes);
+  }
+  if (i < count) std::memcpy(to + i * to_step, from + i * from_step, Bytes);
+}
+
 /// Copies between panels of elements of `Bytes` bytes.
 template <index_t Bytes>
-NDVIEW_NOINLINE void copy_panel(const PanelShape shape, const Panel<void> to,
-                                const Panel<const void> from) {
+NDVIEW_NOINLINE void copy_panel(const PanelShape& shape, const Panel<void>& to,
+                                const Panel<const void>& from) {
   // The inner loop takes the longer side, unless rows can be copied whole.
   const bool whole_rows = to.steps.lane == 1 && from.steps.lane == 1 && shape.width * Bytes >= 32;
   const bool across = whole_rows || shape.width > shape.length;
-  const index_t runs = across ? shape.length : shape.width;
-  const index_t count = across ? shape.width : shape.length;
-  const auto within = [=](const PanelSteps& steps) {
-    return (across ? steps.lane : steps.axis) * Bytes;
+  const auto in_bytes = [=](const PanelSteps& steps) {
+    return PanelSteps{steps.block * Bytes, (across ? steps.axis : steps.lane) * Bytes,
+                      (across ? steps.lane : steps.axis) * Bytes};
   };
-  const auto start = [=](const PanelSteps& steps, index_t block, index_t run) {
-    return (block * steps.block + run * (across ? steps.axis : steps.lane)) * Bytes;
-  };
-  for (index_t block = 0; block < shape.blocks; ++block) {
+  const Panel<char> target{static_cast<char*>(to.data), in_bytes(to.steps)};
+  const Panel<const char> source{static_cast<const char*>(from.data), in_bytes(from.steps)};
+  const auto [blocks, runs, count] =
+      across ? shape : PanelShape{shape.blocks, shape.width, shape.length};
+  for (index_t block = 0; block < blocks; ++block) {
     for (index_t run = 0; run < runs; ++run) {
-      char* const target = static_cast<char*>(to.data) + start(to.steps, block, run);
-      const char* const source =
-          static_cast<const char*>(from.data) + start(from.steps, block, run);
       if (whole_rows) {
-        std::memcpy(target, source, static_cast<std::size_t>(count * Bytes));
-        continue;
-      }
-      for (index_t i = 0; i < count; ++i) {
-        std::memcpy(target + i * within(to.steps), source + i * within(from.steps), Bytes);
+        std::memcpy(target.at(block, run), source.at(block, run),
+                    static_cast<std::size_t>(count * Bytes));
+      } else {
+        copy_spaced<Bytes>(target.at(block, run), target.steps.lane, source.at(block, run),
+                           source.steps.lane, count);
       }
     }
   }

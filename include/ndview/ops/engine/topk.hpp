@@ -1,6 +1,7 @@
 // The engine of top-k.
 #pragma once
 
+#include <bit>
 #include <memory>
 #include <type_traits>
 
@@ -61,6 +62,7 @@ class TopkEngine {
 
   void run() {
     const PanelShape& shape = panel_.shape;
+    if (shape.length <= most_compared) return run_comparing();
     if (!Rankable<T> || in_.steps.axis != 1) return run_staged();
     for_each_lane(shape, [&](index_t /*lane*/, index_t block, index_t column) {
       offer_(order_, list_, reinterpret_cast<const K*>(in_.at(block, 0, column)), shape.length, 0);
@@ -69,6 +71,29 @@ class TopkEngine {
   }
 
  private:
+  /// The longest lane for which comparing every pair is quicker than calling a kernel.
+  static constexpr index_t most_compared = 6;
+
+  NDVIEW_NOINLINE void run_comparing() {
+    const index_t length = panel_.shape.length;
+    for_each_lane(panel_.shape, [&](index_t /*lane*/, index_t block, index_t column) {
+      K keys[most_compared];
+      for (index_t i = 0; i < length; ++i) {
+        T element;
+        copy_element(&element, in_.at(block, i, column));
+        keys[i] = order_.key(std::bit_cast<K>(convert<Ranked>(element)));
+      }
+      index_t best[most_compared];
+      for (index_t i = 0; i < length; ++i) {
+        index_t place = 0;
+        for (index_t before = 0; before < i; ++before) place += keys[before] >= keys[i];
+        for (index_t after = i + 1; after < length; ++after) place += keys[after] > keys[i];
+        best[place] = i;
+      }
+      write_lane(block, column, best);
+    });
+  }
+
   /// Neighbouring lanes are gathered together, since they share cache lines.
   NDVIEW_NOINLINE void run_staged() {
     constexpr index_t capacity = tile_size<Ranked> / (sizeof(K) == 8 ? 2 : 1);
@@ -88,9 +113,13 @@ class TopkEngine {
     });
   }
 
-  void finish_lane(index_t block, index_t column) {
+  NDVIEW_NOINLINE void finish_lane(index_t block, index_t column) {
+    write_lane(block, column, best_positions_(list_));
+    list_.restart();
+  }
+
+  NDVIEW_INLINE void write_lane(index_t block, index_t column, const index_t* best) {
     const index_t k = list_.k;
-    const index_t* const best = best_positions_(list_);
     const Panel<const T> lane = in_.from(block, 0, column);
     const Panel<T> values =
         panel_.of<T>(PlannedPanel::values, call_.values.data).from(block, 0, column);
@@ -106,7 +135,6 @@ class TopkEngine {
     const index_t start =
         panel_.start.of[PlannedPanel::indices] + block * steps.block + column * steps.lane;
     store_positions(call_.indices, start, {steps.axis, 0, 0}, {k, 1, 1}, best);
-    list_.restart();
   }
 
   const AxisCall& call_;
