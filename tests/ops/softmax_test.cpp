@@ -42,7 +42,7 @@ void check_softmaxes(const Problem& problem, const Logits& logits, Random& rando
     const Lane got_logs = problem.lane(logs, lane);
     const bool zeroed = reference.is_masked && options.masked_rows_to_zero;
     for (std::size_t i = 0; i < got.size(); ++i) {
-      if (zeroed ? got[i] == 0 && got_logs[i] == -inf
+      if (zeroed ? got[i] == 0 && got_logs[i] == masked
                  : Bounds<T>::probability(got[i], reference, i) &&
                        Bounds<T>::log_probability(got_logs[i], reference, i)) {
         continue;

@@ -20,6 +20,8 @@ using Lane = std::vector<Exact>;
 inline constexpr double inf = std::numeric_limits<double>::infinity();
 inline constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 
+inline constexpr Exact masked = -std::numeric_limits<Exact>::infinity();
+
 template <class T>
 Exact exact(T value) {
   if constexpr (std::is_arithmetic_v<T>) {
@@ -112,7 +114,7 @@ struct SoftmaxReference {
       has_nan = has_nan || std::isnan(value);
       if (value > maximum) maximum = value;
     }
-    is_masked = !has_nan && maximum == -inf;
+    is_masked = !has_nan && maximum == masked;
     is_undefined = has_nan || std::isinf(maximum);
     logsumexp = has_nan ? nan : maximum;
     if (is_undefined) return;
@@ -128,7 +130,7 @@ struct SoftmaxReference {
   }
 
   Lane differences;  ///< (x - max) / temperature
-  Exact maximum = -inf;
+  Exact maximum = masked;
   Exact sum = 0;
   Exact log_sum = 0;
   Exact logsumexp;
@@ -155,7 +157,7 @@ struct Bounds {
   static bool probability(Exact got, const SoftmaxReference& reference, std::size_t i) {
     if (reference.is_undefined) return std::isnan(got);
     const Exact difference = reference.differences[i];
-    if (difference == -inf) return got == 0;
+    if (difference == masked) return got == 0;
     const Exact wanted = std::exp(difference) / reference.sum;
     const Exact underflow =
         wanted < tiny

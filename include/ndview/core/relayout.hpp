@@ -231,9 +231,8 @@ inline Layout reinterpreted(const Layout& layout, index_t old_bytes, index_t new
   if (!fits) {
     fail(ErrorKind::layout, "reinterpret",
          {"shape ", layout.shape, " with strides ", layout.strides, " cannot go from ", old_bytes,
-          "-byte to ", new_bytes,
-          "-byte elements: that needs a contiguous last axis, whole new "
-          "elements in each row, and whole ones between rows"});
+          "-byte to ", new_bytes, "-byte elements: that needs a contiguous last axis,",
+          " and whole new elements in each row and between rows"});
   }
   result.append(layout.extent(last) * old_bytes / new_bytes, 1);
   return strided("reinterpret", result.shape, result.strides, new_bytes);

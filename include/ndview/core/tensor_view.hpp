@@ -68,6 +68,7 @@ TensorView<U, Rank> view_bytes_as(Pointee* data, const Layout& layout, index_t e
 // A named view has each of these too, only to refuse it: GCC would otherwise convert the view to
 // its element and use the built-in one. The casts are C++'s own, spelled out so that `t[0] *= 2`
 // does not warn.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is an operator
 #define NDVIEW_UPDATE_OPERATOR(op)                                                                \
   template <detail::Operand<value_type> V>                                                        \
   NDVIEW_INLINE T& operator op##=(const V & value)&& {                                            \
@@ -399,6 +400,7 @@ class TensorView
 };
 
 #undef NDVIEW_UPDATE_OPERATOR
+// NOLINTEND(bugprone-macro-parentheses)
 
 template <class P>
   requires std::is_pointer_v<std::remove_cvref_t<P>>

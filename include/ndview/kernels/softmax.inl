@@ -1,4 +1,5 @@
-// Picks the route for a softmax panel.
+// Picks the route for a softmax panel. The limits are where `bench/run sweep` shows routes to
+// cross.
 
 // clang-format off: each builds on those before it
 #include "ndview/kernels/softmax_steps.inl"
@@ -19,15 +20,15 @@ void softmax_panel(const SoftmaxJob<F>& job) {
       dense && is_whole && shape.blocks >= lanes<F> && 2 * size * lanes<F> <= tile_size<F>;
 
   if (shape.width > 1) {
-    if (can_transpose && shape.width < lanes<F> &&
-        (2 * shape.width <= lanes<F> || shape.length < 8))
-      return softmax_short_blocks<Form>(job);
+    const bool wastes_lanes =
+        2 * shape.width <= lanes<F> || (shape.width < lanes<F> && shape.length < 8);
+    if (can_transpose && wastes_lanes) return softmax_short_blocks<Form>(job);
     return softmax_columns<Form>(job, dense);
   }
-  if (size < lanes<F> && (size & (size - 1)) == 0 && job.passes == SoftmaxPasses::all &&
-      job.in.steps.block == size && job.out.steps.block == size) {
+  const bool is_packed = job.in.steps.block == size && job.out.steps.block == size;
+  const bool divides_vector = size < lanes<F> && (size & (size - 1)) == 0;
+  if (is_packed && divides_vector && job.passes == SoftmaxPasses::all)
     return softmax_packed_rows<Form>(job);
-  }
   if (can_transpose && size < 12 && size % lanes<F> != 0) return softmax_short_blocks<Form>(job);
   if (is_whole && size <= short_row<F>) return softmax_short_rows<Form>(job);
   if (is_whole && 2 * size > 3 * row_piece<F>) return softmax_long_rows<Form>(job);

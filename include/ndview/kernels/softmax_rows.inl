@@ -37,15 +37,15 @@ struct Upcoming {
   F* maximum;
 };
 
-/// The sum of e^(in - maximum). It is pairwise over 4 vectors, plain over 4 of those, and
+/// The sum of e^(in - shift). It is pairwise over 4 vectors, plain over 4 of those, and
 /// compensated beyond, so its error does not grow with the length.
 template <SoftmaxForm Form, FloatLane F>
-NDVIEW_NOINLINE F row_exponentials(F* out, const F* in, index_t length, F maximum,
+NDVIEW_NOINLINE F row_exponentials(F* out, const F* in, index_t length, F shift,
                                    const ExpScale<F>& exp_scale, Lookahead ahead,
                                    Upcoming<F> next = {}) {
   constexpr index_t w = lanes<F>;
   const ExpScale<F> scale = exp_scale;  // a copy cannot alias `out`, so it stays in registers
-  const Vec<F> top = splat(maximum);
+  const Vec<F> top = splat(shift);
   Vec<F> sum = splat<F>(0);
   Vec<F> excess = sum;
   Vec<F> recent = sum;
@@ -54,10 +54,10 @@ NDVIEW_NOINLINE F row_exponentials(F* out, const F* in, index_t length, F maximu
   for (; i + 4 * w <= length; i += 4 * w) {
     prefetch_vectors<4>(in + i, ahead.in);
     prefetch_vectors<4>(out + i, ahead.out);
-    if (next.in != nullptr) next_best = combine<false>(maximum_of_four(next.in + i), next_best);
+    if (next.in != nullptr) next_best = maximum(maximum_of_four(next.in + i), next_best);
     recent =
         recent + exponentiate<Form>(vectors<4>, out + i, w, in + i, w, WholeVector(), top, scale);
-    if ((i & 12 * w) == 12 * w) {
+    if ((i & 12 * w) == 12 * w) {  // every fourth turn
       add_compensated(sum, excess, recent);
       recent = splat<F>(0);
     }

@@ -66,7 +66,7 @@ NDVIEW_NOINLINE inline bool needs_copy(const AxisCall& call, index_t element_byt
   for (const AxisOutput* const output : {&call.values, &call.indices}) {
     if (output->layout == nullptr) continue;
     const Footprint out{output->data, *output->layout, output->element_bytes};
-    if (may_overlap(out, in) && !(output == &call.values && coincide(out, in))) return true;
+    if (may_overlap(out, in) && (output != &call.values || !coincide(out, in))) return true;
   }
   return false;
 }

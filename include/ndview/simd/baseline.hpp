@@ -228,7 +228,8 @@ NDVIEW_INLINE Vec<T> swap_neighbours(Vec<T> v) {
     const Batch<double> halves = bits_as<double>(v).raw;
     return same_bytes<Vec<T>>(xsimd::zip_lo(xsimd::zip_hi(halves, halves), halves));
   } else {
-    const auto pairs = same_bytes<Batch<std::make_unsigned_t<SignedOfSize<2 * Bytes>>>>(v);
+    const auto pairs =
+        same_bytes<Batch<std::make_unsigned_t<SignedOfSize<std::size_t{2} * Bytes>>>>(v);
     return same_bytes<Vec<T>>(pairs << 8 * Bytes | pairs >> 8 * Bytes);
   }
 }
