@@ -10,7 +10,12 @@
 namespace ndv::test {
 namespace {
 
+#ifdef NDVIEW_TEST_SANITIZED
+// Unoptimised and instrumented, the full length takes minutes. This one takes the same routes.
+constexpr index_t longest = (index_t{1} << 20) + 32;
+#else
 constexpr index_t longest = index_t{1} << 25;
+#endif
 
 /// Checks the softmax of lanes that hold one `high` and otherwise `low`, whose exact result is
 /// known.
@@ -35,8 +40,8 @@ TEST(LongAxes, SoftmaxOfOnesIsExact) {
   const auto x = empty<float>({longest, 2});
   fill(x, 1);
   softmax_into(x, x, 0);
-  EXPECT_EQ(x.data()[argmax(x)], 0x1p-25F);
-  EXPECT_EQ(x.data()[argmin(x)], 0x1p-25F);
+  EXPECT_EQ(x.data()[argmax(x)], 1.0F / longest);
+  EXPECT_EQ(x.data()[argmin(x)], 1.0F / longest);
 }
 
 TEST(LongAxes, ManySmallTermsKeepTheirWeight) {
@@ -48,33 +53,39 @@ TEST(LongAxes, ManySmallTermsKeepTheirWeight) {
   check_two_levels<double>({longest}, 0.3, 0.1);
 }
 
+struct RandomRow {
+  explicit RandomRow(index_t length)
+      : logits(normal(length)), reference(Lane(logits.begin(), logits.end())) {}
+
+  static Tensor<float, 1> normal(index_t length) {
+    Random random(1);
+    std::normal_distribution<float> distribution(0, 4);
+    const auto values = empty<float>({length});
+    for (float& value : values.span()) value = distribution(random);
+    return values.with_rank<1>();
+  }
+
+  Tensor<float, 1> logits;
+  SoftmaxReference reference;
+};
+
 TEST(LongAxes, RandomVocabulary) {
-  Random random(1);
-  std::normal_distribution<float> normal(0, 4);
-  const Problem problem{{151936}, 0};
-  const auto x = empty<float>(problem.shape);
-  for (float& logit : x.span()) logit = normal(random);
-  const SoftmaxReference reference(problem.lane(x.data(), 0));
-  const auto result = softmax(x);
+  const RandomRow row(151936);
+  const auto result = softmax(row.logits);
   for (std::size_t i = 0; const float got : result.span())
-    ASSERT_TRUE(Bounds<float>::probability(got, reference, i++));
+    ASSERT_TRUE(Bounds<float>::probability(got, row.reference, i++));
 }
 
 TEST(LongAxes, OutputTooLargeForTheCache) {
   // Equal rows of an odd length, so that the output's rows take every alignment.
-  Random random(2);
-  std::normal_distribution<float> normal(0, 4);
-  const Problem row{{5001}, 0};
-  const auto logits = empty<float>(row.shape);
-  for (float& logit : logits.span()) logit = normal(random);
-  const SoftmaxReference reference(row.lane(logits.data(), 0));
-  const auto x = logits.broadcast_to({2000, row.length()});
+  const RandomRow row(5001);
+  const auto x = row.logits.broadcast_to({2000, 5001});
   for (const bool logs : {false, true}) {
     const auto result = logs ? log_softmax(x) : softmax(x);
     const auto holds = logs ? Bounds<float>::log_probability : Bounds<float>::probability;
     for (std::size_t i = 0; const float got : result[0].span())
-      ASSERT_TRUE(holds(got, reference, i++));
-    const auto bytes = static_cast<std::size_t>(result.size_bytes() - logits.size_bytes());
+      ASSERT_TRUE(holds(got, row.reference, i++));
+    const auto bytes = static_cast<std::size_t>(result.size_bytes() - row.logits.size_bytes());
     EXPECT_EQ(std::memcmp(result[0].data(), result[1].data(), bytes), 0);
   }
 }
