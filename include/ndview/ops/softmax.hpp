@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "ndview/ops/axis_arguments.hpp"
+#include "ndview/ops/reduce_options.hpp"
 
 #ifndef NDVIEW_SEPARATE_COMPILATION
 #include "ndview/ops/engine/softmax.hpp"
@@ -17,13 +18,6 @@ struct SoftmaxOptions {
   double temperature = 1.0;
   /// Gives a lane that is all -inf probabilities of 0 instead of NaN.
   bool masked_rows_to_zero = false;
-  Executor executor = {};
-};
-
-/// The options of a reduction, such as `logsumexp`.
-struct ReduceOptions {
-  /// Keeps the reduced axis, with extent 1.
-  bool keepdims = false;
   Executor executor = {};
 };
 

@@ -1,22 +1,15 @@
 // sum of a sparse tensor along an axis.
 #pragma once
 
-#include <concepts>
-#include <cstdint>
 #include <type_traits>
 
-#include "ndview/ops/softmax.hpp"
+#include "ndview/ops/axis_arguments.hpp"
+#include "ndview/ops/reduce_options.hpp"
 #include "ndview/sparse/base.hpp"
 #include "ndview/sparse/batch.hpp"
 
 namespace ndv {
 namespace detail {
-
-/// As in NumPy: integers widen to 64 bits, and `bool` counts.
-template <class T>
-using sum_t = std::conditional_t<
-    !std::integral<T>, T,
-    std::conditional_t<std::is_signed_v<T> || std::same_as<T, bool>, std::int64_t, std::uint64_t>>;
 
 /// Pairwise, so that the error grows with the logarithm of `count`.
 template <class Total, class T>

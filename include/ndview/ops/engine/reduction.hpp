@@ -1,0 +1,165 @@
+// The reduction engine: the planner's panels, each folded pairwise whatever its layout.
+#pragma once
+
+#include <concepts>
+
+#include "ndview/ops/engine/planner.hpp"
+
+namespace ndv::detail::inline NDVIEW_BUILD {
+
+/// How many lanes are folded at once. Each level of the pairwise tree keeps that many totals on the
+/// stack.
+template <class Total>
+inline constexpr index_t most_totals = 4096 / sizeof(Total);
+
+/// Merges the `count` totals that `leaf(totals, piece)` gives for each piece in [first, last).
+template <class Reducer, class Total, std::invocable<Total*, index_t> Leaf>
+void merge_pairwise(const Reducer& reducer, Total* totals, index_t count, index_t first,
+                    index_t last, const Leaf& leaf) {
+  if (last - first == 1) return leaf(totals, first);
+  const index_t middle = first + (last - first) / 2;
+  alignas(cache_line_bytes) Total others[most_totals<Total>];
+  merge_pairwise(reducer, totals, count, first, middle, leaf);
+  merge_pairwise(reducer, others, count, middle, last, leaf);
+  if constexpr (requires { reducer.merge_runs(totals, others, count); }) {
+    reducer.merge_runs(totals, others, count);
+  } else {
+    for (index_t i = 0; i < count; ++i) totals[i] = reducer.merge(totals[i], others[i]);
+  }
+}
+
+/// Writes the total of each lane, block by block, one element after another.
+template <class Reducer, class Total, class T>
+void fold_each(const Reducer& reducer, Total* totals, const PanelShape shape,
+               const Panel<const T> in) {
+  for (index_t block = 0; block < shape.blocks; ++block, totals += shape.width) {
+    if (shape.width == 1) {
+      const T* const lane = in.at(block);
+      Total total = reducer.lift(lane[0]);
+      for (index_t i = 1; i < shape.length; ++i) {
+        total = reducer.merge(total, reducer.lift(lane[i * in.steps.axis]));
+      }
+      *totals = total;
+      continue;
+    }
+    for (index_t c = 0; c < shape.width; ++c) totals[c] = reducer.lift(*in.at(block, 0, c));
+    for (index_t row = 1; row < shape.length; ++row) {
+      const T* const next = in.at(block, row);
+      for (index_t c = 0; c < shape.width; ++c) {
+        totals[c] = reducer.merge(totals[c], reducer.lift(next[c * in.steps.lane]));
+      }
+    }
+  }
+}
+
+/// A reduction over any axes, as one along the last axis of `in` that is repeated at each turn of
+/// `repeats`. The input is not empty, and fewer than `max_rank` axes are kept.
+struct ReductionLayout {
+  /// Bit i of `reduced` stands for axis i. `result` has every axis, or only those that are kept.
+  NDVIEW_NOINLINE ReductionLayout(const Layout& input, unsigned reduced, const Layout& result) {
+    const bool keepdims = result.rank() == input.rank();
+    for (int axis = 0; axis < input.rank(); ++axis) {
+      if ((reduced >> axis & 1) != 0) {
+        repeats.push({input.extent(axis), {{input.stride(axis)}}});
+      } else {
+        out.append_from(result, keepdims ? axis : out.rank());
+        in.append_from(input, axis);
+      }
+    }
+    repeats.sort();
+    repeats.fuse();
+    count = repeats.turns();
+    const Loop<1> along = repeats.pop();
+    in.append(along.extent, along.stride.of[0]);
+  }
+
+  Layout in;
+  Layout out;
+  LoopNest<1> repeats;
+  index_t count;  ///< of the elements behind each result
+};
+
+template <class Reducer, class T>
+class ReductionEngine {
+ public:
+  using Total = typename Reducer::Total;
+  using Result = typename Reducer::Result;
+
+  ReductionEngine(const Reducer& reducer, const ReductionLayout& layout, const Executor& executor)
+      : reducer_(reducer), layout_(layout), executor_(executor) {}
+
+  /// `out` is apart from `in`.
+  void run(Result* out, const T* in) const {
+    const AxisCall call{
+        in, layout_.in, layout_.in.rank() - 1, executor_, {out, &layout_.out, bytes_of<Result>}};
+    Plan(call).run(executor_, [&](const PlannedPanel& panel) {
+      const auto source = panel.of<const T>(PlannedPanel::in, in);
+      const auto target = panel.of<Result>(PlannedPanel::values, out);
+      for_each_part(panel.shape, tile_shape(panel.shape, INT64_MAX, most_totals<Total>),
+                    [&](index_t block, index_t column, const PanelShape& part) {
+                      reduce(target.from(block, 0, column), part, source.from(block, 0, column));
+                    });
+    });
+  }
+
+ private:
+  static constexpr bool has_kernel =
+      requires(const Reducer& reducer, Total* totals, PanelShape shape, Panel<const T> in) {
+        reducer.fold(totals, shape, in);
+      };
+
+  /// How much of each lane one leaf of the tree takes. Exact totals need no tree.
+  static index_t leaf_length(const PanelShape& shape, const PanelSteps& steps) {
+    if constexpr (has_kernel) {
+      return Reducer::leaf_length(shape, steps);
+    } else {
+      return std::integral<Total> ? 65536 : 32;
+    }
+  }
+
+  void reduce(const Panel<Result>& out, const PanelShape& shape, const Panel<const T>& in) const {
+    const index_t length = leaf_length(shape, in.steps);
+    const index_t per_turn = divide_up(shape.length, length);
+    const index_t pieces = per_turn * layout_.repeats.turns();
+    const auto leaf = [&](Total* totals, index_t piece) {
+      const index_t row = piece % per_turn * length;
+      const PanelShape part{shape.blocks, smaller(length, shape.length - row), shape.width};
+      const Panel<const T> source{
+          in.at(0, row) + layout_.repeats.offsets_at(piece / per_turn).of[0], in.steps};
+      if constexpr (has_kernel) {
+        reducer_.fold(totals, part, source);
+      } else {
+        fold_each(reducer_, totals, part, source);
+      }
+    };
+
+    alignas(cache_line_bytes) Total totals[most_totals<Total>];
+    // A single result leaves the planner nothing to share out, so the tree's branches are shared.
+    constexpr index_t branches = 16;
+    if (pieces >= branches && layout_.count >= branches * 16384 && layout_.out.size() == 1) {
+      Total parts[branches];
+      const auto fold_branch = [&](index_t branch) {
+        merge_pairwise(reducer_, parts + branch, 1, pieces * branch / branches,
+                       pieces * (branch + 1) / branches, leaf);
+      };
+      executor_(branches, Task(fold_branch));
+      for (index_t half = branches / 2; half > 0; half /= 2) {
+        for (index_t i = 0; i < half; ++i)
+          parts[i] = reducer_.merge(parts[2 * i], parts[2 * i + 1]);
+      }
+      totals[0] = parts[0];
+    } else {
+      merge_pairwise(reducer_, totals, shape.lane_count(), 0, pieces, leaf);
+    }
+    const index_t count = layout_.count;
+    for_each_lane(shape, [&](index_t lane, index_t block, index_t column) {
+      *out.at(block, 0, column) = reducer_.finish(totals[lane], count);
+    });
+  }
+
+  const Reducer& reducer_;
+  const ReductionLayout& layout_;
+  const Executor& executor_;
+};
+
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -1,0 +1,182 @@
+// Axes, and what every reduction is defined with.
+//
+// A reduction is a class template over the element type, and one line:
+//
+//   template <class T>
+//   struct Any {
+//     using Total = bool;
+//     using Result = bool;
+//     static Total lift(T element) { return element != T{}; }
+//     static Total merge(Total a, Total b) { return a || b; }             // in any order
+//     static Result finish(Total total, index_t count) { return total; }
+//     static Result of_nothing() { return false; }      // without it, no elements are an error
+//   };
+//   NDVIEW_REDUCTION(any, detail::Any)    // in ndv::ops; defines any and any_into
+#pragma once
+
+#include <concepts>
+#include <ranges>
+
+#include "ndview/ops/elementwise.hpp"
+#include "ndview/ops/engine/reduction.hpp"
+#include "ndview/ops/reduce_options.hpp"
+
+namespace ndv {
+
+/// The axes that a reduction runs over: one, a braced list, or any range of integers.
+class Axes {
+ public:
+  // Not an initializer_list, which GCC 12 would take `{.keepdims = true}` to be.
+  template <detail::IndexLike First, detail::IndexLike... Rest>
+  Axes(const First& first, const Rest&... rest) : list_{Index(first), Index(rest)...} {}
+
+  template <std::ranges::input_range R>
+    requires(!detail::Dense<R> && detail::IndexLike<std::ranges::range_value_t<R>>)
+  Axes(const R& axes) : list_(axes) {}
+
+  /// The axes, as they were given.
+  [[nodiscard]] const Shape& list() const noexcept { return list_; }
+
+ private:
+  Shape list_;
+};
+
+namespace detail::inline NDVIEW_BUILD {
+
+/// A checked choice of axes of one shape.
+struct ReducedAxes {
+  /// No `axes` means all of them.
+  NDVIEW_NOINLINE ReducedAxes(const char* operation, const Shape& shape, const Axes* axes,
+                              bool keepdims) {
+    if (axes == nullptr) {
+      bits = (1U << shape.rank()) - 1;
+    } else {
+      for (const index_t axis : axes->list()) {
+        const unsigned bit = 1U << checked_axis(operation, shape, axis);
+        if ((bits & bit) != 0) {
+          fail(ErrorKind::axis, operation,
+               {"axes ", axes->list(), " name an axis of shape ", shape, " twice"});
+        }
+        bits |= bit;
+      }
+    }
+    for (int axis = 0; axis < shape.rank(); ++axis) {
+      const bool is_reduced = (bits >> axis & 1) != 0;
+      if (is_reduced) count *= shape.data()[axis];
+      if (!is_reduced || keepdims) result.push_back(is_reduced ? 1 : shape.data()[axis]);
+    }
+  }
+
+  unsigned bits = 0;  ///< bit i stands for axis i
+  Shape result;
+  index_t count = 1;  ///< of the elements behind each result
+};
+
+/// `out` has the shape of the result, and is apart from `in`.
+template <class Reducer, class T>
+void reduce_apart(const char* operation, const Reducer& reducer, const ReducedAxes& axes,
+                  const Executor& executor, const TensorView<typename Reducer::Result>& out,
+                  const T* in, const Layout& from) {
+  if (axes.count == 0) {
+    if constexpr (requires { reducer.of_nothing(); }) {
+      return fill(out, reducer.of_nothing());
+    } else {
+      fail(ErrorKind::shape, operation,
+           {"shape ", from.shape, " has no elements along the reduced axes, and so no result"});
+    }
+  }
+  if (out.empty()) return;
+  if (axes.bits == 0) {
+    return for_each_pair(layout_of(out), from, [&](index_t target, index_t source) {
+      out.data()[target] = reducer.finish(reducer.lift(in[source]), 1);
+    });
+  }
+  const ReductionLayout layout(from, axes.bits, layout_of(out));
+  ReductionEngine<Reducer, T>(reducer, layout, executor).run(out.data(), in);
+}
+
+/// A reducer that has parameters takes them from the options.
+template <class Reducer, class Options>
+Reducer reducer_for(const char* operation, const Options& options) {
+  if constexpr (requires { Reducer::from(operation, options); }) {
+    return Reducer::from(operation, options);
+  } else {
+    return {};
+  }
+}
+
+template <template <class> class Reducer, Dense X, class Options>
+auto reduce_to_new(const char* operation, const X& x, const Axes* axes, const Options& options) {
+  using Bound = Reducer<value_t<X>>;
+  const ReducedAxes reduced(operation, x.shape(), axes, options.keepdims);
+  auto result = allocate<typename Bound::Result>(operation, reduced.result);
+  reduce_apart(operation, reducer_for<Bound>(operation, options), reduced, options.executor,
+               result.view(), x.data(), layout_of(x));
+  return result;
+}
+
+template <template <class> class Reducer, Dense Out, Dense X, class Options>
+void reduce_into(const char* operation, const Out& out, const X& x, const Axes* axes,
+                 const Options& options) {
+  using Bound = Reducer<value_t<X>>;
+  static_assert(std::same_as<typename Bound::Result, value_t<Out>>,
+                "the output must have the result's element type; to change it, use cast_into");
+  const ReducedAxes reduced(operation, x.shape(), axes, options.keepdims);
+  checked_output(operation, "the output", out, reduced.result);
+  if (!x.empty() && may_overlap(footprint_of(out), footprint_of(x))) {
+    return copy_into(out, reduce_to_new<Reducer>(operation, x, axes, options));
+  }
+  reduce_apart(operation, reducer_for<Bound>(operation, options), reduced, options.executor, out,
+               x.data(), layout_of(x));
+}
+
+template <template <class> class Reducer, class Options, Dense X>
+auto reduce_to_scalar(const char* operation, const X& x) {
+  using Result = typename Reducer<value_t<X>>::Result;
+  Result result{};
+  reduce_into<Reducer>(operation, Access::make<TensorView<Result>>(Layout(), &result), x, nullptr,
+                       Options());
+  return result;
+}
+
+}  // namespace detail::inline NDVIEW_BUILD
+}  // namespace ndv
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types
+
+/// Defines `name(x)`, which gives a scalar; `name(x, axes, options)` and `name(x, options)`, which
+/// give a tensor; and their `_into` forms. The overloads for an array are there because `{0}` could
+/// otherwise be options too.
+#define NDVIEW_REDUCTION_WITH(name, Reducer, Options)                                           \
+  template <detail::Dense X>                                                                    \
+  [[nodiscard]] auto name(const X& x) {                                                         \
+    return detail::reduce_to_scalar<Reducer, Options>(#name, x);                                \
+  }                                                                                             \
+  template <detail::Dense X>                                                                    \
+  [[nodiscard]] auto name(const X& x, const Axes& axes, const Options& options = {}) {          \
+    return detail::reduce_to_new<Reducer>(#name, x, &axes, options);                            \
+  }                                                                                             \
+  template <detail::Dense X>                                                                    \
+  [[nodiscard]] auto name(const X& x, const Options& options) {                                 \
+    return detail::reduce_to_new<Reducer>(#name, x, nullptr, options);                          \
+  }                                                                                             \
+  template <detail::Dense X, detail::Integer I>                                                 \
+  [[nodiscard]] auto name(const X& x, const I(&axis)[1]) {                                      \
+    return name(x, axis[0]);                                                                    \
+  }                                                                                             \
+  template <detail::Dense Out, detail::Dense X>                                                 \
+  void name##_into(const Out& out, const X& x, const Axes& axes, const Options& options = {}) { \
+    detail::reduce_into<Reducer>(#name "_into", out, x, &axes, options);                        \
+  }                                                                                             \
+  template <detail::Dense Out, detail::Dense X>                                                 \
+  void name##_into(const Out& out, const X& x, const Options& options = {}) {                   \
+    detail::reduce_into<Reducer>(#name "_into", out, x, nullptr, options);                      \
+  }                                                                                             \
+  template <detail::Dense Out, detail::Dense X, detail::Integer I>                              \
+  void name##_into(const Out& out, const X& x, const I(&axis)[1]) {                             \
+    name##_into(out, x, axis[0]);                                                               \
+  }
+
+#define NDVIEW_REDUCTION(name, Reducer) NDVIEW_REDUCTION_WITH(name, Reducer, ReduceOptions)
+
+// NOLINTEND(bugprone-macro-parentheses)

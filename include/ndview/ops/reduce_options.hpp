@@ -1,0 +1,28 @@
+// What dense and sparse reductions share.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+#include "ndview/parallel/executor.hpp"
+
+namespace ndv {
+
+/// The options of a reduction, such as `sum` or `logsumexp`.
+struct ReduceOptions {
+  /// Keeps each reduced axis, with extent 1.
+  bool keepdims = false;
+  Executor executor = {};
+};
+
+namespace detail {
+
+/// As in NumPy: integers widen to 64 bits, and `bool` counts.
+template <class T>
+using sum_t = std::conditional_t<
+    !std::integral<T>, T,
+    std::conditional_t<std::is_signed_v<T> || std::same_as<T, bool>, std::int64_t, std::uint64_t>>;
+
+}  // namespace detail
+}  // namespace ndv
