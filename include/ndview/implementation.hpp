@@ -10,6 +10,7 @@
 #include <cstdint>
 
 #include "ndview/ops/engine/argmax.hpp"
+#include "ndview/ops/engine/array_kernels.hpp"
 #include "ndview/ops/engine/cast.hpp"
 #include "ndview/ops/engine/softmax.hpp"
 #include "ndview/ops/engine/topk.hpp"
@@ -34,6 +35,12 @@ namespace ndv::detail::inline NDVIEW_BUILD {
 #define NDVIEW_COMPILE_FLOAT_CASTS(T) \
   NDVIEW_COMPILE_CAST(float, T);      \
   NDVIEW_COMPILE_CAST(T, float)
+
+#define NDVIEW_COMPILE_FORMULA(name)                                 \
+  template void run_formula<Formula::name, float>(const VectorJob&); \
+  template void run_formula<Formula::name, double>(const VectorJob&)
+
+#define NDVIEW_COMPILE_COMPARISON(K) template void run_comparison<K>(const VectorJob&, Relation, K)
 // NOLINTEND(bugprone-macro-parentheses)
 
 NDVIEW_COMPILE_FLOAT_CASTS(float16);
@@ -63,6 +70,33 @@ NDVIEW_COMPILE_ORDERED(std::uint16_t);
 NDVIEW_COMPILE_ORDERED(std::uint32_t);
 NDVIEW_COMPILE_ORDERED(std::uint64_t);
 
+NDVIEW_COMPILE_FORMULA(add);
+NDVIEW_COMPILE_FORMULA(subtract);
+NDVIEW_COMPILE_FORMULA(multiply);
+NDVIEW_COMPILE_FORMULA(divide);
+NDVIEW_COMPILE_FORMULA(exp);
+NDVIEW_COMPILE_FORMULA(log);
+NDVIEW_COMPILE_FORMULA(tanh);
+NDVIEW_COMPILE_FORMULA(sigmoid);
+NDVIEW_COMPILE_FORMULA(clip);
+NDVIEW_COMPILE_FORMULA(where);
+NDVIEW_COMPILE_FORMULA(quantize);
+NDVIEW_COMPILE_FORMULA(dequantize);
+
+NDVIEW_COMPILE_COMPARISON(float);
+NDVIEW_COMPILE_COMPARISON(double);
+NDVIEW_COMPILE_COMPARISON(std::int8_t);
+NDVIEW_COMPILE_COMPARISON(std::int16_t);
+NDVIEW_COMPILE_COMPARISON(std::int32_t);
+NDVIEW_COMPILE_COMPARISON(std::int64_t);
+
+template void run_fold(Fold, const FoldJob<float>&);
+template void run_fold(Fold, const FoldJob<double>&);
+template index_t run_count_flags(const bool*, index_t);
+template index_t run_list_flags(index_t*, const bool*, index_t);
+
+#undef NDVIEW_COMPILE_FORMULA
+#undef NDVIEW_COMPILE_COMPARISON
 #undef NDVIEW_COMPILE_ORDERED
 #undef NDVIEW_COMPILE_FLOATING
 #undef NDVIEW_COMPILE_CAST

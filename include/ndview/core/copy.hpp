@@ -14,6 +14,7 @@
 #include "ndview/core/loop_nest.hpp"
 #include "ndview/core/overlap.hpp"
 #include "ndview/core/packed.hpp"
+#include "ndview/core/transposed_copy.hpp"
 
 namespace ndv {
 namespace detail {
@@ -33,7 +34,7 @@ void copy_bytes(void* out, const Layout& to, const void* in, const Layout& from)
                   Bytes);
     }
   };
-  for_each_run(copy_run, to, from);
+  if (!copy_if_transposed<Bytes>(out, to, in, from)) for_each_run(copy_run, to, from);
 }
 
 /// Calls `assign(out_offset, in_offset)` for each element of two layouts of one shape.

@@ -124,6 +124,14 @@ NDVIEW_INLINE void store_first(T* to, Vec<T> v, index_t count) {
   if ((bytes & 4) != 0) std::memcpy(target, &piece, 4);
 }
 
+NDVIEW_INLINE Vec<std::int8_t> flags_from(std::uint64_t bits) {
+  constexpr long long ones = 0x0101010101010101;
+  const __m256i spread = _mm256_shuffle_epi8(_mm256_set1_epi32(static_cast<int>(bits)),
+                                             _mm256_setr_epi64x(0, ones, 2 * ones, 3 * ones));
+  const __m256i own_bit = _mm256_set1_epi64x(static_cast<long long>(0x8040201008040201));
+  return {_mm256_min_epu8(_mm256_and_si256(spread, own_bit), _mm256_set1_epi8(1))};
+}
+
 template <int Bytes, Lane T>
 NDVIEW_INLINE Vec<T> swap_neighbours(Vec<T> v) {
   const __m256i words = bits_as<std::int32_t>(v).raw;

@@ -95,6 +95,10 @@ NDVIEW_INLINE std::uint64_t to_bits(Mask<T> mask) {
   return mask.raw;
 }
 
+NDVIEW_INLINE Vec<std::int8_t> flags_from(std::uint64_t bits) {
+  return {_mm512_maskz_set1_epi8(bits, 1)};
+}
+
 template <int Bytes, Lane T>
 NDVIEW_INLINE Vec<T> swap_neighbours(Vec<T> v) {
   const __m512i words = bits_as<std::int32_t>(v).raw;

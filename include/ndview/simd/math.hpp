@@ -29,6 +29,13 @@ struct ExpScale {
     octave_tail = static_cast<F>(octave - octave_head + ln2_tail * temperature);
   }
 
+  /// The same, but taking every x below `lowest` to be that.
+  [[nodiscard]] constexpr ExpScale with_floor(F lowest) const {
+    ExpScale changed = *this;
+    changed.floor = lowest;
+    return changed;
+  }
+
   F inverse_temperature = 0;
   F octaves_per_unit = 0;
   F floor = 0;  ///< where the result reaches 0

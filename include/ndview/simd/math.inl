@@ -8,7 +8,17 @@ NDVIEW_INLINE void horner(Vec<F>* value, const Vec<F>* x, const F* terms,
   if constexpr (Degree > 0) horner<Degree - 1>(value, x, terms, each);
 }
 
-template <FloatLane F, int... I>
+/// `v` times 2^`octaves`, in two steps, because the power itself may be out of range.
+template <FloatLane F>
+NDVIEW_INLINE Vec<F> times_two_powers(Vec<F> v, Vec<F> octaves, Vec<F> rounder) {
+  const Vec<F> half = opaque(multiply_add(octaves, splat<F>(0.5), rounder));
+  const Vec<F> rest = opaque(octaves - opaque(half - rounder)) + rounder;
+  return opaque(v * bits_as<F>(shift_left<mantissa_bits<F>>(bits_as<BitsOf<F>>(half)))) *
+         bits_as<F>(shift_left<mantissa_bits<F>>(bits_as<BitsOf<F>>(rest)));
+}
+
+/// `FullRange` spends a few more steps to keep its accuracy and to reach every exponent.
+template <bool FullRange = false, FloatLane F, int... I>
 NDVIEW_INLINE void exp_of_each(Vec<F>* x, const ExpScale<F>& scale,
                                std::integer_sequence<int, I...> each) {
   // Adding this rounds to a whole number, and leaves that, biased, in the lowest mantissa bits.
@@ -21,7 +31,7 @@ NDVIEW_INLINE void exp_of_each(Vec<F>* x, const ExpScale<F>& scale,
   const Vec<F> octaves[] = {opaque(rounded[I] - rounder)...};
 
   // What is left is a fraction of an octave.
-  if constexpr (has_fma) {
+  if constexpr (has_fma && !FullRange) {
     ((x[I] = multiply_subtract(x[I], per_unit, octaves[I])), ...);
   } else {
     ((x[I] = opaque(x[I] - octaves[I] * splat(scale.octave_head))), ...);
@@ -35,6 +45,8 @@ NDVIEW_INLINE void exp_of_each(Vec<F>* x, const ExpScale<F>& scale,
 
   if constexpr (scales_by_powers) {
     ((x[I] = times_power_of_two(mantissa[I], octaves[I])), ...);
+  } else if constexpr (FullRange) {
+    ((x[I] = times_two_powers(mantissa[I], octaves[I], rounder)), ...);
   } else {
     ((x[I] =
           mantissa[I] * bits_as<F>(shift_left<mantissa_bits<F>>(bits_as<BitsOf<F>>(rounded[I])))),
@@ -52,20 +64,20 @@ NDVIEW_INLINE void exp_nonpositive(Vec<F> (&x)[Count], const ExpScale<F>& scale)
   exp_of_each(x, scale, std::make_integer_sequence<int, Count>());
 }
 
-/// ln x for finite x >= 1, within 2 epsilons, and exactly 0 at 1.
+/// ln(x / 2^octaves) for a positive, finite x that is not subnormal.
 template <FloatLane F>
-NDVIEW_INLINE Vec<F> log_at_least_one(Vec<F> x) {
+NDVIEW_INLINE Vec<F> log_of_scaled(Vec<F> x, Vec<F> octaves) {
   using Bits = BitsOf<F>;
   constexpr Bits unit = Bits{1} << mantissa_bits<F>;
   const Vec<Bits> root_half = bits_as<Bits>(splat(static_cast<F>(0.7071067811865476)));
   const Vec<F> whole_numbers = splat(static_cast<F>(unit));
 
   // x = 2^exponent * m, with m within a factor of sqrt 2 of 1.
-  const Vec<Bits> above = bits_as<Bits>(x) - root_half;
+  const Vec<Bits> above = bits_as<Bits>(x) + (splat<Bits>(exponent_bias<F> * unit) - root_half);
   const Vec<F> m = bits_as<F>((above & splat<Bits>(unit - 1)) + root_half);
   const Vec<F> exponent =
       opaque(bits_as<F>(shift_right<mantissa_bits<F>>(above) + bits_as<Bits>(whole_numbers)) -
-             whole_numbers);
+             (splat(static_cast<F>(unit + exponent_bias<F>)) + octaves));
 
   const Vec<F> s = (m - splat<F>(1)) / (m + splat<F>(1));
   const Vec<F> square = s * s;
@@ -73,4 +85,10 @@ NDVIEW_INLINE Vec<F> log_at_least_one(Vec<F> x) {
   Vec<F> series = splat(atanh_terms<F>[degree]);
   horner<degree - 1>(&series, &square, atanh_terms<F>, std::integer_sequence<int, 0>());
   return multiply_add(exponent, splat(static_cast<F>(0.6931471805599453)), s * series);
+}
+
+/// ln x for finite x >= 1, within 2 epsilons, and exactly 0 at 1.
+template <FloatLane F>
+NDVIEW_INLINE Vec<F> log_at_least_one(Vec<F> x) {
+  return log_of_scaled(x, splat<F>(0));
 }

@@ -1,9 +1,11 @@
 // The reduction engine: the planner's panels, each folded pairwise whatever its layout.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 
 #include "ndview/ops/engine/planner.hpp"
+#include "ndview/ops/engine/staging.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 
@@ -151,7 +153,21 @@ class ReductionEngine {
     } else {
       merge_pairwise(reducer_, totals, shape.lane_count(), 0, pieces, leaf);
     }
+    finish(out, shape, totals);
+  }
+
+  void finish(const Panel<Result>& out, const PanelShape& shape, const Total* totals) const {
     const index_t count = layout_.count;
+    constexpr index_t group = 8;
+    if (shape.lane_count() % group == 0 && is_dense({shape.blocks, 1, shape.width}, out.steps)) {
+      // A loop of fixed length into a local array is one that compilers vectorise at -O2.
+      for (index_t first = 0; first < shape.lane_count(); first += group) {
+        Result results[group];
+        for (index_t i = 0; i < group; ++i) results[i] = reducer_.finish(totals[first + i], count);
+        std::copy_n(results, group, out.data + first);
+      }
+      return;
+    }
     for_each_lane(shape, [&](index_t lane, index_t block, index_t column) {
       *out.at(block, 0, column) = reducer_.finish(totals[lane], count);
     });

@@ -1,0 +1,100 @@
+// Element-wise formulas on floats.
+
+/// Reads one row of an operand. A constant is read from a vector's worth of copies, so that one
+/// loop serves every mix of arrays and scalars.
+template <class T>
+struct RowReader {
+  NDVIEW_INLINE void start(const VectorOperand& operand, index_t index) {
+    data = operand.row<T>(index);
+    moving = operand.is_constant ? 0 : -1;
+    if (!operand.is_constant) return;
+    using Same = std::conditional_t<Lane<T>, T, std::int8_t>;
+    Same value;
+    std::memcpy(&value, data, sizeof value);
+    store(reinterpret_cast<Same*>(copies), splat(value));
+    data = copies;
+  }
+
+  [[nodiscard]] NDVIEW_INLINE const T* at(index_t i) const { return data + (i & moving); }
+
+  T* copies;  ///< room for a vector
+  const T* data = nullptr;
+  index_t moving = 0;
+};
+
+template <Formula Which, FloatLane F>
+NDVIEW_INLINE Vec<F> evaluate(Vec<F> a, Vec<F> b, Vec<F> c) {
+  if constexpr (Which == Formula::add) return a + b;
+  if constexpr (Which == Formula::subtract) return a - b;
+  if constexpr (Which == Formula::multiply) return a * b;
+  if constexpr (Which == Formula::divide) return a / b;
+  if constexpr (Which == Formula::exp) return exp_of(a);
+  if constexpr (Which == Formula::log) return log_of(a);
+  if constexpr (Which == Formula::tanh) return tanh_of(a);
+  if constexpr (Which == Formula::sigmoid) return sigmoid_of(a);
+  if constexpr (Which == Formula::dequantize) return opaque(a - c) * b;
+  if constexpr (Which == Formula::clip) {
+    const Vec<F> raised = maximum(b, a);
+    return select(both_numbers(equal(b, b), b, c), select(raised > c, c, raised), b + c);
+  }
+  if constexpr (Which == Formula::quantize) {
+    // Adding this rounds to a whole number, ties to even; a quotient too large for that saturates.
+    const Vec<F> rounder = splat(static_cast<F>(std::int64_t{3} << (mantissa_bits<F> - 1)));
+    return opaque(opaque(opaque(a / b) + rounder) - rounder) + c;
+  }
+}
+
+constexpr int operand_count(Formula which) {
+  return which <= Formula::divide ? 2 : which <= Formula::sigmoid ? 1 : 3;
+}
+
+template <FloatLane F>
+NDVIEW_INLINE Vec<BitsOf<F>> load_conditions(const std::uint8_t* from, WholeVector /*part*/) {
+  return load_widened<BitsOf<F>>(from);
+}
+template <FloatLane F>
+NDVIEW_INLINE Vec<BitsOf<F>> load_conditions(const std::uint8_t* from, FirstLanes part) {
+  std::uint8_t few[lanes<F>] = {};
+  std::memcpy(few, from, static_cast<std::size_t>(part.count));
+  return load_widened<BitsOf<F>>(few);
+}
+
+template <Formula Which, FloatLane F, class First, class Part>
+NDVIEW_INLINE void evaluate_vector(F* out, const First* first, const F* second, const F* third,
+                                   Part part) {
+  using Bits = BitsOf<F>;
+  const Vec<F> one = splat<F>(1);
+  const Vec<F> b = operand_count(Which) > 1 ? load(second, part, one) : one;
+  const Vec<F> c = operand_count(Which) > 2 ? load(third, part, one) : one;
+  if constexpr (Which == Formula::where) {
+    const Mask<Bits> is_false = equal(load_conditions<F>(first, part), splat<Bits>(0));
+    store(out, bits_as<F>(select(is_false, bits_as<Bits>(c), bits_as<Bits>(b))), part);
+  } else {
+    store(out, evaluate<Which>(load(first, part, one), b, c), part);
+  }
+}
+
+template <Formula Which, FloatLane F>
+void evaluate_rows(const VectorJob& job) {
+  using First = std::conditional_t<Which == Formula::where, std::uint8_t, F>;
+  alignas(vector_bytes) First first_copies[vector_bytes / sizeof(First)];
+  alignas(vector_bytes) F copies[2][lanes<F>];
+  RowReader<First> a{first_copies};
+  RowReader<F> b{copies[0]};
+  RowReader<F> c{copies[1]};
+  const index_t count = job.count;
+  for (index_t row = 0; row < job.rows; ++row) {
+    a.start(job.in[0], row);
+    if constexpr (operand_count(Which) > 1) b.start(job.in[1], row);
+    if constexpr (operand_count(Which) > 2) c.start(job.in[2], row);
+    F* const out = static_cast<F*>(job.out) + row * job.out_row_step;
+    index_t i = 0;
+    for (; i + lanes<F> <= count; i += lanes<F>) {
+      prefetch(a.at(i), 2048 / bytes_of<First>);
+      prefetch(out + i, 2048 / bytes_of<F>);
+      evaluate_vector<Which>(out + i, a.at(i), b.at(i), c.at(i), WholeVector());
+    }
+    if (i < count)
+      evaluate_vector<Which>(out + i, a.at(i), b.at(i), c.at(i), FirstLanes{count - i});
+  }
+}

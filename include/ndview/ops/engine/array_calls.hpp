@@ -1,0 +1,26 @@
+// The boundary between the array vocabulary and its kernels, as calls.hpp is for the others.
+#pragma once
+
+#include "ndview/kernels/array_jobs.hpp"
+#include "ndview/simd/targets.hpp"
+
+namespace ndv::detail::inline NDVIEW_BUILD {
+
+template <Formula Which, class F>
+void run_formula(const VectorJob& job);
+
+/// `flip` has the sign bit set if the integers are unsigned, and is otherwise 0.
+template <class K>
+void run_comparison(const VectorJob& job, Relation relation, K flip);
+
+template <class F>
+void run_fold(Fold fold, const FoldJob<F>& job);
+
+// `Flag` is `bool`: these are templates so that a program that does not call them compiles nothing.
+template <class Flag>
+index_t run_count_flags(const Flag* flags, index_t count);
+
+template <class Flag>
+index_t run_list_flags(index_t* positions, const Flag* flags, index_t count);
+
+}  // namespace ndv::detail::inline NDVIEW_BUILD

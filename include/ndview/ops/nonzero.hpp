@@ -1,0 +1,150 @@
+// Where elements are not zero: count_nonzero, flatnonzero, nonzero, and unravel_index.
+#pragma once
+
+#include <concepts>
+
+#include "ndview/ops/compare.hpp"
+#include "ndview/ops/reduce.hpp"
+
+namespace ndv {
+namespace detail::inline NDVIEW_BUILD {
+
+template <class T>
+struct NonzeroCounter {
+  using Total = index_t;
+  using Result = index_t;
+  static index_t lift(const T& element) { return element != T{} ? 1 : 0; }
+  static index_t merge(index_t a, index_t b) { return a + b; }
+  static index_t finish(index_t total, index_t /*count*/) { return total; }
+  static index_t of_nothing() { return 0; }
+
+  static index_t leaf_length(const PanelShape& /*shape*/, const PanelSteps& /*steps*/) {
+    return tile_bytes;
+  }
+
+  void fold(index_t* totals, const PanelShape& shape, const Panel<const T>& in) const {
+    if constexpr (Real<T>) {
+      if (shape.width == 1 && in.steps.axis == 1 && shape.length >= shortest_vector_run) {
+        for (index_t b = 0; b < shape.blocks; ++b) totals[b] = count_run(in.at(b), shape.length);
+        return;
+      }
+    }
+    fold_each(*this, totals, shape, in);
+  }
+
+ private:
+  static index_t count_run(const T* run, index_t length) {
+    if constexpr (std::same_as<T, bool>) {
+      return run_count_flags(run, length);
+    } else {
+      bool flags[tile_bytes];
+      const T zero{};
+      Comparison<Relation::not_equal>().map_patch({{}, {}, {length, {{1, 1, 0}}}}, flags, run,
+                                                  &zero);
+      return run_count_flags(+flags, length);
+    }
+  }
+};
+
+/// Contiguous flags for the elements of `x` that are not zero; `x` itself if it is that already.
+template <Dense X>
+Tensor<const bool> nonzero_flags(const char* operation, const X& x) {
+  if constexpr (std::same_as<value_t<X>, bool>) {
+    if (x.is_contiguous()) return {TensorView<const bool>(x), nullptr};
+    return clone(x);
+  } else {
+    return map_operands(operation, Comparison<Relation::not_equal>(), {}, x, value_t<X>());
+  }
+}
+
+template <Dense X>
+Tensor<index_t> nonzero_positions(const char* operation, const X& x) {
+  const auto flags = nonzero_flags(operation, x);
+  auto positions = allocate<index_t>(operation, {run_count_flags(flags.data(), flags.size())});
+  run_list_flags(positions.data(), flags.data(), flags.size());
+  return positions;
+}
+
+inline void check_flat_index(const char* operation, index_t flat, const Shape& shape,
+                             index_t size) {
+  if (flat >= 0 && flat < size) return;
+  fail(ErrorKind::index, operation, {"flat index ", flat, " is out of range for shape ", shape});
+}
+
+/// Writes the index along each axis, `step` apart.
+inline void unravel(index_t* out, index_t step, index_t flat, const Shape& shape) {
+  for (int axis = shape.rank() - 1; axis > 0; --axis) {
+    const index_t outer = flat / shape.data()[axis];
+    out[axis * step] = flat - outer * shape.data()[axis];
+    flat = outer;
+  }
+  if (!shape.empty()) out[0] = flat;
+}
+
+}  // namespace detail::inline NDVIEW_BUILD
+
+namespace ops::inline NDVIEW_BUILD {
+
+/// How many elements are not zero. NaN is not zero.
+NDVIEW_REDUCTION(count_nonzero, detail::NonzeroCounter)
+
+/// The flat, row-major positions of the elements that are not zero, in order.
+template <detail::Dense X>
+[[nodiscard]] Tensor<index_t> flatnonzero(const X& x) {
+  return detail::nonzero_positions("flatnonzero", x);
+}
+
+/// The index along each axis of `shape` of a flat, row-major position, such as `argmax(x)` gives.
+[[nodiscard]] inline Shape unravel_index(Index flat, const Shape& shape) {
+  detail::check_flat_index("unravel_index", flat, shape,
+                           detail::checked_size("unravel_index", shape, 1));
+  Shape indices = shape;
+  detail::unravel(indices.data(), 1, flat, shape);
+  return indices;
+}
+
+/// The same for an array of positions: `result[axis]` has the shape of `flat`.
+template <detail::Dense X>
+[[nodiscard]] Tensor<index_t> unravel_index(const X& flat, const Shape& shape) {
+  static_assert(detail::Integer<detail::value_t<X>>, "indices are integers: use cast<index_t>");
+  const index_t size = detail::checked_size("unravel_index", shape, 1);
+  Shape stacked{shape.rank()};
+  for (const index_t extent : flat.shape()) stacked.push_back(extent);
+  auto result = detail::allocate<index_t>("unravel_index", stacked);
+  const index_t count = flat.size();
+  index_t next = 0;
+  for (const Index position : flat.flat()) {
+    detail::check_flat_index("unravel_index", position, shape, size);
+    if (!shape.empty()) detail::unravel(result.data() + next++, count, position, shape);
+  }
+  return result;
+}
+
+/// The indices of the elements that are not zero, in row-major order, with shape [rank, count]:
+/// `result[axis]` is what NumPy's tuple holds there.
+template <detail::Dense X>
+[[nodiscard]] Tensor<index_t> nonzero(const X& x) {
+  const Tensor<index_t> flat = detail::nonzero_positions("nonzero", x);
+  const index_t count = flat.size();
+  auto result = detail::allocate<index_t>("nonzero", {x.rank(), count});
+  if (result.empty()) return result;
+  // Positions ascend, so only the first in each row needs dividing.
+  const int last = x.rank() - 1;
+  const index_t length = x.extent(last);
+  index_t* const out = result.data();
+  index_t row_start = -length;
+  index_t indices[max_rank] = {};
+  for (index_t i = 0; i < count; ++i) {
+    const index_t position = flat.data()[i];
+    if (position - row_start >= length) {
+      detail::unravel(indices, 1, position, x.shape());
+      row_start = position - indices[last];
+    }
+    for (int axis = 0; axis < last; ++axis) out[axis * count + i] = indices[axis];
+    out[last * count + i] = position - row_start;
+  }
+  return result;
+}
+
+}  // namespace ops::inline NDVIEW_BUILD
+}  // namespace ndv

@@ -1,0 +1,89 @@
+// sum, mean, amax and amin. Each is `name(x)`, which gives a scalar, or `name(x, axes, options)`.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+#include "ndview/ops/engine/vector_fold.hpp"
+#include "ndview/ops/reduce.hpp"
+
+namespace ndv {
+namespace detail::inline NDVIEW_BUILD {
+
+/// Adds up elements of type `T` as `Sum`s.
+template <class T, class Sum>
+struct Adding {
+  static_assert(Real<T> || Complex<T>, "only numbers can be added up");
+  using Total = Sum;
+  static Total lift(T element) { return convert<Total>(element); }
+  static Total merge(Total a, Total b) { return a + b; }
+};
+
+template <Floating T, class Sum>
+struct Adding<T, Sum> : VectorFold<T> {};
+
+/// Integers are added unsigned, so that they wrap.
+template <class T>
+struct SumReducer : Adding<T, std::conditional_t<std::integral<T>, std::uint64_t, T>> {
+  using Result = sum_t<T>;
+  static Result finish(auto total, index_t /*count*/) { return convert<Result>(total); }
+  static Result of_nothing() { return {}; }
+};
+
+template <class T>
+using mean_t = std::conditional_t<std::integral<T>, double, T>;
+
+template <class T>
+struct MeanReducer : Adding<T, mean_t<T>> {
+  using Result = mean_t<T>;
+  template <class Total>
+  static Result finish(Total total, index_t count) {
+    return convert<Result>(total / static_cast<decltype(std::real(total))>(count));
+  }
+  static Result of_nothing() { return convert<Result>(std::numeric_limits<float>::quiet_NaN()); }
+};
+
+template <class T, Fold Which>
+struct ExtremeReducer {
+  static_assert(Real<T>, "amax and amin take real numbers");
+  using Total = T;
+  using Result = T;
+  static T lift(T element) { return element; }
+  static T merge(T a, T b) { return (Which == Fold::largest ? a < b : b < a) ? b : a; }
+  static T finish(T total, index_t /*count*/) { return total; }
+};
+
+template <Floating T, Fold Which>
+struct ExtremeReducer<T, Which> : VectorFold<T> {
+  using Result = T;
+  ExtremeReducer() : VectorFold<T>{Which} {}
+  static T finish(wide_t<T> total, index_t /*count*/) { return convert<T>(total); }
+};
+
+template <class T>
+using LargestReducer = ExtremeReducer<T, Fold::largest>;
+
+template <class T>
+using SmallestReducer = ExtremeReducer<T, Fold::smallest>;
+
+}  // namespace detail::inline NDVIEW_BUILD
+
+namespace ops::inline NDVIEW_BUILD {
+
+/// The sum. Floats are summed pairwise, narrow ones in float32; integers and `bool` give 64-bit
+/// integers.
+NDVIEW_REDUCTION(sum, detail::SumReducer)
+
+/// The mean: a `double` for integers and `bool`, and NaN for no elements.
+NDVIEW_REDUCTION(mean, detail::MeanReducer)
+
+/// The largest element, or NaN if there is one. No elements are an error.
+NDVIEW_REDUCTION(amax, detail::LargestReducer)
+
+/// The smallest element, or NaN if there is one. No elements are an error.
+NDVIEW_REDUCTION(amin, detail::SmallestReducer)
+
+}  // namespace ops::inline NDVIEW_BUILD
+}  // namespace ndv
