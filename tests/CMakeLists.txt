@@ -23,7 +23,7 @@ function(ndview_add_test name)
   add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
 endfunction()
 
-foreach(folder core ops array parallel io sparse interop examples)
+foreach(folder core ops parallel io array sparse interop examples)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

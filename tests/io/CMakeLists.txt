@@ -27,8 +27,9 @@ if(NOT NDVIEW_ONNX_TESTDATA)
   ndview_skip(onnx_conformance "ONNX's test cases are not installed (Debian: libonnx-testdata)")
   return()
 endif()
-ndview_add_test(onnx_conformance onnx_conformance_test.cpp)
-target_include_directories(onnx_conformance_test SYSTEM PRIVATE ${NDVIEW_PROTOZERO_INCLUDE_DIR})
-target_compile_definitions(onnx_conformance_test PRIVATE
+add_library(ndview_onnx_cases INTERFACE)
+target_include_directories(ndview_onnx_cases SYSTEM INTERFACE ${NDVIEW_PROTOZERO_INCLUDE_DIR})
+target_compile_definitions(ndview_onnx_cases INTERFACE
                            NDVIEW_ONNX_TESTDATA="${NDVIEW_ONNX_TESTDATA}")
-target_link_libraries(onnx_conformance_test PRIVATE ndview_test_kernels)
+ndview_add_test(onnx_conformance onnx_conformance_test.cpp)
+target_link_libraries(onnx_conformance_test PRIVATE ndview_onnx_cases ndview_test_kernels)

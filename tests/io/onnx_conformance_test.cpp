@@ -2,120 +2,18 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <filesystem>
-#include <iostream>
-#include <map>
 #include <string>
 #include <vector>
 
+#include "io/onnx_cases.hpp"
 #include "io/samples.hpp"
 #include "ndview/io/onnx.hpp"
 #include "ndview/ndview.hpp"
 
 namespace ndv::test {
 namespace {
-
-using Outputs = std::vector<AnyTensor>;
-
-const std::filesystem::path onnx_cases = NDVIEW_ONNX_TESTDATA;
-
-const std::map<std::string, std::string> cases_left_out = {
-    {"test_cast_FLOAT_to_BFLOAT16",
-     "ONNX 1.12 expects truncation; later releases round to nearest, as ndview does"},
-    {"test_castlike_FLOAT_to_BFLOAT16_expanded", "the same data as test_cast_FLOAT_to_BFLOAT16"},
-};
-
-/// The one node of a case's model, with its inputs.
-struct OnnxNode {
-  std::string op_type;
-  std::map<std::string, Shape> attributes;
-  std::vector<AnyTensor> inputs;
-
-  [[nodiscard]] index_t attribute(const std::string& name, index_t otherwise) const {
-    return attributes.contains(name) ? attributes.at(name)[0] : otherwise;
-  }
-
-  /// A list of integers: an attribute in older opsets, and an input in newer ones.
-  [[nodiscard]] Shape list(const std::string& name, std::size_t input) const {
-    if (attributes.contains(name)) return attributes.at(name);
-    return input < inputs.size() ? Shape(elements<std::int64_t>(inputs[input])) : Shape();
-  }
-
-  [[nodiscard]] Tensor<float> floats() const { return inputs[0].as<float>(); }
-};
-
-/// The values of field `number` in `message`.
-std::vector<detail::WireField> fields(detail::ByteSpan message, int number) {
-  std::vector<detail::WireField> found;
-  detail::for_each_field("model", message, number, [&](auto& field) { found.push_back(field); });
-  return found;
-}
-
-std::vector<AnyTensor> load_numbered(const std::filesystem::path& folder, const std::string& stem) {
-  std::vector<AnyTensor> tensors;
-  for (;;) {
-    const auto file = folder / "test_data_set_0" / (stem + std::to_string(tensors.size()) + ".pb");
-    if (!std::filesystem::exists(file)) return tensors;
-    tensors.push_back(load_tensor_proto(file).tensor);
-  }
-}
-
-/// No node, unless the model is one `op_type` and nothing else.
-OnnxNode load_node(const std::filesystem::path& folder, const std::string& op_type) {
-  enum : int { op_type_field = 4, int_field = 3, ints_field = 8 };
-  namespace schema = detail::schema;
-  const auto model = detail::read_file("model", folder / "model.onnx", false);
-  const auto nodes =
-      fields(fields(model.bytes, schema::Model::graph).at(0).bytes(), schema::Graph::node);
-  if (nodes.size() != 1 || fields(nodes[0].bytes(), op_type_field).at(0).text() != op_type) {
-    return {};
-  }
-  OnnxNode node{op_type, {}, load_numbered(folder, "input_")};
-  for (const auto& attribute : fields(nodes[0].bytes(), schema::Node::attribute)) {
-    const std::string name(fields(attribute.bytes(), schema::Attribute::name).at(0).text());
-    for (const int number : {int_field, ints_field}) {
-      for (const auto& value : fields(attribute.bytes(), number)) {
-        node.attributes[name].push_back(value.integer());
-      }
-    }
-  }
-  return node;
-}
-
-/// With the tolerances of ONNX's test runner.
-void expect_close(const AnyView& actual, const AnyView& expected) {
-  ASSERT_EQ(actual.dtype(), expected.dtype());
-  ASSERT_EQ(actual.shape(), expected.shape());
-  const auto wanted = elements<float>(expected);
-  const auto got = elements<float>(actual);
-  for (std::size_t i = 0; i < got.size(); ++i) {
-    EXPECT_NEAR(got[i], wanted[i], 1e-7 + 1e-3 * std::abs(wanted[i]));
-  }
-}
-
-/// Runs every case of `op_type`, of which there must be `count` besides those left out.
-void expect_conforms(const std::string& op_type, int count, Outputs (*run)(const OnnxNode&),
-                     void (*compare)(const AnyView&, const AnyView&) = expect_identical) {
-  int ran = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(onnx_cases / "node")) {
-    const std::string name = entry.path().filename().string();
-    SCOPED_TRACE(name);
-    const OnnxNode node = load_node(entry.path(), op_type);
-    if (node.op_type.empty()) continue;
-    if (cases_left_out.contains(name)) {
-      std::cout << "Not run: " << name << ": " << cases_left_out.at(name) << '\n';
-      continue;
-    }
-    const Outputs actual = run(node);
-    const Outputs expected = load_numbered(entry.path(), "output_");
-    ASSERT_EQ(actual.size(), expected.size());
-    for (std::size_t i = 0; i < actual.size(); ++i) compare(actual[i], expected[i]);
-    ++ran;
-  }
-  EXPECT_EQ(ran, count) << op_type << " cases, against those of ONNX 1.12";
-}
 
 /// Axes counted from the front, in ascending order.
 Shape sorted_axes(Shape axes, index_t rank) {

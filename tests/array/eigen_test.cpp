@@ -1,0 +1,111 @@
+// linalg.hpp and fft.hpp: bad input, what NumPy cannot be asked, and ONNX's cases.
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <complex>
+#include <vector>
+
+#include "ndview/fft.hpp"
+#include "ndview/linalg.hpp"
+#include "ndview/ndview.hpp"
+#include "support/errors.hpp"
+
+#ifdef NDVIEW_ONNX_TESTDATA
+#include "io/onnx_cases.hpp"
+#endif
+
+namespace ndv::test {
+namespace {
+
+TEST(Linalg, RefusesShapesThatDoNotMultiply) {
+  const auto x = ones<float>({2, 3});
+  EXPECT_ERROR(matmul(x, x), shape, "matmul", "[2, 3] and [2, 3]");
+  EXPECT_ERROR(matmul(x, x[0][0]), shape, "[2, 3] and []");
+  EXPECT_ERROR(matmul(ones<float>({2, 1, 1}), ones<float>({3, 1, 1})), shape, "[2] and [3]");
+  EXPECT_ERROR(dot(x, ones<float>({3, 2, 3})), shape, "dot", "[3, 2, 3]");
+  EXPECT_ERROR(inverse(x), shape, "inverse", "[2, 3]");
+  EXPECT_ERROR(inverse(x[0]), shape, "[3]");
+}
+
+TEST(Linalg, MultipliesBroadcastViewsAndEmptyOnes) {
+  const auto row = arange(1.f, 4.f);
+  EXPECT_EQ(to_vector(matmul(row.broadcast_to({2, 3}), row)), (std::vector<float>{14, 14}));
+  EXPECT_EQ(to_vector(matmul(ones<float>({2, 0}), ones<float>({0, 1}))),
+            (std::vector<float>{0, 0}));
+}
+
+TEST(Linalg, NamesTheSingularMatrix) {
+  EXPECT_ERROR(inverse(zeros<float>({1, 1})), argument, "matrix 0", "singular");
+  const Tensor<float> two(std::vector<float>{1, 0, 0, 1, 1, 2, 2, 4}, {2, 2, 2});
+  EXPECT_ERROR(inverse(two), argument, "matrix 1", "[2, 2, 2]", "singular");
+  // Rounding leaves this one a pivot that is not quite 0.
+  EXPECT_ERROR(inverse(arange(1.f, 10.f).reshape({3, 3})), argument, "singular");
+}
+
+TEST(Linalg, InvertsABadlyScaledMatrix) {
+  const Tensor<float> x(std::vector<float>{0x1p-60f, 0, 0, 0x1p60f}, {2, 2});
+  EXPECT_EQ(to_vector(inverse(x)), (std::vector<float>{0x1p60f, 0, 0, 0x1p-60f}));
+  EXPECT_EQ(inverse(zeros<float>({2, 0, 0})).shape(), Shape({2, 0, 0}));
+}
+
+TEST(Fft, DefaultsToTheWholeLastAxis) {
+  const auto x = arange(12.f).reshape({2, 6});
+  EXPECT_TRUE(allclose(real(ifft(fft(x))), x, {.atol = 1e-5}));
+  EXPECT_TRUE(allclose(irfft(rfft(x)), x, {.atol = 1e-5}));
+  EXPECT_TRUE(allclose(real(ifft2(fft2(x))), x, {.atol = 1e-5}));
+}
+
+TEST(Fft, RefusesBadLengths) {
+  const auto x = ones<float>({2, 8});
+  EXPECT_ERROR(fft(x, 0), argument, "fft", "0 points", "[2, 8]");
+  EXPECT_ERROR(fft(x, INT64_MAX), argument, "9223372036854775807");
+  EXPECT_ERROR(fft(x, 8, 2), axis, "axis 2");
+  EXPECT_ERROR(fft(x[0][0]), axis, "fft", "[]");
+  EXPECT_ERROR(fft2(x[0]), axis, "fft2", "[8]");
+  EXPECT_ERROR(fft2(x, {8}), argument, "sizes [8]");
+  EXPECT_ERROR(stft(x, 4, 0), argument, "stft", "hop = 0");
+  EXPECT_ERROR(stft(x, 9, 1, {.center = false}), argument, "n_fft = 9", "[2, 8]");
+  EXPECT_ERROR(stft(x, 16, 1), argument, "reflect 8");
+  EXPECT_ERROR(stft(x, 4, 1, x[0]), shape, "window of shape [8]");
+}
+
+#ifdef NDVIEW_ONNX_TESTDATA
+
+/// ONNX made these in double precision, so a bin that cancels to 0 is judged by the largest.
+void expect_same_spectrum(const AnyView& actual, const AnyView& expected) {
+  ASSERT_EQ(actual.shape(), expected.shape());
+  const auto wanted = expected.as<const float>();
+  EXPECT_TRUE(
+      allclose(actual.as<const float>(), wanted, {.rtol = 0, .atol = 1e-6 * amax(abs(wanted))}));
+}
+
+Outputs run_dft(const OnnxNode& node) {
+  const index_t axis = node.attribute("axis", 1);
+  const Tensor<float> x = node.floats();
+  if (node.attribute("inverse", 0) != 0) {
+    return {view_as_real(ifft(view_as_complex(x), x.extent(axis), axis))};
+  }
+  return {view_as_real(fft(x.squeeze(-1), x.extent(axis), axis))};
+}
+
+Outputs run_stft(const OnnxNode& node) {
+  const Tensor<float> x = node.floats().squeeze(-1);
+  const index_t hop = node.inputs[1].as<index_t>().item();
+  const AnyTensor& frame = node.inputs[2];
+  const auto window = frame.rank() == 1 ? frame.as<float>() : ones<float>({frame.as<index_t>()});
+  return {view_as_real(stft(x, window.size(), hop, window, {.center = false}).swap_axes(1, 2))};
+}
+
+TEST(OnnxConformance, MatMul) {
+  const auto run = [](const OnnxNode& node) {
+    return Outputs{matmul(node.floats(), node.inputs[1].as<float>())};
+  };
+  expect_conforms("MatMul", 3, run, expect_close);
+}
+TEST(OnnxConformance, Dft) { expect_conforms("DFT", 3, run_dft, expect_same_spectrum); }
+TEST(OnnxConformance, Stft) { expect_conforms("STFT", 2, run_stft, expect_same_spectrum); }
+
+#endif
+
+}  // namespace
+}  // namespace ndv::test
