@@ -48,6 +48,7 @@ add_mode(hard_inputs bench_ndview)
 add_mode(growth bench_ndview)
 
 add_subdirectory(sparse sparse_objects)  # the program itself is bench/sparse
+add_subdirectory(array array_objects)
 
 add_mode(indexing ndview::ndview)
 # Where a loop of a few instructions happens to start would outweigh what is being compared.

@@ -90,6 +90,10 @@ NDVIEW_COMPILE_COMPARISON(std::int16_t);
 NDVIEW_COMPILE_COMPARISON(std::int32_t);
 NDVIEW_COMPILE_COMPARISON(std::int64_t);
 
+template void run_formula<Formula::quantize, float, std::int8_t>(const VectorJob&);
+template void run_formula<Formula::quantize, float, std::uint8_t>(const VectorJob&);
+template void run_formula<Formula::dequantize, float, std::int8_t>(const VectorJob&);
+template void run_formula<Formula::dequantize, float, std::uint8_t>(const VectorJob&);
 template void run_fold(Fold, const FoldJob<float>&);
 template void run_fold(Fold, const FoldJob<double>&);
 template index_t run_count_flags(const bool*, index_t);

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "ndview/kernels/array_jobs.hpp"
+#include "ndview/kernels/cast.hpp"
 #include "ndview/simd/math.hpp"
 
 namespace ndv::detail {

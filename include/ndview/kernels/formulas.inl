@@ -48,50 +48,73 @@ constexpr int operand_count(Formula which) {
   return which <= Formula::divide ? 2 : which <= Formula::sigmoid ? 1 : 3;
 }
 
-template <FloatLane F>
-NDVIEW_INLINE Vec<BitsOf<F>> load_conditions(const std::uint8_t* from, WholeVector /*part*/) {
+template <FloatLane F, ByteInteger Byte>
+NDVIEW_INLINE Vec<BitsOf<F>> load_bytes(const Byte* from, WholeVector /*part*/) {
   return load_widened<BitsOf<F>>(from);
 }
-template <FloatLane F>
-NDVIEW_INLINE Vec<BitsOf<F>> load_conditions(const std::uint8_t* from, FirstLanes part) {
-  std::uint8_t few[lanes<F>] = {};
+template <FloatLane F, ByteInteger Byte>
+NDVIEW_INLINE Vec<BitsOf<F>> load_bytes(const Byte* from, FirstLanes part) {
+  Byte few[lanes<F>] = {};
   std::memcpy(few, from, static_cast<std::size_t>(part.count));
   return load_widened<BitsOf<F>>(few);
 }
 
-template <Formula Which, FloatLane F, class First, class Part>
-NDVIEW_INLINE void evaluate_vector(F* out, const First* first, const F* second, const F* third,
-                                   Part part) {
-  using Bits = BitsOf<F>;
-  const Vec<F> one = splat<F>(1);
-  const Vec<F> b = operand_count(Which) > 1 ? load(second, part, one) : one;
-  const Vec<F> c = operand_count(Which) > 2 ? load(third, part, one) : one;
-  if constexpr (Which == Formula::where) {
-    const Mask<Bits> is_false = equal(load_conditions<F>(first, part), splat<Bits>(0));
-    store(out, bits_as<F>(select(is_false, bits_as<Bits>(c), bits_as<Bits>(b))), part);
+template <FloatLane F, class T, class Part>
+NDVIEW_INLINE Vec<F> load_operand(const T* from, Part part) {
+  if constexpr (ByteInteger<T>) {
+    return to_float(load_bytes<F>(from, part));
   } else {
-    store(out, evaluate<Which>(load(first, part, one), b, c), part);
+    return load(from, part, splat<F>(1));
   }
 }
 
-template <Formula Which, FloatLane F>
+/// Saturates, as `cast` does.
+template <ByteInteger Byte, class Part>
+NDVIEW_INLINE void store(Byte* to, Vec<float> v, Part part) {
+  float values[lanes<float>];
+  store(values, v);
+  if constexpr (std::same_as<Part, WholeVector>) {
+    convert_vector(to, values);
+  } else {
+    convert_elements(to, values, part.count);
+  }
+}
+
+template <Formula Which, class Out, class First, FloatLane F, class Third, class Part>
+NDVIEW_INLINE void evaluate_vector(Out* out, const First* first, const F* second,
+                                   const Third* third, Part part) {
+  using Bits = BitsOf<F>;
+  const Vec<F> b = operand_count(Which) > 1 ? load_operand<F>(second, part) : splat<F>(0);
+  const Vec<F> c = operand_count(Which) > 2 ? load_operand<F>(third, part) : splat<F>(0);
+  if constexpr (Which == Formula::where) {
+    const Mask<Bits> is_false = equal(load_bytes<F>(first, part), splat<Bits>(0));
+    store(out, bits_as<F>(select(is_false, bits_as<Bits>(c), bits_as<Bits>(b))), part);
+  } else {
+    store(out, evaluate<Which>(load_operand<F>(first, part), b, c), part);
+  }
+}
+
+template <Formula Which, FloatLane F, class Q>
 void evaluate_rows(const VectorJob& job) {
-  using First = std::conditional_t<Which == Formula::where, std::uint8_t, F>;
+  using Number = std::conditional_t<Which == Formula::dequantize, Q, F>;
+  using First = std::conditional_t<Which == Formula::where, std::uint8_t, Number>;
+  using Out = std::conditional_t<Which == Formula::quantize, Q, F>;
   alignas(vector_bytes) First first_copies[vector_bytes / sizeof(First)];
-  alignas(vector_bytes) F copies[2][lanes<F>];
+  alignas(vector_bytes) F second_copies[lanes<F>];
+  alignas(vector_bytes) Q third_copies[vector_bytes / sizeof(Q)];
   RowReader<First> a{first_copies};
-  RowReader<F> b{copies[0]};
-  RowReader<F> c{copies[1]};
+  RowReader<F> b{second_copies};
+  RowReader<Q> c{third_copies};
   const index_t count = job.count;
   for (index_t row = 0; row < job.rows; ++row) {
     a.start(job.in[0], row);
     if constexpr (operand_count(Which) > 1) b.start(job.in[1], row);
     if constexpr (operand_count(Which) > 2) c.start(job.in[2], row);
-    F* const out = static_cast<F*>(job.out) + row * job.out_row_step;
+    Out* const out = static_cast<Out*>(job.out) + row * job.out_row_step;
     index_t i = 0;
     for (; i + lanes<F> <= count; i += lanes<F>) {
       prefetch(a.at(i), 2048 / bytes_of<First>);
-      prefetch(out + i, 2048 / bytes_of<F>);
+      prefetch(out + i, 2048 / bytes_of<Out>);
       evaluate_vector<Which>(out + i, a.at(i), b.at(i), c.at(i), WholeVector());
     }
     if (i < count)

@@ -23,7 +23,7 @@ void sum_kept(wide_t<T>* totals, const PanelShape& shape, const Panel<const T>& 
       const F zero = 0;
       const Panel<const bool> source = kept.from(block, row, column);
       const bool is_ready = is_dense(part, source.steps);
-      if (!is_ready) stage(flags, part, source);
+      if (!is_ready) stage_lanes(flags, part, source);
       run_formula<Formula::where, F>(
           {1,
            part.blocks * part.block_size(),

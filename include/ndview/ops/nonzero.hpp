@@ -1,13 +1,23 @@
 // Where elements are not zero: count_nonzero, flatnonzero, nonzero, and unravel_index.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
+#include <cstdint>
 
 #include "ndview/ops/compare.hpp"
 #include "ndview/ops/reduce.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
+
+/// Counts up to 255, many lanes to a vector.
+template <class T>
+struct ByteCounter {
+  using Total = std::uint8_t;
+  static Total lift(const T& element) { return element != T{}; }
+  static Total merge(Total a, Total b) { return static_cast<Total>(a + b); }
+};
 
 template <class T>
 struct NonzeroCounter {
@@ -18,8 +28,8 @@ struct NonzeroCounter {
   static index_t finish(index_t total, index_t /*count*/) { return total; }
   static index_t of_nothing() { return 0; }
 
-  static index_t leaf_length(const PanelShape& /*shape*/, const PanelSteps& /*steps*/) {
-    return tile_bytes;
+  static index_t leaf_length(const PanelShape& shape, const PanelSteps& /*steps*/) {
+    return shape.width == 1 ? tile_bytes : 255;
   }
 
   void fold(index_t* totals, const PanelShape& shape, const Panel<const T>& in) const {
@@ -29,7 +39,10 @@ struct NonzeroCounter {
         return;
       }
     }
-    fold_each(*this, totals, shape, in);
+    if (shape.width == 1) return fold_each(*this, totals, shape, in);
+    std::uint8_t counts[most_totals<index_t>];
+    fold_each(ByteCounter<T>(), counts, shape, in);
+    std::copy_n(counts, shape.lane_count(), totals);
   }
 
  private:

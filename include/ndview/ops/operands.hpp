@@ -4,6 +4,7 @@
 
 #include <concepts>
 #include <initializer_list>
+#include <limits>
 #include <string>
 #include <type_traits>
 
@@ -56,7 +57,11 @@ T scalar_as(const char* operation, const S& value) {
   if constexpr (std::integral<T> && Real<S>) {
     const T element = convert<T>(value);
     const auto exact = static_cast<computed_t<S>>(value);
-    if (is_nan(exact) || convert<computed_t<S>>(element) != exact ||
+    // The largest integer rounds to the float just past it, and that saturates back.
+    const bool is_past =
+        Floating<S> &&
+        convert<double>(exact) >= static_cast<double>((std::numeric_limits<T>::max)()) + 1;
+    if (is_nan(exact) || is_past || convert<computed_t<S>>(element) != exact ||
         (convert<double>(element) < 0) != (convert<double>(exact) < 0)) {
       fail(ErrorKind::argument, operation,
            {"the scalar ", +exact, " is not a value of the array's type, ", dtype_name(dtype_of<T>),

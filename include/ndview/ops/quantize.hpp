@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
 #include <type_traits>
 
 #include "ndview/ops/elementwise.hpp"
@@ -17,6 +18,13 @@ struct QuantizeOptions {
 };
 
 namespace detail::inline NDVIEW_BUILD {
+
+/// Bytes go to and from float within the kernel; other types are staged.
+template <Formula Which, class F, class Q, class R, class... Ts>
+void map_quantized(const Patch<4>& patch, R* out, const Ts*... in) {
+  using Narrow = std::conditional_t<is_f32<F> && OneOf<Q, std::int8_t, std::uint8_t>, Q, F>;
+  map_vectors<F, Narrow>(run_formula<Which, F, Narrow>, patch, out, in...);
+}
 
 template <class Q>
 struct Quantize {
@@ -34,18 +42,23 @@ struct Quantize {
   template <Floating T, class S>
     requires Integer<Q>
   void map_patch(const Patch<4>& patch, Q* out, const T* x, const S* scale, const Q* zero) const {
-    map_vectors<wide_t<T>>(run_formula<Formula::quantize, wide_t<T>>, patch, out, x, scale, zero);
+    map_quantized<Formula::quantize, wide_t<T>, Q>(patch, out, x, scale, zero);
   }
 };
 
 template <class F>
-struct Dequantize : Vectorised<Formula::dequantize> {
+struct Dequantize {
   /// Gives the result's type; the kernel does the work.
   template <class Q, class S>
   auto operator()(Q /*x*/, S /*scale*/, Q /*zero_point*/) const {
     static_assert(Floating<F> && (Integer<Q> || Floating<Q>),
                   "dequantize turns real numbers into floats");
     return F();
+  }
+
+  template <class Q, class S>
+  void map_patch(const Patch<4>& patch, F* out, const Q* x, const S* scale, const Q* zero) const {
+    map_quantized<Formula::dequantize, wide_t<F>, Q>(patch, out, x, scale, zero);
   }
 };
 

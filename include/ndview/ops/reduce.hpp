@@ -145,8 +145,8 @@ auto reduce_to_scalar(const char* operation, const X& x) {
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types
 
 /// Defines `name(x)`, which gives a scalar; `name(x, axes, options)` and `name(x, options)`, which
-/// give a tensor; and their `_into` forms. The overloads for an array are there because `{0}` could
-/// otherwise be options too.
+/// give a tensor; and their `_into` forms. `O` makes an overload the less specialised, so that
+/// `{0}` is axes and not options.
 #define NDVIEW_REDUCTION_WITH(name, Reducer, Options)                                           \
   template <detail::Dense X>                                                                    \
   [[nodiscard]] auto name(const X& x) {                                                         \
@@ -156,25 +156,17 @@ auto reduce_to_scalar(const char* operation, const X& x) {
   [[nodiscard]] auto name(const X& x, const Axes& axes, const Options& options = {}) {          \
     return detail::reduce_to_new<Reducer>(#name, x, &axes, options);                            \
   }                                                                                             \
-  template <detail::Dense X>                                                                    \
-  [[nodiscard]] auto name(const X& x, const Options& options) {                                 \
+  template <detail::Dense X, std::same_as<Options> O = Options>                                 \
+  [[nodiscard]] auto name(const X& x, const O& options) {                                       \
     return detail::reduce_to_new<Reducer>(#name, x, nullptr, options);                          \
-  }                                                                                             \
-  template <detail::Dense X, detail::Integer I>                                                 \
-  [[nodiscard]] auto name(const X& x, const I(&axis)[1]) {                                      \
-    return name(x, axis[0]);                                                                    \
   }                                                                                             \
   template <detail::Dense Out, detail::Dense X>                                                 \
   void name##_into(const Out& out, const X& x, const Axes& axes, const Options& options = {}) { \
     detail::reduce_into<Reducer>(#name "_into", out, x, &axes, options);                        \
   }                                                                                             \
-  template <detail::Dense Out, detail::Dense X>                                                 \
-  void name##_into(const Out& out, const X& x, const Options& options = {}) {                   \
+  template <detail::Dense Out, detail::Dense X, std::same_as<Options> O = Options>              \
+  void name##_into(const Out& out, const X& x, const O& options = {}) {                         \
     detail::reduce_into<Reducer>(#name "_into", out, x, nullptr, options);                      \
-  }                                                                                             \
-  template <detail::Dense Out, detail::Dense X, detail::Integer I>                              \
-  void name##_into(const Out& out, const X& x, const I(&axis)[1]) {                             \
-    name##_into(out, x, axis[0]);                                                               \
   }
 
 #define NDVIEW_REDUCTION(name, Reducer) NDVIEW_REDUCTION_WITH(name, Reducer, ReduceOptions)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <initializer_list>
 
 #include "ndview/ops/nonzero.hpp"
@@ -53,21 +54,27 @@ inline TakePlan plan_take_along(const char* operation, const Layout& x, const La
   return {common_shape(operation, {&lanes.shape, &indices.shape}), lanes, indices, along};
 }
 
+/// Refuses an index that is out of range, and returns whether any is negative.
 template <Integer I>
-void check_taken(const char* operation, const I* indices, const Layout& layout, const Shape& shape,
+bool check_taken(const char* operation, const I* indices, const Layout& layout, const Shape& shape,
                  int axis) {
   const index_t length = shape[axis];
+  bool wraps = false;
   const auto check_run = [&](Offsets<1> at, Loop<1> run) {
     for (index_t i = 0; i < run.extent; ++i) {
       const index_t index = Index(indices[at.of[0] + i * run.stride.of[0]]);
-      if (index >= length || index < -length) fail_index(operation, shape, axis, index);
+      if (static_cast<std::uint64_t>(index) < static_cast<std::uint64_t>(length)) continue;
+      checked_index(operation, shape, axis, index);
+      wraps = true;
     }
   };
   for_each_run(check_run, layout);
+  return wraps;
 }
 
 template <class T, Integer I>
-void take_patch(const Patch<3> patch, T* out, const T* x, const I* indices, const Loop<1> along) {
+void take_patch(const Patch<3> patch, T* out, const T* x, const I* indices, const Loop<1> along,
+                bool wraps) {
   const auto offset = [along](I index) {
     const index_t position = Index(index);
     return (position < 0 ? position + along.extent : position) * along.stride.of[0];
@@ -79,10 +86,13 @@ void take_patch(const Patch<3> patch, T* out, const T* x, const I* indices, cons
     const I* const picks = indices + patch.offset(2, row);
     if (next == 0 && to == 1 && from == 1) {
       std::copy_n(source + offset(*picks), patch.run.extent, target);
-      continue;
-    }
-    for (index_t i = 0; i < patch.run.extent; ++i) {
-      target[i * to] = source[i * from + offset(picks[i * next])];
+    } else if (next == 1 && to == 1 && from == 0 && along.stride.of[0] == 1 && !wraps) {
+      // The fewer the instructions, the more cache misses are in flight.
+      for (index_t i = 0; i < patch.run.extent; ++i) target[i] = source[picks[i]];
+    } else {
+      for (index_t i = 0; i < patch.run.extent; ++i) {
+        target[i * to] = source[i * from + offset(picks[i * next])];
+      }
     }
   }
 }
@@ -93,13 +103,14 @@ void write_taken(const char* operation, const Out& out, const X& x, const Indice
   using T = value_t<X>;
   static_assert(Integer<value_t<Indices>>, "indices are integers; to pick by a mask, use compress");
   checked_values<T>(operation, "the output", out, plan.shape);
-  check_taken(operation, indices.data(), layout_of(indices), x.shape(), plan.axis);
+  const bool wraps =
+      check_taken(operation, indices.data(), layout_of(indices), x.shape(), plan.axis);
   if (out.empty()) return;
   const Loop<1> along{x.extent(plan.axis), {{x.stride(plan.axis)}}};
   const auto write = [&](T* target, const Layout& to) {
     const Layout* const layouts[] = {&to, &plan.lanes, &plan.indices};
     Patches<3>(layouts).run(options.executor, [&](const Patch<3>& patch) {
-      take_patch<T>(patch, target, x.data(), indices.data(), along);
+      take_patch<T>(patch, target, x.data(), indices.data(), along, wraps);
     });
   };
   if (!may_overlap(footprint_of(out), footprint_of(x)) &&

@@ -8,6 +8,9 @@
 
 #include "array/peers/arrange_calls.hpp"
 #include "array/peers/calls.hpp"
+#include "array/peers/eigen_calls.hpp"
+#include "array/peers/fast_calls.hpp"
+#include "array/peers/math_calls.hpp"
 
 namespace ndv::test {
 namespace {
@@ -15,6 +18,9 @@ namespace {
 Calls all_calls() {
   Calls calls;
   offer_arranging(calls);
+  offer_eigen(calls);
+  offer_fast(calls);
+  offer_math(calls);
   return calls;
 }
 

@@ -6,7 +6,8 @@
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 
-template <Formula Which, class F>
+/// Quantised numbers, zero points among them, are `Q`s: `F` again, or bytes beside float.
+template <Formula Which, class F, class Q = F>
 void run_formula(const VectorJob& job);
 
 /// `flip` has the sign bit set if the integers are unsigned, and is otherwise 0.

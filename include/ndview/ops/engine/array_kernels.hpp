@@ -6,9 +6,9 @@
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 
-template <Formula Which, class F>
+template <Formula Which, class F, class Q>
 void run_formula(const VectorJob& job) {
-  NDVIEW_DISPATCH(evaluate_rows<Which, F>)(job);
+  NDVIEW_DISPATCH(evaluate_rows<Which, F, Q>)(job);
 }
 
 template <class K>

@@ -30,26 +30,47 @@ void merge_pairwise(const Reducer& reducer, Total* totals, index_t count, index_
   }
 }
 
-/// Writes the total of each lane, block by block, one element after another.
+/// A loop of this fixed length, on a local array, is one that compilers vectorise at -O2.
+inline constexpr index_t loop_group = 16;
+
+/// Merges each of `count` elements, `step` apart, into a total of its own.
+template <class Reducer, class Total, class T>
+void fold_row(const Reducer& reducer, Total* totals, const T* row, index_t count, index_t step) {
+  index_t c = 0;
+  for (; step == 1 && c + loop_group <= count; c += loop_group) {
+    Total group[loop_group];
+    for (index_t i = 0; i < loop_group; ++i) {
+      group[i] = reducer.merge(totals[c + i], reducer.lift(row[c + i]));
+    }
+    std::copy_n(group, loop_group, totals + c);
+  }
+  for (; c < count; ++c) totals[c] = reducer.merge(totals[c], reducer.lift(row[c * step]));
+}
+
+template <class Reducer, class T>
+auto fold_lane(const Reducer& reducer, const T* lane, index_t length, index_t step) {
+  constexpr index_t chunk = 16 * loop_group;
+  typename Reducer::Total total = reducer.lift(lane[0]);
+  index_t next = 1;
+  for (; step == 1 && next + chunk <= length; next += chunk) {
+    for (index_t i = 0; i < chunk; ++i) total = reducer.merge(total, reducer.lift(lane[next + i]));
+  }
+  for (; next < length; ++next) total = reducer.merge(total, reducer.lift(lane[next * step]));
+  return total;
+}
+
+/// Writes the total of each lane, block by block, taking its elements one after another.
 template <class Reducer, class Total, class T>
 void fold_each(const Reducer& reducer, Total* totals, const PanelShape shape,
                const Panel<const T> in) {
   for (index_t block = 0; block < shape.blocks; ++block, totals += shape.width) {
     if (shape.width == 1) {
-      const T* const lane = in.at(block);
-      Total total = reducer.lift(lane[0]);
-      for (index_t i = 1; i < shape.length; ++i) {
-        total = reducer.merge(total, reducer.lift(lane[i * in.steps.axis]));
-      }
-      *totals = total;
+      *totals = fold_lane(reducer, in.at(block), shape.length, in.steps.axis);
       continue;
     }
     for (index_t c = 0; c < shape.width; ++c) totals[c] = reducer.lift(*in.at(block, 0, c));
     for (index_t row = 1; row < shape.length; ++row) {
-      const T* const next = in.at(block, row);
-      for (index_t c = 0; c < shape.width; ++c) {
-        totals[c] = reducer.merge(totals[c], reducer.lift(next[c * in.steps.lane]));
-      }
+      fold_row(reducer, totals, in.at(block, row), shape.width, in.steps.lane);
     }
   }
 }
@@ -158,9 +179,8 @@ class ReductionEngine {
 
   void finish(const Panel<Result>& out, const PanelShape& shape, const Total* totals) const {
     const index_t count = layout_.count;
-    constexpr index_t group = 8;
+    constexpr index_t group = loop_group;
     if (shape.lane_count() % group == 0 && is_dense({shape.blocks, 1, shape.width}, out.steps)) {
-      // A loop of fixed length into a local array is one that compilers vectorise at -O2.
       for (index_t first = 0; first < shape.lane_count(); first += group) {
         Result results[group];
         for (index_t i = 0; i < group; ++i) results[i] = reducer_.finish(totals[first + i], count);

@@ -19,9 +19,9 @@ namespace ndv::detail::inline NDVIEW_BUILD {
 inline constexpr index_t map_tile_size = 1024;
 inline constexpr index_t shortest_vector_run = 64;
 
-/// What a kernel that computes in `Wide` sees an element of type `T` as.
-template <class Wide, class T>
-using seen_t = std::conditional_t<std::same_as<T, bool>, bool, Wide>;
+/// What a kernel that takes `Narrow` as it is, and all else as `Wide`, sees a `T` as.
+template <class Wide, class Narrow, class T>
+using seen_t = std::conditional_t<std::same_as<T, Narrow>, Narrow, Wide>;
 
 /// One input of a patch, given to a kernel as it is or through a tile.
 template <class Wide, class T>
@@ -43,20 +43,21 @@ class MapSource {
     }
     if (is_constant) part.width = 1;
     // What is broadcast stays in the tile.
-    if (from.data != staged_) stage(tile_, part, from);
+    if (from.data != staged_ || part.width != staged_width_) stage(tile_, part, from);
     staged_ = from.data;
+    staged_width_ = part.width;
     return {tile_, part.width, is_constant};
   }
 
  private:
   Panel<const T> whole_;
   const T* staged_ = nullptr;
+  index_t staged_width_ = 0;
   alignas(cache_line_bytes) Wide tile_[map_tile_size];
 };
 
-template <class Wide, class Kernel, int N, class R, class... Sources>
+template <class Written, class Kernel, int N, class R, class... Sources>
 void map_tiles(const Kernel& kernel, const Patch<N>& patch, R* out, Sources&&... sources) {
-  using Written = seen_t<Wide, R>;
   const Panel<R> whole{out + patch.start.of[0],
                        {0, patch.rows.stride.of[0], patch.run.stride.of[0]}};
   const index_t rows = patch.rows.extent;
@@ -82,14 +83,14 @@ void map_tiles(const Kernel& kernel, const Patch<N>& patch, R* out, Sources&&...
   }
 }
 
-/// Calls `kernel(job)` until the patch is done. The kernel reads and writes `Wide` and `bool`.
-template <class Wide, class Kernel, int N, class R, class... Ts>
+/// Calls `kernel(job)` until the patch is done. The kernel reads and writes `Wide` and `Narrow`.
+template <class Wide, class Narrow = bool, class Kernel, int N, class R, class... Ts>
 void map_vectors(const Kernel& kernel, const Patch<N>& patch, R* out, const Ts*... in) {
   [&]<int... I>(std::integer_sequence<int, I...>) {
-    map_tiles<Wide>(
-        kernel, patch, out,
-        MapSource<seen_t<Wide, Ts>, Ts>(in + patch.start.of[I + 1], patch.rows.stride.of[I + 1],
-                                        patch.run.stride.of[I + 1])...);
+    map_tiles<seen_t<Wide, Narrow, R>>(kernel, patch, out,
+                                       MapSource<seen_t<Wide, Narrow, Ts>, Ts>(
+                                           in + patch.start.of[I + 1], patch.rows.stride.of[I + 1],
+                                           patch.run.stride.of[I + 1])...);
   }(std::make_integer_sequence<int, N - 1>());
 }
 

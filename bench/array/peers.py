@@ -1,0 +1,140 @@
+"""NumPy's and PyTorch's side of the array benchmark: answers each line of stdin with one line.
+
+Arrays pass between the two programs as .npy files in a directory that this one makes.
+"""
+
+import pathlib
+import sys
+import tempfile
+import types
+
+import numpy as np
+import torch
+
+torch.set_num_threads(1)
+torch.set_grad_enabled(False)
+
+
+def make_inputs():
+    rng = np.random.default_rng(1)
+
+    def normal(*shape):
+        return rng.standard_normal(shape, dtype=np.float32)
+
+    scores = rng.random((80, 8400), dtype=np.float32)
+    likelihoods = np.exp(3 * normal(128256))
+    return dict(
+        scores=scores, hits=scores > 0.99, halves=scores > 0.5, boxes=rng.random(8400) > 0.9,
+        best=rng.integers(0, 80, (5, 8400)), picks=rng.integers(0, 8400, (80, 300)),
+        columns=rng.integers(0, 8400, 1000),
+        hidden=normal(32, 128, 768), bias=normal(768), embeddings=normal(512, 768),
+        tokens=(np.arange(128) < rng.integers(64, 129, (32, 1))).astype(np.int64),
+        ids=rng.integers(0, 512, (4, 128)),
+        planes=normal(3, 640, 640), pixels=normal(640, 640, 3),
+        bytes=rng.integers(0, 256, (80, 8400), dtype=np.uint8),
+        scales=rng.random(80, dtype=np.float32) + 0.5,
+        vocabulary=likelihoods / likelihoods.sum())
+
+
+def numpy_top_p(x, p):
+    ordered = np.sort(x)[::-1]
+    least = ordered[np.searchsorted(np.cumsum(ordered, dtype=np.float64), p)]
+    kept = np.flatnonzero(x >= least)
+    return kept[np.argsort(-x[kept], kind="stable")]
+
+
+def torch_top_p(x, p):
+    ordered, order = x.sort(descending=True)
+    return order[:torch.searchsorted(ordered.cumsum(0), p) + 1]
+
+
+# For each row of the table, NumPy's call and PyTorch's.
+CALLS = {
+    "greater": (lambda a: a.scores > 0.5,) * 2,
+    "greater_uint8": (lambda a: a.bytes > 128,) * 2,
+    "count_nonzero": (lambda a: np.count_nonzero(a.hits), lambda a: a.hits.count_nonzero()),
+    "count_nonzero_0": (lambda a: np.count_nonzero(a.hits, 0), lambda a: a.hits.count_nonzero(0)),
+    "flatnonzero": (lambda a: np.flatnonzero(a.hits), lambda a: a.hits.ravel().nonzero()),
+    "nonzero": (lambda a: np.nonzero(a.hits), lambda a: a.hits.nonzero()),
+    "where": (lambda a: np.where(a.halves, a.scores, 0), lambda a: torch.where(a.halves, a.scores, 0)),
+    "take_0": (lambda a: a.embeddings.take(a.ids, 0), lambda a: torch.embedding(a.embeddings, a.ids)),
+    "take_1": (lambda a: a.scores.take(a.columns, 1), lambda a: a.scores.index_select(1, a.columns)),
+    "take_along_axis_0": (lambda a: np.take_along_axis(a.scores, a.best, 0),
+                          lambda a: a.scores.gather(0, a.best)),
+    "take_along_axis_1": (lambda a: np.take_along_axis(a.scores, a.picks, 1),
+                          lambda a: a.scores.gather(1, a.picks)),
+    "compress_1": (lambda a: a.scores.compress(a.boxes, 1), lambda a: a.scores[:, a.boxes]),
+    "sum": (lambda a: a.scores.sum(),) * 2,
+    "sum_1": (lambda a: a.hidden.sum(1),) * 2,
+    "sum_2": (lambda a: a.hidden.sum(2),) * 2,
+    "mean_pixels": (lambda a: a.pixels.mean((0, 1)),) * 2,
+    "mean_planes": (lambda a: a.planes.mean(0),) * 2,
+    "amax_0": (lambda a: a.scores.max(0), lambda a: a.scores.amax(0)),
+    "amin_1": (lambda a: a.scores.min(1), lambda a: a.scores.amin(1)),
+    "amax_uint8_0": (lambda a: a.bytes.max(0), lambda a: a.bytes.amax(0)),
+    "norm_0": (lambda a: np.linalg.norm(a.embeddings, axis=0), lambda a: a.embeddings.norm(dim=0)),
+    "norm_1": (lambda a: np.linalg.norm(a.embeddings, axis=1), lambda a: a.embeddings.norm(dim=1)),
+    "normalize_0": (lambda a: a.embeddings / np.linalg.norm(a.embeddings, axis=0),
+                    lambda a: torch.nn.functional.normalize(a.embeddings, dim=0)),
+    "normalize_1": (lambda a: a.embeddings / np.linalg.norm(a.embeddings, axis=1, keepdims=True),
+                    lambda a: torch.nn.functional.normalize(a.embeddings, dim=1)),
+    # As a matrix product, which is several times faster than the usual multiply and sum.
+    "masked_mean_1": (
+        lambda a: (a.tokens[:, None].astype(np.float32) @ a.hidden)[:, 0] / a.tokens.sum(1)[:, None],
+        lambda a: (a.tokens[:, None].float() @ a.hidden)[:, 0] / a.tokens.sum(1)[:, None]),
+    "masked_mean_last": (lambda a: (a.scores * a.halves).sum(1) / a.halves.sum(1),) * 2,
+    "sigmoid": (lambda a: 1 / (1 + np.exp(-a.embeddings)), lambda a: a.embeddings.sigmoid()),
+    "exp": (lambda a: np.exp(a.embeddings), lambda a: a.embeddings.exp()),
+    "log": (lambda a: np.log(a.scores), lambda a: a.scores.log()),
+    "tanh": (lambda a: np.tanh(a.embeddings), lambda a: a.embeddings.tanh()),
+    "clip": (lambda a: a.embeddings.clip(-1, 1),) * 2,
+    "add": (lambda a: a.embeddings + a.bias,) * 2,
+    "subtract": (lambda a: a.pixels - a.bias[:3],) * 2,
+    "multiply": (lambda a: a.scores * 2,) * 2,
+    "divide": (lambda a: a.scores / a.scales[:, None],) * 2,
+    "quantize": (lambda a: (np.rint(a.scores * 128) + 3).clip(0, 255).astype(np.uint8),
+                 lambda a: torch.quantize_per_tensor(a.scores, 1 / 128, 3, torch.quint8)),
+    "dequantize": (lambda a: (a.bytes.astype(np.float32) - 3) * 0.5, lambda a: a.quantized.dequantize()),
+    "dequantize_0": (lambda a: a.bytes * a.scales[:, None],) * 2,
+    "top_p": (lambda a: numpy_top_p(a.vocabulary, 0.9), lambda a: torch_top_p(a.vocabulary, 0.9)),
+    "to_pixels": (lambda a: a.planes.transpose(1, 2, 0).copy(),
+                  lambda a: a.planes.permute(1, 2, 0).contiguous()),
+    "to_planes": (lambda a: a.pixels.transpose(2, 0, 1).copy(),
+                  lambda a: a.pixels.permute(2, 0, 1).contiguous()),
+    "transpose": (lambda a: a.scores.T.copy(), lambda a: a.scores.T.contiguous()),
+}
+
+
+class Peers:
+    def __init__(self, directory):
+        self.directory = pathlib.Path(directory)
+        inputs = make_inputs()
+        for name, array in inputs.items():
+            np.save(self.directory / name, array)
+        tensors = {name: torch.from_numpy(array).clone() for name, array in inputs.items()}
+        tensors["quantized"] = torch.quantize_per_tensor(tensors["scores"], 0.5, 3, torch.quint8)
+        self.inputs = types.SimpleNamespace(**inputs), types.SimpleNamespace(**tensors)
+
+    def where(self):
+        return self.directory
+
+    def versions(self):
+        return f"NumPy {np.__version__}, PyTorch {torch.__version__}"
+
+    def run(self, name, peer, repeats):
+        call, inputs = CALLS[name][int(peer)], self.inputs[int(peer)]
+        for _ in range(int(repeats)):
+            call(inputs)
+
+    def check(self, name):
+        """Compares NumPy's result with what ndview saved."""
+        expected = CALLS[name][0](self.inputs[0])
+        if not np.allclose(np.load(self.directory / "result.npy"), expected, 1e-4, 1e-4):
+            raise ValueError(f"ndview's {name} differs")
+
+
+with tempfile.TemporaryDirectory() as scratch:
+    peers = Peers(scratch)
+    for line in sys.stdin:
+        command, *arguments = line.split()
+        print(getattr(peers, command)(*arguments), flush=True)
