@@ -82,6 +82,13 @@ refuse("ndv::softmax_into(read_only, x)" "output is read-only" "ndv::softmax_int
 refuse("ndv::softmax_into(labels, x)" "input's element type" "ndv::softmax_into(tensor, x)")
 refuse("ndv::argmax_into(y, x, 0)" "view of integers" "ndv::argmax_into(labels, x, 0)")
 
+# Element-wise operations and reductions
+refuse("ndv::add(x, labels)" "different element types" "ndv::add(x, ndv::cast<float>(labels))")
+refuse("ndv::greater_into(y, x, 0)" "result's element type" "ndv::add_into(y, x, 0)")
+refuse("ndv::exp(labels)" "use cast<float>" "ndv::exp(x)")
+refuse("ndv::where(x, x, 0)" "must hold bool" "ndv::where(ndv::less(x, 1), x, 0)")
+refuse("ndv::sum(x, 0.5)" "${no_overload}" "ndv::sum(x, {0})")
+
 # Argument-dependent lookup finds no operation
 refuse("softmax(x)" "${undeclared}" "using ndv::softmax; softmax(x)")
 refuse("argmax(tensor, 0)" "${undeclared}" "ndv::argmax(tensor, 0)")

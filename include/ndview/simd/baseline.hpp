@@ -230,16 +230,6 @@ NDVIEW_INLINE std::uint64_t to_bits(Mask<T> mask) {
 #endif
 }
 
-NDVIEW_INLINE Vec<std::int8_t> flags_from(std::uint64_t bits) {
-  constexpr std::uint64_t ones = 0x0101010101010101;
-  static constexpr std::uint8_t own_bit[] = {1, 2, 4, 8, 16, 32, 64, 128,
-                                             1, 2, 4, 8, 16, 32, 64, 128};
-  using Bytes = Batch<std::uint8_t>;
-  const Batch<std::uint64_t> spread{(bits & 0xFF) * ones, (bits >> 8 & 0xFF) * ones};
-  return same_bytes<Vec<std::int8_t>>(
-      xsimd::min(same_bytes<Bytes>(spread) & Bytes::load_unaligned(own_bit), Bytes(1)));
-}
-
 template <int Bytes, Lane T>
 NDVIEW_INLINE Vec<T> swap_neighbours(Vec<T> v) {
   if constexpr (Bytes == 8) {

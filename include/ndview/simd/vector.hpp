@@ -12,7 +12,6 @@
 //   >, equal                 false if either is NaN
 //   both_numbers(m, a, b)    `m`, cleared where `a` or `b` is NaN
 //   select, to_bits          a mask picks lanes; a mask as one bit per lane
-//   flags_from               one byte, 0 or 1, for each of the lowest bits
 //   swap_neighbours<Bytes>   exchanges each even group of bytes with the next
 //   zip_low, zip_high        interleave within each 16-byte segment
 //   load_segments            segment s comes from `from + s * step`

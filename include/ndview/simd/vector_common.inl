@@ -31,6 +31,19 @@ NDVIEW_INLINE void add_compensated(Vec<T>& sum, Vec<T>& excess, Vec<T> term) {
   sum = total;
 }
 
+/// One byte, 0 or 1, for each of the lowest bits. A target may have a faster overload of its own.
+template <IntegerLane Byte = std::int8_t>
+NDVIEW_INLINE Vec<Byte> flags_from(std::uint64_t bits) {
+  using Word = SignedOfSize<8 * sizeof(Byte)>;
+  constexpr std::uint8_t own_bit[] = {1, 2, 4, 8, 16, 32, 64, 128};
+  Word spread[lanes<Word>];
+  for (int i = 0; i < lanes<Word>; ++i) {
+    spread[i] = static_cast<Word>((bits >> 8 * i & 0xFF) * 0x0101010101010101);
+  }
+  const Vec<Byte> picked = bits_as<Byte>(load(spread) & splat(std::bit_cast<Word>(own_bit)));
+  return select(equal(picked, splat<Byte>(0)), splat<Byte>(0), splat<Byte>(1));
+}
+
 /// With these, one loop body serves both the whole vectors of a run and the lanes left after them.
 struct WholeVector {};
 struct FirstLanes {
