@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <random>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "ndview/ndview.hpp"
@@ -124,8 +125,9 @@ TEST(Sort, IsStableOnLongLanesAndInPlace) {
     for (index_t& element : x.flat()) element = static_cast<index_t>(random() % 300) - 150;
     const Int64s column = to_vector(x.select(1, 1));
     Int64s order = to_vector(arange(length));
-    std::stable_sort(order.begin(), order.end(),
-                     [&](index_t a, index_t b) { return column.data()[a] < column.data()[b]; });
+    std::sort(order.begin(), order.end(), [&](index_t a, index_t b) {
+      return std::pair(column.data()[a], a) < std::pair(column.data()[b], b);
+    });
     const auto narrow = empty<std::int16_t>(x.shape());
     argsort_into(narrow, x, 0);
     EXPECT_EQ(to_vector(cast<index_t>(narrow.select(1, 1))), order);

@@ -1,6 +1,8 @@
 // concatenate, stack and split.
 #pragma once
 
+#include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <ranges>
@@ -119,6 +121,7 @@ template <detail::Dense X>
   }
   const index_t length = extent / sections;
   std::vector<decltype(x.narrow(axis, 0, 0))> parts;
+  parts.reserve(static_cast<std::size_t>(index_t{sections}));
   for (index_t i = 0; i < sections; ++i) parts.push_back(x.narrow(axis, i * length, length));
   return parts;
 }

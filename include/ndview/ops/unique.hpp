@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ndview/ops/create.hpp"
+#include "ndview/ops/sort.hpp"
 #include "ndview/ops/take.hpp"
 
 namespace ndv {
@@ -47,10 +48,17 @@ Unique<T> distinct_slices(const char* operation, const TensorView<const T>& x, i
                                         [](const T& p, const T& q) { return sorts_before(p, q); });
   };
 
-  const Tensor<index_t> positions = allocate<index_t>(operation, {count});
-  index_t* const order = positions.data();
-  for (index_t i = 0; i < count; ++i) order[i] = i;
-  std::stable_sort(order, order + count, before);
+  const Tensor<index_t> positions = [&] {
+    if constexpr (Real<T>) {
+      if (width == 1) return argsort(rows.flatten());
+    }
+    Tensor<index_t> sequence = arange(count);
+    // Equal slices stay in order of position.
+    std::sort(sequence.data(), sequence.data() + count,
+              [&](index_t a, index_t b) { return a < b ? !before(b, a) : before(a, b); });
+    return sequence;
+  }();
+  const index_t* const order = positions.data();
 
   const Tensor<index_t> inverse = allocate<index_t>(operation, {count});
   std::vector<index_t> firsts;

@@ -21,31 +21,34 @@ Results parts_of(const Unique<T>& found) {
 
 inline void offer_building(Calls& calls) {
   using A = const Arguments&;
-  calls.offer<float, bool>("zeros_like", [](auto x, A) { return zeros_like(x); });
-  calls.offer<float16, bool>("ones_like", [](auto x, A) { return ones_like(x); });
-  calls.offer<float, index_t>("full_like", [](auto x, A a) { return full_like(x, a.real(1)); });
-  calls.offer<float, bool>("to_vector", [](auto x, A) {
-    const auto copy = empty<typename decltype(x)::value_type>({x.size()});
+  calls.offer<float, bool>("zeros_like", [](const auto& x, A) { return zeros_like(x); });
+  calls.offer<float16, bool>("ones_like", [](const auto& x, A) { return ones_like(x); });
+  calls.offer<float, index_t>("full_like",
+                              [](const auto& x, A a) { return full_like(x, a.real(1)); });
+  calls.offer<float, bool>("to_vector", [](const auto& x, A) {
+    auto copy = empty_like(x).flatten();
     std::ranges::copy(to_vector(x), copy.data());
     return copy;
   });
-  calls.offer<double, index_t>("arange", [](auto x, A) { return arange(x(0), x(1), x(2)); });
+  calls.offer<double, index_t>("arange", [](const auto& x, A) { return arange(x(0), x(1), x(2)); });
   calls.offer<index_t>("one_hot",
-                       [](auto x, A a) { return one_hot(x, a.integer(1), a.integer(2)); });
-  calls.offer<float>("concatenate", [](auto x, A a) {
+                       [](const auto& x, A a) { return one_hot(x, a.integer(1), a.integer(2)); });
+  calls.offer<float>("concatenate", [](const auto& x, A a) {
     return concatenate({x, a.like(x, 1), a.like(x, 2)}, a.integer(3));
   });
-  calls.offer<float>("stack",
-                     [](auto x, A a) { return stack(std::vector{x, a.like(x, 1)}, a.integer(2)); });
-  calls.offer<float>("split",
-                     [](auto x, A a) { return parts_of(split(x, a.integer(1), a.integer(2))); });
-  calls.offer<float>("split_at",
-                     [](auto x, A a) { return parts_of(split(x, a.list(1), a.integer(2))); });
-  calls.offer<float, std::int8_t>("tile", [](auto x, A a) { return tile(x, a.list(1)); });
-  calls.offer<float>("repeat", [](auto x, A a) { return repeat(x, a.indices(1), a.integer(2)); });
-  calls.offer<float>("repeat_flat", [](auto x, A a) { return repeat(x, a.integer(1)); });
-  calls.offer<float>("rot90", [](auto x, A a) { return rot90(x, a.integer(1), a.list(2)); });
-  calls.offer<float>("pad", [](auto x, A a) {
+  calls.offer<float>("stack", [](const auto& x, A a) {
+    return stack(std::vector{x, a.like(x, 1)}, a.integer(2));
+  });
+  calls.offer<float>(
+      "split", [](const auto& x, A a) { return parts_of(split(x, a.integer(1), a.integer(2))); });
+  calls.offer<float>(
+      "split_at", [](const auto& x, A a) { return parts_of(split(x, a.list(1), a.integer(2))); });
+  calls.offer<float, std::int8_t>("tile", [](const auto& x, A a) { return tile(x, a.list(1)); });
+  calls.offer<float>("repeat",
+                     [](const auto& x, A a) { return repeat(x, a.indices(1), a.integer(2)); });
+  calls.offer<float>("repeat_flat", [](const auto& x, A a) { return repeat(x, a.integer(1)); });
+  calls.offer<float>("rot90", [](const auto& x, A a) { return rot90(x, a.integer(1), a.list(2)); });
+  calls.offer<float>("pad", [](const auto& x, A a) {
     std::vector<Padding> widths;
     for (const auto width : a.indices(1)) widths.push_back({width[0], width[1]});
     return pad(x, widths, a.real(2));
@@ -54,17 +57,19 @@ inline void offer_building(Calls& calls) {
 
 inline void offer_scattering(Calls& calls) {
   using A = const Arguments&;
-  calls.offer<float, std::int8_t>("gather_nd", [](auto x, A a) {
+  calls.offer<float, std::int8_t>("gather_nd", [](const auto& x, A a) {
     return gather_nd(x, a.indices(1), {.batch_dims = a.integer(2)});
   });
   calls.offer<float>("sequence_mask",
-                     [](auto x, A a) { return sequence_mask(x, a.indices(1), a.real(2)); });
-  calls.offer<float>("put", [](auto x, A a) { return put(x, a.indices(1), a.like(x, 2)), x; });
-  calls.offer<float>("place",
-                     [](auto x, A a) { return place(x, a.array<bool>(1), a.like(x, 2)), x; });
-  calls.offer<float>("put_where",
-                     [](auto x, A a) { return put_where(x, a.array<bool>(1), a.like(x, 2)), x; });
-  calls.offer<float, std::int8_t>("put_along_axis", [](auto x, A a) {
+                     [](const auto& x, A a) { return sequence_mask(x, a.indices(1), a.real(2)); });
+  calls.offer<float>("put",
+                     [](const auto& x, A a) { return put(x, a.indices(1), a.like(x, 2)), x; });
+  calls.offer<float>(
+      "place", [](const auto& x, A a) { return place(x, a.array<bool>(1), a.like(x, 2)), x; });
+  calls.offer<float>("put_where", [](const auto& x, A a) {
+    return put_where(x, a.array<bool>(1), a.like(x, 2)), x;
+  });
+  calls.offer<float, std::int8_t>("put_along_axis", [](const auto& x, A a) {
     return put_along_axis(x, a.indices(1), a.like(x, 2), a.integer(3)), x;
   });
 }
@@ -72,17 +77,19 @@ inline void offer_scattering(Calls& calls) {
 inline void offer_ordering(Calls& calls) {
   using A = const Arguments&;
   calls.offer<float, float16, std::uint8_t, index_t, bool>(
-      "sort", [](auto x, A a) { return sort(x, a.integer(1)); });
-  calls.offer<float, double, std::int32_t>(
-      "argsort", [](auto x, A a) { return argsort(x, a.integer(1), {.descending = a.flag(2)}); });
-  calls.offer<float, index_t>("unique", [](auto x, A) { return parts_of(unique_all(x)); });
-  calls.offer<float, index_t>("unique_along",
-                              [](auto x, A a) { return parts_of(unique_all(x, a.integer(1))); });
+      "sort", [](const auto& x, A a) { return sort(x, a.integer(1)); });
+  calls.offer<float, double, std::int32_t>("argsort", [](const auto& x, A a) {
+    return argsort(x, a.integer(1), {.descending = a.flag(2)});
+  });
+  calls.offer<float, index_t>("unique", [](const auto& x, A) { return parts_of(unique_all(x)); });
   calls.offer<float, index_t>(
-      "median", [](auto x, A a) { return median(x, a.list(1), {.keepdims = a.flag(2)}); });
-  calls.offer<float, index_t>("percentile",
-                              [](auto x, A a) { return percentile(x, a.real(1), a.list(2)); });
-  calls.offer<float>("percentile_flat", [](auto x, A a) { return percentile(x, a.real(1)); });
+      "unique_along", [](const auto& x, A a) { return parts_of(unique_all(x, a.integer(1))); });
+  calls.offer<float, index_t>(
+      "median", [](const auto& x, A a) { return median(x, a.list(1), {.keepdims = a.flag(2)}); });
+  calls.offer<float, index_t>(
+      "percentile", [](const auto& x, A a) { return percentile(x, a.real(1), a.list(2)); });
+  calls.offer<float>("percentile_flat",
+                     [](const auto& x, A a) { return percentile(x, a.real(1)); });
 }
 
 inline void offer_arranging(Calls& calls) {

@@ -49,9 +49,8 @@ class Calls {
  public:
   /// Offers `function(x, arguments)`, where `x` is the first argument as a `Tensor` of any of `Ts`.
   template <class... Ts, class Function>
-  void offer(const std::string& name, Function function) {
+  void offer(const std::string& name, Function /*captureless*/) {
     ((functions_[name][dtype_of<Ts>] = &call<Ts, Function>), ...);
-    static_cast<void>(function);
   }
 
   [[nodiscard]] Results run(const std::string& name, const Arguments& arguments) const {

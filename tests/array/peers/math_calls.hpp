@@ -9,12 +9,13 @@
 namespace ndv::test {
 
 #define OFFER_UNARY(name, ...) \
-  calls.offer<__VA_ARGS__>(#name, [](auto x, const Arguments&) { return name(x); })
+  calls.offer<__VA_ARGS__>(#name, [](const auto& x, const Arguments&) { return name(x); })
 #define OFFER_BINARY(name, ...) \
-  calls.offer<__VA_ARGS__>(#name, [](auto x, const Arguments& a) { return name(x, a.like(x, 1)); })
-#define OFFER_ALONG_AXES(name, ...)                                \
-  calls.offer<__VA_ARGS__>(#name, [](auto x, const Arguments& a) { \
-    return name(x, a.list(1), {.keepdims = a.flag(2)});            \
+  calls.offer<__VA_ARGS__>(     \
+      #name, [](const auto& x, const Arguments& a) { return name(x, a.like(x, 1)); })
+#define OFFER_ALONG_AXES(name, ...)                                       \
+  calls.offer<__VA_ARGS__>(#name, [](const auto& x, const Arguments& a) { \
+    return name(x, a.list(1), {.keepdims = a.flag(2)});                   \
   })
 
 inline void offer_math(Calls& calls) {
@@ -70,7 +71,7 @@ inline void offer_math(Calls& calls) {
   OFFER_BINARY(allclose, double);
   OFFER_ALONG_AXES(all, bool, float);
   OFFER_ALONG_AXES(any, bool);
-  calls.offer<double>("isclose", [](auto x, A a) {
+  calls.offer<double>("isclose", [](const auto& x, A a) {
     return isclose(x, a.like(x, 1), {.rtol = 0.5, .atol = 1, .equal_nan = a.flag(2)});
   });
 
@@ -79,16 +80,20 @@ inline void offer_math(Calls& calls) {
   OFFER_UNARY(conj, Complex);
   OFFER_UNARY(view_as_real, Complex);
   OFFER_BINARY(make_complex, float);
-  calls.offer<float>("view_as_complex", [](auto x, A) { return view_as_complex(clone(x)); });
+  calls.offer<float>("view_as_complex", [](const auto& x, A) { return view_as_complex(clone(x)); });
 
   OFFER_ALONG_AXES(prod, float, int32_t);
   OFFER_UNARY(cumsum, float);
+  OFFER_UNARY(cumprod, float);
   calls.offer<float, int32_t, bool>("cumsum_along",
-                                    [](auto x, A a) { return cumsum(x, a.integer(1)); });
-  calls.offer<float, uint8_t>("cumprod", [](auto x, A a) { return cumprod(x, a.integer(1)); });
-  calls.offer<float>("diff", [](auto x, A a) { return diff(x, a.integer(1), a.integer(2)); });
-  calls.offer<int32_t>(
-      "trace", [](auto x, A a) { return trace(x, a.integer(1), a.integer(2), a.integer(3)); });
+                                    [](const auto& x, A a) { return cumsum(x, a.integer(1)); });
+  calls.offer<float, uint8_t>("cumprod_along",
+                              [](const auto& x, A a) { return cumprod(x, a.integer(1)); });
+  calls.offer<float>("diff",
+                     [](const auto& x, A a) { return diff(x, a.integer(1), a.integer(2)); });
+  calls.offer<int32_t>("trace", [](const auto& x, A a) {
+    return trace(x, a.integer(1), a.integer(2), a.integer(3));
+  });
 }
 
 #undef OFFER_UNARY

@@ -83,6 +83,7 @@ check("prod", lambda d: over_axes(d, **({"low": 0.5, "high": 1.6} if d.dtype.kin
       in_double(reduction(np.prod)), ulps=1)
 check("cumsum", one, in_double(np.cumsum))
 check("cumsum_along", lambda d: along_axis(d, special=True), in_double(np.cumsum))
-check("cumprod", along_axis, in_double(np.cumprod))
+check("cumprod", lambda d: [d.array(low=0.5, high=1.6)], in_double(np.cumprod))
+check("cumprod_along", along_axis, in_double(np.cumprod))
 check("diff", lambda d: [x := d.array(min_rank=1), d.integer(-1, 4), d.axis(x)], np.diff)
 check("trace", lambda d: [x := d.array(min_rank=2, special=True), d.integer(-3, 3), d.axis(x), d.axis(x)], np.trace)
