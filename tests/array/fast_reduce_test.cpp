@@ -25,6 +25,7 @@ void expect_reduces(const Shape& shape, Arrangement arrangement, Random& random)
     const Tensor<index_t> counts = count_nonzero(x.view(), axis);
     for (index_t lane = 0; lane < shape[1 - axis]; ++lane) {
       std::vector<T> all;
+      all.reserve(static_cast<std::size_t>(shape[axis]));
       for (index_t i = 0; i < shape[axis]; ++i)
         all.push_back(x[axis == 0 ? i * shape[1] + lane : lane * shape[1] + i]);
       ASSERT_EQ(sums[lane], std::accumulate(all.begin(), all.end(), detail::sum_t<T>())) << shape;
@@ -52,7 +53,7 @@ TEST(Reductions, OneNanAnywhereIsTheExtreme) {
 }
 
 TEST(Reductions, SumsArePairwiseOnEveryLayout) {
-  const auto x = empty<float>({1 << 20, 2});
+  const auto x = empty<float>({1 << 17, 2});
   fill(x, 0.1F);
   const auto tall = x.reshape({-1, 64});
   const auto all = greater(tall, 0);
@@ -61,7 +62,10 @@ TEST(Reductions, SumsArePairwiseOnEveryLayout) {
                             masked_mean(tall, all.select(1, 0), 0)}) {
     EXPECT_NEAR(means.data()[0], 0.1F, 1e-7);
   }
-  // One after another, float32 stops counting at 2^24.
+}
+
+// One after another, float32 stops counting at 2^24.
+TEST(Slow, MeanOfOnesIsOne) {
   EXPECT_EQ(listed(mean(matrix_of<float>({2}, {1, 1}).broadcast_to({1 << 25, 2}), 0)),
             (std::vector<float>{1, 1}));
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <utility>
 
@@ -19,6 +20,18 @@ void copy_tile(std::byte* out, const std::byte* in, const Loop<2> outer, const L
     std::byte* const target = out + row * outer.stride.of[0] * Bytes;
     const std::byte* const source = in + row * outer.stride.of[1] * Bytes;
     index_t i = 0;
+    if constexpr (Bytes == 4) {
+      // Compilers gather these in a register, and store once.
+      for (; to == Bytes && i + 4 <= inner.extent; i += 4) {
+        const auto word = [&](index_t k) {
+          std::uint32_t bits = 0;
+          std::memcpy(&bits, source + (i + k) * from, Bytes);
+          return bits;
+        };
+        const std::uint32_t words[] = {word(0), word(1), word(2), word(3)};
+        std::memcpy(target + i * Bytes, words, sizeof words);
+      }
+    }
     for (; i + 4 <= inner.extent; i += 4) {
       std::memcpy(target + i * to, source + i * from, Bytes);
       std::memcpy(target + (i + 1) * to, source + (i + 1) * from, Bytes);
