@@ -1,7 +1,7 @@
 option(NDVIEW_TEST_BUILDS "Also test what compiles, and builds with other flags and for other CPUs" ON)
 option(NDVIEW_TEST_UNITY "Compile the sources of each test program as one file" ON)
 if(NOT DEFINED NDVIEW_TEST_FOLDERS)
-  set(NDVIEW_TEST_FOLDERS core ops parallel io sparse interop examples builds)
+  set(NDVIEW_TEST_FOLDERS core ops parallel io array sparse interop examples builds)
 endif()
 
 include(${PROJECT_SOURCE_DIR}/cmake/optional_dependencies.cmake)
