@@ -9,7 +9,8 @@
 namespace ndv::test {
 
 #define OFFER_CALL(name, arguments, ...) \
-  calls.offer<__VA_ARGS__>(#name, [](auto x, [[maybe_unused]] A a) { return name arguments; })
+  calls.offer<__VA_ARGS__>(#name,        \
+                           [](const auto& x, [[maybe_unused]] A a) { return name arguments; })
 
 inline void offer_fast(Calls& calls) {
   using A = const Arguments&;
@@ -30,10 +31,10 @@ inline void offer_fast(Calls& calls) {
   OFFER_CALL(log, (x), float, double);
   OFFER_CALL(tanh, (x), float, double);
   OFFER_CALL(sigmoid, (x), float, float16);
-  calls.offer<float, int32_t>("clip",
-                              [](auto x, A a) { return clip(x, a.like(x, 1), a.like(x, 2)); });
+  calls.offer<float, int32_t>(
+      "clip", [](const auto& x, A a) { return clip(x, a.like(x, 1), a.like(x, 2)); });
   calls.offer<float, double, int32_t>(
-      "where", [](auto x, A a) { return where(a.array<bool>(2), x, a.like(x, 1)); });
+      "where", [](const auto& x, A a) { return where(a.array<bool>(2), x, a.like(x, 1)); });
   calls.offer<int8_t, uint8_t>("quantize", []<class Q>(Tensor<Q> zero, A a) {
     return quantize<Q>(a.array<float>(1), a.array<float>(2), zero, {.axis = a.integer(3)});
   });
@@ -47,24 +48,29 @@ inline void offer_fast(Calls& calls) {
   OFFER_CALL(amax, (x, a.list(1), {.keepdims = a.flag(2)}), float, uint8_t);
   OFFER_CALL(amin, (x, a.list(1), {.keepdims = a.flag(2)}), double, index_t);
   OFFER_CALL(count_nonzero, (x, a.list(1), {.keepdims = a.flag(2)}), float, bool);
-  calls.offer<float>("norm", [](auto x, A a) {
+  calls.offer<float>("norm", [](const auto& x, A a) {
     return norm(x, a.list(1), {.keepdims = a.flag(2), .order = a.real(3)});
   });
-  calls.offer<float, float16>("normalize", [](auto x, A a) { return normalize(x, a.integer(1)); });
+  calls.offer<float, float16>("normalize",
+                              [](const auto& x, A a) { return normalize(x, a.integer(1)); });
   calls.offer<float, float16>(
-      "masked_mean", [](auto x, A a) { return masked_mean(x, a.indices(1), a.integer(2)); });
+      "masked_mean", [](const auto& x, A a) { return masked_mean(x, a.indices(1), a.integer(2)); });
 
   OFFER_CALL(nonzero, (x), float, bool);
   OFFER_CALL(flatnonzero, (x), float, bool);
-  calls.offer<index_t>("unravel_index", [](auto x, A a) { return unravel_index(x, a.list(1)); });
-  calls.offer<float>("take", [](auto x, A a) { return take(x, a.indices(1), a.integer(2)); });
-  calls.offer<float>("take_flat", [](auto x, A a) { return take(x, a.indices(1)); });
-  calls.offer<float>("take_along_axis",
-                     [](auto x, A a) { return take_along_axis(x, a.indices(1), a.integer(2)); });
-  calls.offer<float>("compress",
-                     [](auto x, A a) { return compress(a.array<bool>(1), x, a.integer(2)); });
-  calls.offer<float>("compress_flat", [](auto x, A a) { return compress(a.array<bool>(1), x); });
-  calls.offer<float, float16>("top_p", [](auto x, A a) {
+  calls.offer<index_t>("unravel_index",
+                       [](const auto& x, A a) { return unravel_index(x, a.list(1)); });
+  calls.offer<float>("take",
+                     [](const auto& x, A a) { return take(x, a.indices(1), a.integer(2)); });
+  calls.offer<float>("take_flat", [](const auto& x, A a) { return take(x, a.indices(1)); });
+  calls.offer<float>("take_along_axis", [](const auto& x, A a) {
+    return take_along_axis(x, a.indices(1), a.integer(2));
+  });
+  calls.offer<float>(
+      "compress", [](const auto& x, A a) { return compress(a.array<bool>(1), x, a.integer(2)); });
+  calls.offer<float>("compress_flat",
+                     [](const auto& x, A a) { return compress(a.array<bool>(1), x); });
+  calls.offer<float, float16>("top_p", [](const auto& x, A a) {
     const auto nucleus = top_p(x, a.real(1), a.integer(2));
     return Results{nucleus.values, nucleus.indices};
   });
