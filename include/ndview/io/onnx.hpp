@@ -63,8 +63,9 @@ class OnnxFile {
   }
 
   template <class Map>
-  void insert_unique(Map& map, const std::string& name, typename Map::mapped_type value) const {
-    if (map.try_emplace(name, std::move(value)).second) return;
+  void insert_unique(Map& map, const std::string& name,
+                     const typename Map::mapped_type& value) const {
+    if (map.try_emplace(name, value).second) return;
     fail(ErrorKind::format, context(), {"two initializers are named ", in_quotes(name)});
   }
 

@@ -122,7 +122,7 @@ class WireField {
 /// Calls `visit(field)` for each field of `message`, in the order of the file.
 template <std::invocable<const WireField&> Visit>
 void for_each_field(const char* context, ByteSpan message, const Visit& visit) {
-  protozero::pbf_reader reader(as_text(message).data(), message.size());
+  protozero::pbf_reader reader(reinterpret_cast<const char*>(message.data()), message.size());
   while (reader) visit(read_wire(context, [&] { return WireField(context, reader); }));
 }
 
