@@ -198,10 +198,11 @@ inline Lane ranking_of(const Lane& lane, bool largest) {
   std::vector<std::size_t> order(lane.size());
   std::iota(order.begin(), order.end(), 0);
   const Exact* const values = lane.data();
-  std::stable_sort(order.begin(), order.end(), [=](std::size_t a, std::size_t b) {
+  std::sort(order.begin(), order.end(), [=](std::size_t a, std::size_t b) {
     const Exact low = values[largest ? b : a];
     const Exact high = values[largest ? a : b];
-    return low < high || (std::isnan(high) && !std::isnan(low));
+    if (low == high || (std::isnan(low) && std::isnan(high))) return a < b;
+    return low < high || std::isnan(high);
   });
   return {order.begin(), order.end()};
 }
