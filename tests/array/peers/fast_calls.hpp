@@ -35,10 +35,10 @@ inline void offer_fast(Calls& calls) {
       "clip", [](const auto& x, A a) { return clip(x, a.like(x, 1), a.like(x, 2)); });
   calls.offer<float, double, int32_t>(
       "where", [](const auto& x, A a) { return where(a.array<bool>(2), x, a.like(x, 1)); });
-  calls.offer<int8_t, uint8_t>("quantize", []<class Q>(Tensor<Q> zero, A a) {
+  calls.offer<int8_t, uint8_t>("quantize", []<class Q>(const Tensor<Q>& zero, A a) {
     return quantize<Q>(a.array<float>(1), a.array<float>(2), zero, {.axis = a.integer(3)});
   });
-  calls.offer<int8_t, uint8_t>("dequantize", [](auto zero, A a) {
+  calls.offer<int8_t, uint8_t>("dequantize", [](const auto& zero, A a) {
     return dequantize(a.like(zero, 1), a.array<float>(2), zero, {.axis = a.integer(3)});
   });
 
