@@ -9,10 +9,10 @@
 #include <concepts>
 #include <type_traits>
 
-#include "ndview/ops/arithmetic.hpp"
+#include "ndview/array/arithmetic.hpp"
+#include "ndview/array/create.hpp"
+#include "ndview/array/join.hpp"
 #include "ndview/ops/cast.hpp"
-#include "ndview/ops/create.hpp"
-#include "ndview/ops/join.hpp"
 #include "ndview/view.hpp"
 
 namespace ndv {

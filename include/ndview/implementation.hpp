@@ -9,8 +9,8 @@
 
 #include <cstdint>
 
+#include "ndview/array/engine/kernels.hpp"
 #include "ndview/ops/engine/argmax.hpp"
-#include "ndview/ops/engine/array_kernels.hpp"
 #include "ndview/ops/engine/cast.hpp"
 #include "ndview/ops/engine/softmax.hpp"
 #include "ndview/ops/engine/topk.hpp"

@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "ndview/ops/arithmetic.hpp"
+#include "ndview/array/arithmetic.hpp"
 #include "ndview/ops/cast.hpp"
 #include "ndview/view.hpp"
 

@@ -1,8 +1,8 @@
 // Picks the kernels of the array vocabulary for the active target.
 #pragma once
 
+#include "ndview/array/engine/calls.hpp"
 #include "ndview/kernels/array.hpp"
-#include "ndview/ops/engine/array_calls.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 

@@ -4,8 +4,8 @@
 #include <concepts>
 #include <cstdint>
 
-#include "ndview/ops/elementwise.hpp"
-#include "ndview/ops/engine/vector_map.hpp"
+#include "ndview/array/elementwise.hpp"
+#include "ndview/array/engine/vector_map.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {

@@ -6,9 +6,9 @@
 #include <utility>
 #include <vector>
 
-#include "ndview/ops/create.hpp"
+#include "ndview/array/create.hpp"
+#include "ndview/array/take.hpp"
 #include "ndview/ops/sort.hpp"
-#include "ndview/ops/take.hpp"
 
 namespace ndv {
 

@@ -17,8 +17,8 @@
 #include <concepts>
 #include <ranges>
 
-#include "ndview/ops/elementwise.hpp"
-#include "ndview/ops/engine/reduction.hpp"
+#include "ndview/array/elementwise.hpp"
+#include "ndview/array/engine/reduction.hpp"
 #include "ndview/ops/reduce_options.hpp"
 
 namespace ndv {

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "ndview/ops/elementwise.hpp"
-#include "ndview/ops/engine/vector_map.hpp"
+#include "ndview/array/elementwise.hpp"
+#include "ndview/array/engine/vector_map.hpp"
 
 namespace ndv {
 

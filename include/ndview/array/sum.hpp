@@ -6,8 +6,8 @@
 #include <limits>
 #include <type_traits>
 
-#include "ndview/ops/engine/vector_fold.hpp"
-#include "ndview/ops/reduce.hpp"
+#include "ndview/array/engine/vector_fold.hpp"
+#include "ndview/array/reduce.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {

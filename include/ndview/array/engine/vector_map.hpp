@@ -5,12 +5,12 @@
 #include <type_traits>
 #include <utility>
 
-#include "ndview/ops/engine/array_calls.hpp"
-#include "ndview/ops/engine/patches.hpp"
+#include "ndview/array/engine/calls.hpp"
+#include "ndview/array/engine/patches.hpp"
 #include "ndview/ops/engine/staging.hpp"
 
 #ifndef NDVIEW_SEPARATE_COMPILATION
-#include "ndview/ops/engine/array_kernels.hpp"
+#include "ndview/array/engine/kernels.hpp"
 #endif
 
 namespace ndv::detail::inline NDVIEW_BUILD {

@@ -5,7 +5,7 @@
 #include <concepts>
 #include <type_traits>
 
-#include "ndview/ops/reduce.hpp"
+#include "ndview/array/reduce.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {

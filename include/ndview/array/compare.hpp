@@ -6,8 +6,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "ndview/ops/elementwise.hpp"
-#include "ndview/ops/engine/vector_map.hpp"
+#include "ndview/array/elementwise.hpp"
+#include "ndview/array/engine/vector_map.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {

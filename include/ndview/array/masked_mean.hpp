@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "ndview/ops/engine/vector_fold.hpp"
-#include "ndview/ops/nonzero.hpp"
-#include "ndview/ops/norm.hpp"
+#include "ndview/array/engine/vector_fold.hpp"
+#include "ndview/array/nonzero.hpp"
+#include "ndview/array/norm.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {

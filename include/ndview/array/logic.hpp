@@ -6,8 +6,8 @@
 #include <concepts>
 #include <type_traits>
 
-#include "ndview/ops/compare.hpp"
-#include "ndview/ops/reduce.hpp"
+#include "ndview/array/compare.hpp"
+#include "ndview/array/reduce.hpp"
 
 namespace ndv {
 

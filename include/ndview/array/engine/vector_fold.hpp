@@ -3,8 +3,8 @@
 
 #include <concepts>
 
+#include "ndview/array/engine/vector_map.hpp"
 #include "ndview/ops/engine/planner.hpp"
-#include "ndview/ops/engine/vector_map.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 

@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <vector>
 
+#include "ndview/array/compare.hpp"
+#include "ndview/array/nonzero.hpp"
+#include "ndview/array/sum.hpp"
 #include "ndview/ops/cast.hpp"
-#include "ndview/ops/compare.hpp"
-#include "ndview/ops/nonzero.hpp"
-#include "ndview/ops/sum.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {

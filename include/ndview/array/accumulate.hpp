@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "ndview/ops/arithmetic.hpp"
-#include "ndview/ops/create.hpp"
-#include "ndview/ops/reduce.hpp"
-#include "ndview/ops/sum.hpp"
+#include "ndview/array/arithmetic.hpp"
+#include "ndview/array/create.hpp"
+#include "ndview/array/reduce.hpp"
+#include "ndview/array/sum.hpp"
 
 namespace ndv {
 

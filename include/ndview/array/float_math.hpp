@@ -5,7 +5,7 @@
 #include <concepts>
 #include <limits>
 
-#include "ndview/ops/elementwise.hpp"
+#include "ndview/array/elementwise.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {

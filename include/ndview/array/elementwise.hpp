@@ -18,9 +18,9 @@
 #include <type_traits>
 #include <utility>
 
+#include "ndview/array/engine/patches.hpp"
+#include "ndview/array/operands.hpp"
 #include "ndview/ops/axis_arguments.hpp"
-#include "ndview/ops/engine/patches.hpp"
-#include "ndview/ops/operands.hpp"
 
 namespace ndv {
 

@@ -7,9 +7,9 @@
 #include <initializer_list>
 #include <ranges>
 
-#include "ndview/ops/create.hpp"
-#include "ndview/ops/operands.hpp"
-#include "ndview/ops/take.hpp"
+#include "ndview/array/create.hpp"
+#include "ndview/array/operands.hpp"
+#include "ndview/array/take.hpp"
 
 namespace ndv {
 

@@ -8,8 +8,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "ndview/ops/arithmetic.hpp"
-#include "ndview/ops/elementwise.hpp"
+#include "ndview/array/arithmetic.hpp"
+#include "ndview/array/elementwise.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {

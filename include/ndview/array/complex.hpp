@@ -3,7 +3,7 @@
 
 #include <complex>
 
-#include "ndview/ops/elementwise.hpp"
+#include "ndview/array/elementwise.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {

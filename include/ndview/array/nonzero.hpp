@@ -5,8 +5,8 @@
 #include <concepts>
 #include <cstdint>
 
-#include "ndview/ops/compare.hpp"
-#include "ndview/ops/reduce.hpp"
+#include "ndview/array/compare.hpp"
+#include "ndview/array/reduce.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {

@@ -2,10 +2,10 @@
 // last stays; and indices, masks and values may overlap the target.
 #pragma once
 
-#include "ndview/ops/create.hpp"
-#include "ndview/ops/nonzero.hpp"
-#include "ndview/ops/take.hpp"
-#include "ndview/ops/where.hpp"
+#include "ndview/array/create.hpp"
+#include "ndview/array/nonzero.hpp"
+#include "ndview/array/take.hpp"
+#include "ndview/array/where.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {

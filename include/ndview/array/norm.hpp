@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include "ndview/ops/engine/vector_fold.hpp"
-#include "ndview/ops/reduce.hpp"
+#include "ndview/array/engine/vector_fold.hpp"
+#include "ndview/array/reduce.hpp"
 
 namespace ndv {
 

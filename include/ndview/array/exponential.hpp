@@ -1,8 +1,8 @@
 // exp, log, tanh and sigmoid. docs/array-performance.md gives their error bounds.
 #pragma once
 
-#include "ndview/ops/elementwise.hpp"
-#include "ndview/ops/engine/vector_map.hpp"
+#include "ndview/array/elementwise.hpp"
+#include "ndview/array/engine/vector_map.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {

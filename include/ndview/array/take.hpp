@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <initializer_list>
 
-#include "ndview/ops/nonzero.hpp"
+#include "ndview/array/nonzero.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
