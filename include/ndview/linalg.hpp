@@ -47,11 +47,7 @@ auto matrix_at(const Tensor<N>& x, index_t offset) {
 }
 
 /// The axes before the last two.
-inline Layout batch_of(const Layout& layout) {
-  Layout batch;
-  for (int axis = 0; axis < layout.rank() - 2; ++axis) batch.append_from(layout, axis);
-  return batch;
-}
+inline Layout batch_of(const Layout& layout) { return axes_between(layout, 0, layout.rank() - 2); }
 
 template <class T, class N>
 Tensor<T> converted_back(const Tensor<N>& result) {

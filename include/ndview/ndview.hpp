@@ -25,6 +25,7 @@
 #include "ndview/array/take.hpp"
 #include "ndview/array/top_p.hpp"
 #include "ndview/array/unique.hpp"
+#include "ndview/array/unravel.hpp"
 #include "ndview/array/where.hpp"
 #include "ndview/io/npy.hpp"
 #include "ndview/ops/argmax.hpp"

@@ -1,6 +1,7 @@
 // Views and tensors alone: no kernels, no dependencies, quick to compile.
 #pragma once
 
+#include "ndview/core/allocate.hpp"
 #include "ndview/core/any_tensor.hpp"
 #include "ndview/core/any_view.hpp"
 #include "ndview/core/copy.hpp"

@@ -133,6 +133,18 @@ TEST(Take, ChecksEveryIndexFirst) {
   EXPECT_ERROR(unravel_index(15, {3, 5}), index, "15", "[3, 5]");
 }
 
+TEST(Take, AcceptsContainersAndBracedLists) {
+  const auto x = matrix_of<int>({2, 2}, {5, 6, 7, 8});
+  const std::vector<unsigned> ids{1, 0};
+  EXPECT_EQ(listed(take(x, ids, 1)), (std::vector{6, 5, 8, 7}));
+  EXPECT_EQ(listed(take(x.transpose(), {1, -1})), (std::vector{7, 8}));
+  take_into(x, x, {1, 0}, 0);
+  put(x, ids, 0);
+  put(x, {-1}, 9);
+  EXPECT_EQ(listed(x), (std::vector{0, 0, 5, 9}));
+  EXPECT_ERROR(put(x, {0, 4}, 1), index, "put", "4");
+}
+
 TEST(TopP, KeepsTheFewestThatReachTheShare) {
   const auto x = matrix_of<float>({5}, {0.125F, 0.5F, 0, 0.25F, 0.125F});
   EXPECT_EQ(listed(top_p(x, 0.75).indices), (std::vector<index_t>{1, 3}));

@@ -58,6 +58,8 @@ refuse("temporary().bytes()" "bytes of a temporary" "tensor.bytes()")
 refuse("tensor = tensor[0]" "cannot keep a view" "tensor = tensor.select(0, 0)")
 refuse("any_tensor = any" "cannot keep a view" "any_tensor = ndv::clone(any)")
 refuse("ndv::CooView({4}, labels, temporary())" "sparse view of a temporary" "ndv::CooView({4}, labels, tensor)")
+refuse("ndv::CsrView<float> v = ndv::to_csr(x); v = ndv::to_csr(y)" "temporary sparse tensor" "auto s = ndv::to_csr(x); s = ndv::to_csr(y)")
+refuse("ndv::to_csr(x).transpose()" "needs a copy" "ndv::to_coo(x).transpose()")
 
 # What only [[clang::lifetimebound]] sees
 if(COMPILER_ID MATCHES Clang)
@@ -77,7 +79,7 @@ refuse("ndv::argmax(x, true)" "never a float or a bool" "ndv::argmax(x, labels[0
 refuse("ndv::argmax(x, {})" "${no_overload}" "ndv::argmax(x, 0, {})")
 refuse("ndv::softmax(any)" "call as<T>" "ndv::softmax(any.as<float>())")
 refuse("ndv::softmax(labels)" "use cast<float>" "ndv::softmax(ndv::cast<float>(labels))")
-refuse("ndv::argmax(spectrum)" "no largest" "ndv::argmax(spectrum.reinterpret<float>())")
+refuse("ndv::argmax(spectrum)" "no order" "ndv::argmax(spectrum.reinterpret<float>())")
 refuse("ndv::softmax_into(read_only, x)" "output is read-only" "ndv::softmax_into(x, read_only)")
 refuse("ndv::softmax_into(labels, x)" "input's element type" "ndv::softmax_into(tensor, x)")
 refuse("ndv::argmax_into(y, x, 0)" "view of integers" "ndv::argmax_into(labels, x, 0)")
@@ -87,6 +89,7 @@ refuse("ndv::add(x, labels)" "different element types" "ndv::add(x, ndv::cast<fl
 refuse("ndv::greater_into(y, x, 0)" "result's element type" "ndv::add_into(y, x, 0)")
 refuse("ndv::exp(labels)" "use cast<float>" "ndv::exp(x)")
 refuse("ndv::where(x, x, 0)" "must hold bool" "ndv::where(ndv::less(x, 1), x, 0)")
+refuse("ndv::take(x, y)" "indices are integers" "ndv::take(x, labels)")
 refuse("ndv::sum(x, 0.5)" "${no_overload}" "ndv::sum(x, {0})")
 
 # Argument-dependent lookup finds no operation

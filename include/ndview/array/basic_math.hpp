@@ -134,7 +134,7 @@ template <bool Larger>
 struct ExtremeOfTwo {
   template <class T>
   T operator()(T a, T b) const {
-    static_assert(Real<T>, "complex numbers and strings have no largest: use real elements");
+    require_order<T>();
     const T beyond = (Larger ? a > b : a < b) ? a : b;
     return is_nan(a) ? a : beyond;
   }

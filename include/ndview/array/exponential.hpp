@@ -12,8 +12,7 @@ struct Exponential : Vectorised<Which> {
   /// Gives the result's type. The kernel does the work, so that no layout gives other bits.
   template <class T>
   auto operator()(T x) const {
-    static_assert(Floating<T>,
-                  "this operation takes floating-point elements: use cast<float> first");
+    require_floats<T>();
     return x;
   }
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ndview/core/copy.hpp"
+#include "ndview/core/requirements.hpp"
 
 namespace ndv {
 
@@ -11,17 +12,6 @@ struct GatherNdOptions {
   Index batch_dims = 0;
 };
 
-namespace detail {
-
-/// Axes `first` up to `last` of `layout`.
-inline Layout axes_between(const Layout& layout, index_t first, index_t last) {
-  Layout part;
-  for (auto axis = static_cast<int>(first); axis < last; ++axis) part.append_from(layout, axis);
-  return part;
-}
-
-}  // namespace detail
-
 namespace ops {
 
 /// `x.at(i, j, ...)` for each list of coordinates along the last axis of `indices`, as ONNX's
@@ -30,8 +20,7 @@ template <detail::Dense X, detail::Dense Indices>
 [[nodiscard]] Tensor<detail::value_t<X>> gather_nd(const X& x, const Indices& indices,
                                                    const GatherNdOptions& options = {}) {
   using T = detail::value_t<X>;
-  static_assert(detail::Integer<detail::value_t<Indices>>,
-                "indices are integers: use cast<std::int64_t> first");
+  detail::require_indices<detail::value_t<Indices>>();
   const detail::Layout& from = detail::layout_of(x);
   const detail::Layout lists =
       detail::axes_between(detail::layout_of(indices), 0, indices.rank() - 1);

@@ -105,7 +105,7 @@ template <Dense Out, Dense X, Dense Mask>
 void write_masked_mean(const char* operation, const Out& out, const X& x, const Mask& mask,
                        int axis, const ReduceOptions& options) {
   using T = value_t<X>;
-  static_assert(Floating<T>, "this operation takes floating-point elements: use cast<float> first");
+  require_floats<T>();
   using F = wide_t<T>;
   checked_values<T>(operation, "the output", out, reduced_shape(x.shape(), axis, options.keepdims));
   const auto flags = nonzero_flags(operation, mask);

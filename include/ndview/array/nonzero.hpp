@@ -1,4 +1,4 @@
-// Where elements are not zero: count_nonzero, flatnonzero, nonzero, and unravel_index.
+// Where elements are not zero: count_nonzero, flatnonzero and nonzero.
 #pragma once
 
 #include <algorithm>
@@ -78,22 +78,6 @@ Tensor<index_t> nonzero_positions(const char* operation, const X& x) {
   return positions;
 }
 
-inline void check_flat_index(const char* operation, index_t flat, const Shape& shape,
-                             index_t size) {
-  if (flat >= 0 && flat < size) return;
-  fail(ErrorKind::index, operation, {"flat index ", flat, " is out of range for shape ", shape});
-}
-
-/// Writes the index along each axis, `step` apart.
-inline void unravel(index_t* out, index_t step, index_t flat, const Shape& shape) {
-  for (int axis = shape.rank() - 1; axis > 0; --axis) {
-    const index_t outer = flat / shape.data()[axis];
-    out[axis * step] = flat - outer * shape.data()[axis];
-    flat = outer;
-  }
-  if (!shape.empty()) out[0] = flat;
-}
-
 }  // namespace detail::inline NDVIEW_BUILD
 
 namespace ops::inline NDVIEW_BUILD {
@@ -105,32 +89,6 @@ NDVIEW_REDUCTION(count_nonzero, detail::NonzeroCounter)
 template <detail::Dense X>
 [[nodiscard]] Tensor<index_t> flatnonzero(const X& x) {
   return detail::nonzero_positions("flatnonzero", x);
-}
-
-/// The index along each axis of `shape` of a flat, row-major position, such as `argmax(x)` gives.
-[[nodiscard]] inline Shape unravel_index(Index flat, const Shape& shape) {
-  detail::check_flat_index("unravel_index", flat, shape,
-                           detail::checked_size("unravel_index", shape, 1));
-  Shape indices = shape;
-  detail::unravel(indices.data(), 1, flat, shape);
-  return indices;
-}
-
-/// The same for an array of positions: `result[axis]` has the shape of `flat`.
-template <detail::Dense X>
-[[nodiscard]] Tensor<index_t> unravel_index(const X& flat, const Shape& shape) {
-  static_assert(detail::Integer<detail::value_t<X>>, "indices are integers: use cast<index_t>");
-  const index_t size = detail::checked_size("unravel_index", shape, 1);
-  Shape stacked{shape.rank()};
-  for (const index_t extent : flat.shape()) stacked.push_back(extent);
-  auto result = detail::allocate<index_t>("unravel_index", stacked);
-  const index_t count = flat.size();
-  index_t next = 0;
-  for (const Index position : flat.flat()) {
-    detail::check_flat_index("unravel_index", position, shape, size);
-    if (!shape.empty()) detail::unravel(result.data() + next++, count, position, shape);
-  }
-  return result;
 }
 
 /// The indices of the elements that are not zero, in row-major order, with shape [rank, count]:
@@ -146,14 +104,14 @@ template <detail::Dense X>
   const index_t length = x.extent(last);
   index_t* const out = result.data();
   index_t row_start = -length;
-  index_t indices[max_rank] = {};
+  Shape row;
   for (index_t i = 0; i < count; ++i) {
     const index_t position = flat.data()[i];
     if (position - row_start >= length) {
-      detail::unravel(indices, 1, position, x.shape());
-      row_start = position - indices[last];
+      row = detail::coordinates_of(position, x.shape());
+      row_start = position - row.data()[last];
     }
-    for (int axis = 0; axis < last; ++axis) out[axis * count + i] = indices[axis];
+    for (int axis = 0; axis < last; ++axis) out[axis * count + i] = row.data()[axis];
     out[last * count + i] = position - row_start;
   }
   return result;

@@ -10,13 +10,10 @@
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
 
-template <class T>
-using percentile_t = std::conditional_t<std::integral<T>, double, T>;
-
 /// The value at `fraction` of the way through the sorted `values`, which it reorders.
 template <Real T>
-percentile_t<T> interpolated(T* values, index_t count, double fraction) {
-  using Result = percentile_t<T>;
+mean_t<T> interpolated(T* values, index_t count, double fraction) {
+  using Result = mean_t<T>;
   T* const end = values + count;
   const T* const nan = std::find_if(values, end, is_nan<T>);
   if (nan != end) return convert<Result>(*nan);
@@ -35,7 +32,7 @@ template <Dense X>
 auto percentiles(const char* operation, const X& x, double q, const Axes* axes,
                  const ReduceOptions& options) {
   using T = value_t<X>;
-  static_assert(Real<T>, "complex numbers and strings have no order: use real elements");
+  require_order<T>();
   if (is_nan(q) || q < 0 || q > 100) {
     fail(ErrorKind::argument, operation,
          {"q = ", q, " is not from 0 to 100, for shape ", x.shape()});
@@ -52,7 +49,7 @@ auto percentiles(const char* operation, const X& x, double q, const Axes* axes,
     }
   }
   const Tensor<T> rows = clone(x.permute(reduced_last));
-  auto result = allocate<percentile_t<T>>(operation, reduced.result);
+  auto result = allocate<mean_t<T>>(operation, reduced.result);
   const index_t count = result.size();
   const index_t per_task = divide_up(65536, reduced.count);
   const auto select = [&](index_t task) {

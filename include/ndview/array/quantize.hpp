@@ -34,7 +34,7 @@ struct Quantize {
   /// The kernel, which also rounds, takes the integers.
   template <class T, class S>
   Q operator()(T x, S scale, Q zero_point) const {
-    static_assert(Floating<T>, "quantize takes floating-point elements: use cast<float> first");
+    require_floats<T>();
     using F = computed_t<T>;
     return convert<Q>(convert<F>(x) / convert<F>(scale) + convert<F>(zero_point));
   }

@@ -1,4 +1,4 @@
-// Axes, and what every reduction is defined with.
+// What every reduction is defined with.
 //
 // A reduction is a class template over the element type, and one line:
 //
@@ -17,60 +17,12 @@
 #include <concepts>
 #include <ranges>
 
+#include "ndview/array/axes.hpp"
 #include "ndview/array/elementwise.hpp"
 #include "ndview/array/engine/reduction.hpp"
 #include "ndview/ops/reduce_options.hpp"
 
-namespace ndv {
-
-/// The axes that a reduction runs over: one, a braced list, or any range of integers.
-class Axes {
- public:
-  // Not an initializer_list, which GCC 12 would take `{.keepdims = true}` to be.
-  template <detail::IndexLike First, detail::IndexLike... Rest>
-  Axes(const First& first, const Rest&... rest) : list_{Index(first), Index(rest)...} {}
-
-  template <std::ranges::input_range R>
-    requires(!detail::Dense<R> && detail::IndexLike<std::ranges::range_value_t<R>>)
-  Axes(const R& axes) : list_(axes) {}
-
-  /// The axes, as they were given.
-  [[nodiscard]] const Shape& list() const noexcept { return list_; }
-
- private:
-  Shape list_;
-};
-
-namespace detail::inline NDVIEW_BUILD {
-
-/// A checked choice of axes of one shape.
-struct ReducedAxes {
-  /// No `axes` means all of them.
-  NDVIEW_NOINLINE ReducedAxes(const char* operation, const Shape& shape, const Axes* axes,
-                              bool keepdims) {
-    if (axes == nullptr) {
-      bits = (1U << shape.rank()) - 1;
-    } else {
-      for (const index_t axis : axes->list()) {
-        const unsigned bit = 1U << checked_axis(operation, shape, axis);
-        if ((bits & bit) != 0) {
-          fail(ErrorKind::axis, operation,
-               {"axes ", axes->list(), " name an axis of shape ", shape, " twice"});
-        }
-        bits |= bit;
-      }
-    }
-    for (int axis = 0; axis < shape.rank(); ++axis) {
-      const bool is_reduced = (bits >> axis & 1) != 0;
-      if (is_reduced) count *= shape.data()[axis];
-      if (!is_reduced || keepdims) result.push_back(is_reduced ? 1 : shape.data()[axis]);
-    }
-  }
-
-  unsigned bits = 0;  ///< bit i stands for axis i
-  Shape result;
-  index_t count = 1;  ///< of the elements behind each result
-};
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// `out` has the shape of the result, and is apart from `in`.
 template <class Reducer, class T>
@@ -139,8 +91,7 @@ auto reduce_to_scalar(const char* operation, const X& x) {
   return result;
 }
 
-}  // namespace detail::inline NDVIEW_BUILD
-}  // namespace ndv
+}  // namespace ndv::detail::inline NDVIEW_BUILD
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types
 

@@ -14,7 +14,7 @@ namespace detail::inline NDVIEW_BUILD {
 template <Dense Indices>
 Tensor<index_t> copied_positions(const char* operation, const Indices& indices, const Shape& shape,
                                  int axis) {
-  static_assert(Integer<value_t<Indices>>, "indices are integers: use cast<std::int64_t> first");
+  require_indices<value_t<Indices>>();
   const auto position = [&](Index index) { return checked_index(operation, shape, axis, index); };
   return map_inputs(operation, position, {}, Input<value_t<Indices>>(operation, indices));
 }
@@ -67,9 +67,12 @@ void put_in_lanes(const char* operation, const X& x, const Indices& indices, con
 namespace ops::inline NDVIEW_BUILD {
 
 /// Writes to the flat, row-major `indices` of `x`: one of `values` each, or a single value to all.
-template <detail::Dense X, detail::Dense Indices, detail::ArrayOrScalar Values>
+template <detail::Dense X, detail::IndexSource Indices = detail::BracedIndices,
+          detail::ArrayOrScalar Values>
 void put(const X& x, const Indices& indices, const Values& values) {
-  detail::put_flat("put", x, detail::copied_positions("put", indices, {x.size()}, 0), values);
+  const auto positions =
+      detail::copied_positions("put", detail::index_view(indices), {x.size()}, 0);
+  detail::put_flat("put", x, positions, values);
 }
 
 /// The reverse of `take_along_axis`: writes `values`, which broadcast, to `indices` along `axis`.

@@ -33,9 +33,6 @@ struct SumReducer : Adding<T, std::conditional_t<std::integral<T>, std::uint64_t
 };
 
 template <class T>
-using mean_t = std::conditional_t<std::integral<T>, double, T>;
-
-template <class T>
 struct MeanReducer : Adding<T, mean_t<T>> {
   using Result = mean_t<T>;
   template <class Total>

@@ -5,10 +5,26 @@
 #include <cstdint>
 #include <initializer_list>
 
+#include "ndview/array/create.hpp"
 #include "ndview/array/nonzero.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
+
+/// A view, a tensor or a container of indices. As a parameter's default, `BracedIndices` lets a
+/// braced list be one too.
+template <class Indices>
+concept IndexSource = Dense<Indices> || Buffer<const Indices&>;
+using BracedIndices = std::initializer_list<index_t>;
+
+template <IndexSource Indices>
+decltype(auto) index_view(const Indices& indices) {
+  if constexpr (Dense<Indices>) {
+    return indices;
+  } else {
+    return TensorView(indices);
+  }
+}
 
 /// How each element of a result finds its index, and the start of the lane that the index is into.
 /// Both layouts broadcast to `shape`.
@@ -101,7 +117,7 @@ template <Dense Out, Dense X, Dense Indices>
 void write_taken(const char* operation, const Out& out, const X& x, const Indices& indices,
                  const TakePlan& plan, const ElementwiseOptions& options) {
   using T = value_t<X>;
-  static_assert(Integer<value_t<Indices>>, "indices are integers; to pick by a mask, use compress");
+  require_indices<value_t<Indices>>();
   checked_values<T>(operation, "the output", out, plan.shape);
   const bool wraps =
       check_taken(operation, indices.data(), layout_of(indices), x.shape(), plan.axis);
@@ -130,14 +146,12 @@ Tensor<value_t<X>> new_taken(const char* operation, const X& x, const Indices& i
   return result;
 }
 
-/// Takes from the elements of `x` in row-major order.
+/// Every one of `indices`, from every lane along `axis`.
 template <Dense X, Dense Indices>
-Tensor<value_t<X>> taken_flat(const char* operation, const X& x, const Indices& indices) {
-  using View = TensorView<const value_t<X>>;
-  const Tensor<value_t<X>> copy = x.is_contiguous() ? Tensor<value_t<X>>() : clone(x);
-  const auto flat = (x.is_contiguous() ? View(x) : View(copy)).flatten();
-  return new_taken(operation, flat, indices,
-                   plan_take(operation, layout_of(flat), layout_of(indices), 0), {});
+Tensor<value_t<X>> taken_from_each(const char* operation, const X& x, const Indices& indices,
+                                   index_t axis, const ElementwiseOptions& options = {}) {
+  const TakePlan plan = plan_take(operation, layout_of(x), layout_of(indices), axis);
+  return new_taken(operation, x, indices, plan, options);
 }
 
 }  // namespace detail::inline NDVIEW_BUILD
@@ -145,34 +159,27 @@ Tensor<value_t<X>> taken_flat(const char* operation, const X& x, const Indices& 
 namespace ops::inline NDVIEW_BUILD {
 
 /// The slices of `x` at `indices` along `axis`, whose place the axes of `indices` take: ONNX's
-/// Gather. The indices are a view of integers, or a braced list.
-template <detail::Dense X, detail::Dense Indices>
+/// Gather. The indices are a view or container of integers, or a braced list.
+template <detail::Dense X, detail::IndexSource Indices = detail::BracedIndices>
 [[nodiscard]] Tensor<detail::value_t<X>> take(const X& x, const Indices& indices, Index axis,
                                               const ElementwiseOptions& options = {}) {
-  const auto plan =
-      detail::plan_take("take", detail::layout_of(x), detail::layout_of(indices), axis);
-  return detail::new_taken("take", x, indices, plan, options);
-}
-
-template <detail::Dense X>
-[[nodiscard]] Tensor<detail::value_t<X>> take(const X& x, std::initializer_list<index_t> indices,
-                                              Index axis, const ElementwiseOptions& options = {}) {
-  return take(x, TensorView<const index_t>(indices), axis, options);
+  return detail::taken_from_each("take", x, detail::index_view(indices), axis, options);
 }
 
 /// The elements of `x` at flat, row-major positions.
-template <detail::Dense X, detail::Dense Indices>
+template <detail::Dense X, detail::IndexSource Indices = detail::BracedIndices>
 [[nodiscard]] Tensor<detail::value_t<X>> take(const X& x, const Indices& indices) {
-  return detail::taken_flat("take", x, indices);
+  return take(detail::raveled(x), indices, 0);
 }
 
 /// `take`, written to `out`.
-template <detail::Dense Out, detail::Dense X, detail::Dense Indices>
+template <detail::Dense Out, detail::Dense X, detail::IndexSource Indices = detail::BracedIndices>
 void take_into(const Out& out, const X& x, const Indices& indices, Index axis,
                const ElementwiseOptions& options = {}) {
+  const auto& picks = detail::index_view(indices);
   const auto plan =
-      detail::plan_take("take_into", detail::layout_of(x), detail::layout_of(indices), axis);
-  detail::write_taken("take_into", out, x, indices, plan, options);
+      detail::plan_take("take_into", detail::layout_of(x), detail::layout_of(picks), axis);
+  detail::write_taken("take_into", out, x, picks, plan, options);
 }
 
 /// From each lane along `axis`, the elements at that lane of `indices`, which has the rank of `x`,
@@ -202,10 +209,8 @@ template <detail::Dense Condition, detail::Dense X>
                                                   Index axis,
                                                   const ElementwiseOptions& options = {}) {
   detail::check_rank("compress", condition.shape(), 1);
-  const Tensor<index_t> kept = detail::nonzero_positions("compress", condition);
-  const auto plan =
-      detail::plan_take("compress", detail::layout_of(x), detail::layout_of(kept), axis);
-  return detail::new_taken("compress", x, kept, plan, options);
+  return detail::taken_from_each("compress", x, detail::nonzero_positions("compress", condition),
+                                 axis, options);
 }
 
 /// The same for the elements of `x` in row-major order. A condition may also have the shape of `x`:
@@ -214,7 +219,8 @@ template <detail::Dense Condition, detail::Dense X>
 [[nodiscard]] Tensor<detail::value_t<X>> compress(const Condition& condition, const X& x) {
   if (condition.rank() != 1)
     detail::check_shape("compress", "the condition", condition.shape(), x.shape());
-  return detail::taken_flat("compress", x, detail::nonzero_positions("compress", condition));
+  return detail::taken_from_each("compress", detail::raveled(x),
+                                 detail::nonzero_positions("compress", condition), 0);
 }
 
 }  // namespace ops::inline NDVIEW_BUILD

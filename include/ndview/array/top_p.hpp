@@ -106,8 +106,7 @@ namespace ops::inline NDVIEW_BUILD {
 template <detail::Dense X>
 [[nodiscard]] ValuesAndIndices<detail::value_t<X>> top_p(const X& probabilities, double p,
                                                          Index axis = -1) {
-  static_assert(detail::Floating<detail::value_t<X>>,
-                "this operation takes floating-point elements: use cast<float> first");
+  detail::require_floats<detail::value_t<X>>();
   const int along = detail::checked_axis("top_p", probabilities.shape(), axis);
   if (detail::is_nan(p) || p < 0 || p > 1) {
     detail::fail(ErrorKind::argument, "top_p", {"p = ", p, " is not between 0 and 1"});

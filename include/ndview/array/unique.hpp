@@ -14,7 +14,7 @@ namespace ndv {
 
 /// What `unique_all` gives.
 template <Element T>
-struct Unique {
+struct UniqueResult {
   Tensor<T> values;
   Tensor<index_t> indices;  ///< where each value first occurs
   Tensor<index_t> inverse;  ///< for each element or slice of the input, its place in `values`
@@ -34,7 +34,7 @@ bool sorts_before(const T& a, const T& b) {
 
 /// The distinct slices along `axis`, compared element by element in row-major order.
 template <Element T>
-Unique<T> distinct_slices(const char* operation, const TensorView<const T>& x, int axis) {
+UniqueResult<T> distinct_slices(const char* operation, const TensorView<const T>& x, int axis) {
   Shape axis_first{axis};
   for (int other = 0; other < x.rank(); ++other) {
     if (other != axis) axis_first.push_back(other);
@@ -76,7 +76,7 @@ Unique<T> distinct_slices(const char* operation, const TensorView<const T>& x, i
 }
 
 template <Dense X>
-Unique<value_t<X>> distinct_elements(const char* operation, const X& x) {
+UniqueResult<value_t<X>> distinct_elements(const char* operation, const X& x) {
   auto result = distinct_slices<value_t<X>>(operation, raveled(x), 0);
   result.inverse = result.inverse.reshape(x.shape());
   return result;
@@ -101,13 +101,13 @@ template <detail::Dense X>
 
 /// `unique`, with flat positions, counts, and an inverse that has the shape of `x`.
 template <detail::Dense X>
-[[nodiscard]] Unique<detail::value_t<X>> unique_all(const X& x) {
+[[nodiscard]] UniqueResult<detail::value_t<X>> unique_all(const X& x) {
   return detail::distinct_elements("unique_all", x);
 }
 
 /// `unique` along `axis`, with positions on that axis, their inverse, and counts.
 template <detail::Dense X>
-[[nodiscard]] Unique<detail::value_t<X>> unique_all(const X& x, Index axis) {
+[[nodiscard]] UniqueResult<detail::value_t<X>> unique_all(const X& x, Index axis) {
   const int along = detail::checked_axis("unique_all", x.shape(), axis);
   return detail::distinct_slices<detail::value_t<X>>("unique_all", x, along);
 }

@@ -33,7 +33,7 @@ Input<bool> condition_input(const char* operation, const Condition& condition) {
 struct Clip : Vectorised<Formula::clip> {
   template <class T>
   T operator()(T x, T low, T high) const {
-    static_assert(Real<T>, "clip takes real numbers");
+    require_order<T>();
     const T raised = x < low ? low : x;
     return raised > high ? high : raised;
   }

@@ -100,17 +100,6 @@ class AnyTensor : public detail::facade::ViewsOfViews<AnyTensor, AnyView, dynami
   Owner owner_;
 };
 
-namespace detail {
-
-/// A contiguous tensor whose elements are yet to be written.
-inline AnyTensor allocate(const char* operation, DType dtype, const Shape& shape) {
-  if (dtype == DType::string) return allocate<std::string>(operation, shape);
-  const index_t size = checked_size(operation, shape, storage_bytes(operation, dtype));
-  const std::shared_ptr<void> memory = allocate_bytes(packed_bytes(dtype, size));
-  return {AnyView(memory.get(), dtype, shape), memory};
-}
-
-}  // namespace detail
 }  // namespace ndv
 
 template <>

@@ -8,7 +8,7 @@
 #include <string>
 #include <type_traits>
 
-#include "ndview/core/any_tensor.hpp"
+#include "ndview/core/allocate.hpp"
 #include "ndview/core/convert.hpp"
 #include "ndview/core/element_operators.hpp"
 #include "ndview/core/loop_nest.hpp"

@@ -73,9 +73,8 @@ constexpr bool product_exceeds(index_t a, index_t b, index_t limit) {
 /// The most elements of `element_bytes` each that one tensor can address.
 constexpr index_t most_elements(index_t element_bytes) { return PTRDIFF_MAX / element_bytes; }
 
-/// The number of elements of `shape`; an error if an extent is negative or the size overflows.
-inline index_t checked_size(const char* operation, const Shape& shape, index_t element_bytes) {
-  const index_t limit = most_elements(element_bytes);
+/// The number of elements of `shape`; an error if an extent is negative or it is past `limit`.
+inline index_t checked_count(const char* operation, const Shape& shape, index_t limit) {
   index_t nonzero_product = 1;
   for (const index_t extent : shape) {
     if (extent < 0) fail(ErrorKind::shape, operation, {"shape ", shape, " has a negative extent"});
@@ -85,6 +84,11 @@ inline index_t checked_size(const char* operation, const Shape& shape, index_t e
     nonzero_product *= larger(extent, 1);
   }
   return element_count(shape);
+}
+
+/// The same, for elements that must all be addressable.
+inline index_t checked_size(const char* operation, const Shape& shape, index_t element_bytes) {
+  return checked_count(operation, shape, most_elements(element_bytes));
 }
 
 /// The checked row-major layout of `shape`.

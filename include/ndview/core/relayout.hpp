@@ -22,6 +22,13 @@ inline Layout without_axis(const Layout& layout, int axis) {
   return {without_axis(layout.shape, axis), without_axis(layout.strides, axis)};
 }
 
+/// Axes `first` up to `last` of `layout`.
+inline Layout axes_between(const Layout& layout, index_t first, index_t last) {
+  Layout part;
+  for (auto axis = static_cast<int>(first); axis < last; ++axis) part.append_from(layout, axis);
+  return part;
+}
+
 inline Relayout selected(const Layout& layout, index_t axis, index_t index) {
   const int at = checked_axis("select", layout.shape, axis);
   const index_t position = checked_index("select", layout.shape, at, index);

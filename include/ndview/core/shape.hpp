@@ -174,5 +174,16 @@ constexpr index_t element_count(const Shape& shape, int first = 0) {
   return count;
 }
 
+/// The coordinates of the element that is number `flat` in row-major order.
+inline Shape coordinates_of(index_t flat, const Shape& shape) {
+  Shape coordinates = shape;
+  for (int axis = shape.rank() - 1; axis > 0; --axis) {
+    coordinates.data()[axis] = flat % shape.data()[axis];
+    flat /= shape.data()[axis];
+  }
+  if (shape.rank() > 0) coordinates.data()[0] = flat;
+  return coordinates;
+}
+
 }  // namespace detail
 }  // namespace ndv

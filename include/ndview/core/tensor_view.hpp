@@ -230,7 +230,8 @@ class TensorView
   [[nodiscard]] NDVIEW_INLINE T& item() const
     requires may_be_element
   {
-    return element("item", "index every axis first");
+    return element("item",
+                   "index every axis first, or use a function such as add, less or array_equal");
   }
 
   /// A rank-0 view stands for its element.

@@ -6,7 +6,7 @@
 #include <span>
 #include <type_traits>
 
-#include "ndview/core/any_tensor.hpp"
+#include "ndview/core/allocate.hpp"
 
 /// The value of an enumerator, or `no_code` with a release of the library that does not have it.
 #define NDVIEW_CODE_IF_DECLARED(Enum, name)   \

@@ -23,11 +23,6 @@ struct ArgmaxOptions {
 
 namespace detail::inline NDVIEW_BUILD {
 
-template <Dense X>
-constexpr void require_order() {
-  static_assert(Real<value_t<X>>, "complex numbers and strings have no largest: use real elements");
-}
-
 /// A search along one axis, with its arguments checked.
 template <bool Largest, Dense X>
 class Search {
@@ -41,7 +36,7 @@ class Search {
         options_(options),
         axis_(checked_axis(operation, x.shape(), axis)),
         shape_(reduced_shape(x.shape(), axis_, options.keepdims)) {
-    require_order<X>();
+    require_order<T>();
     if (length() == 0)
       fail(ErrorKind::shape, operation, {"axis ", axis, " of shape ", x.shape(), " is empty"});
   }

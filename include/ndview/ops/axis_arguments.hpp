@@ -5,6 +5,7 @@
 
 #include "ndview/core/copy.hpp"
 #include "ndview/core/overlap.hpp"
+#include "ndview/core/requirements.hpp"
 #include "ndview/core/tensor.hpp"
 #include "ndview/ops/engine/calls.hpp"
 

@@ -8,8 +8,8 @@
 #include "ndview/core/convert.hpp"
 #include "ndview/core/copy.hpp"
 #include "ndview/core/packed.hpp"
-#include "ndview/ops/cast_run.hpp"
 #include "ndview/ops/cast_string.hpp"
+#include "ndview/ops/engine/cast_run.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {

@@ -24,5 +24,9 @@ using sum_t = std::conditional_t<
     !std::integral<T>, T,
     std::conditional_t<std::is_signed_v<T> || std::same_as<T, bool>, std::int64_t, std::uint64_t>>;
 
+/// The type of a value between elements, such as their mean.
+template <class T>
+using mean_t = std::conditional_t<std::integral<T>, double, T>;
+
 }  // namespace detail
 }  // namespace ndv

@@ -23,12 +23,6 @@ struct SoftmaxOptions {
 
 namespace detail::inline NDVIEW_BUILD {
 
-template <Dense X>
-constexpr void require_floats() {
-  static_assert(Floating<value_t<X>>,
-                "this operation takes floating-point elements: use cast<float> first");
-}
-
 inline SoftmaxParameters checked_parameters(const char* operation, const SoftmaxOptions& options) {
   const double temperature = options.temperature;
   // By its bits, so that -ffast-math does not assume the answer.
@@ -43,8 +37,8 @@ inline SoftmaxParameters checked_parameters(const char* operation, const Softmax
 template <bool Logarithms, Dense Out, Dense X>
 void write_softmax(const char* operation, const Out& out, const X& x, index_t axis,
                    const SoftmaxOptions& options) {
-  require_floats<X>();
   using T = value_t<X>;
+  require_floats<T>();
   const int along = checked_axis(operation, x.shape(), axis);
   const SoftmaxParameters parameters = checked_parameters(operation, options);
   const AxisOutput values = checked_values<T>(operation, "the output", out, x.shape());
@@ -64,8 +58,8 @@ Tensor<value_t<X>> new_softmax(const char* operation, const X& x, index_t axis,
 template <Dense Out, Dense X>
 void write_logsumexp(const char* operation, const Out& out, const X& x, int axis,
                      const ReduceOptions& options) {
-  require_floats<X>();
   using T = value_t<X>;
+  require_floats<T>();
   const AxisOutput values = checked_values<T>(operation, "the output", out,
                                               reduced_shape(x.shape(), axis, options.keepdims));
   if (x.empty()) return fill(out, -std::numeric_limits<float>::infinity());

@@ -41,7 +41,7 @@ ValuesAndIndices<T> allocate_topk(const char* operation, const Shape& shape, ind
 template <Dense Values, Dense Indices, Dense X, class Engine>
 void pick_best(const char* operation, const Values& values, const Indices& indices, const X& x,
                index_t k, index_t axis, const Executor& executor, const Engine& engine) {
-  require_order<X>();
+  require_order<value_t<X>>();
   const Shape shape = topk_shape(operation, x.shape(), k, axis);
   const AxisOutput to_values = checked_values<value_t<X>>(operation, "values", values, shape);
   const AxisOutput to_indices =
@@ -64,7 +64,7 @@ void write_topk(const char* operation, const Values& values, const Indices& indi
 template <Dense Values, Dense Indices, Dense X>
 void write_softmax_topk(const char* operation, const Values& values, const Indices& indices,
                         const X& x, index_t k, index_t axis, const SoftmaxOptions& options) {
-  require_floats<X>();
+  require_floats<value_t<X>>();
   const SoftmaxParameters parameters = checked_parameters(operation, options);
   // In place, k is the whole axis, and a lane has the same sum once it is sorted.
   pick_best(operation, values, indices, x, k, axis, options.executor, [&](const AxisCall& call) {

@@ -12,23 +12,33 @@
 
 namespace ndv {
 
-/// The work that an `Executor` hands to a parallel-for. It is cheap to copy, and valid until the
-/// parallel-for returns.
-class Task {
+namespace detail::facade {
+
+/// Borrows a function of one argument, so that code which calls it need not be a template.
+template <class Argument>
+class Callback {
  public:
   template <class Body>
-    requires(!std::same_as<Body, Task> && std::invocable<const Body&, index_t>)
-  explicit Task(const Body& body NDVIEW_LIFETIMEBOUND) noexcept
-      : body_(&body), run_([](const void* erased, index_t piece) {
-          (*static_cast<const Body*>(erased))(piece);
+    requires(!std::derived_from<Body, Callback> && std::invocable<const Body&, Argument>)
+  explicit Callback(const Body& body NDVIEW_LIFETIMEBOUND) noexcept
+      : body_(&body), run_([](const void* erased, Argument argument) {
+          (*static_cast<const Body*>(erased))(argument);
         }) {}
 
-  /// Does one piece of the work.
-  void operator()(index_t piece) const { run_(body_, piece); }
+  void operator()(Argument argument) const { run_(body_, argument); }
 
  private:
   const void* body_;
-  void (*run_)(const void*, index_t);
+  void (*run_)(const void*, Argument);
+};
+
+}  // namespace detail::facade
+
+/// The work that an `Executor` hands to a parallel-for: `task(i)` does piece i. It is cheap to
+/// copy, and valid until the parallel-for returns.
+class Task : public detail::facade::Callback<index_t> {
+ public:
+  using Callback::Callback;
 };
 
 /// Runs the pieces of a large operation. Results are bit-identical however they are run.

@@ -21,7 +21,7 @@ class SparseSearch {
         axis_(checked_axis(operation, stored.pattern.shape, axis)),
         length_(stored.pattern.shape[axis_]),
         shape_(reduced_shape(stored.pattern.shape, axis_, options.keepdims)) {
-    require_order<TensorView<T>>();
+    require_order<T>();
     if (length_ > 0 || unstored == Unstored::masked) return;
     fail(ErrorKind::shape, operation,
          {"axis ", axis, " of shape ", stored.pattern.shape, " is empty"});

@@ -1,4 +1,4 @@
-// What the four sparse views have in common, and what their owning forms add.
+// What the four sparse views have in common.
 #pragma once
 
 #include <concepts>
@@ -22,14 +22,6 @@ namespace detail {
 template <class X>
 concept HasOwner = requires(const X& x) { x.owner(); };
 
-template <class X, class View>
-concept OwnerOf = HasOwner<X> && std::convertible_to<const X&, View>;
-
-template <class S>
-void refuse_temporary() {
-  static_assert(never<S>, "a view of a temporary sparse tensor would dangle: keep the tensor");
-}
-
 /// The element type of a view, tensor or container.
 template <class Array>
 using array_element_t = typename decltype(TensorView(std::declval<Array&>()))::element_type;
@@ -52,15 +44,6 @@ bool has_duplicates(const Pattern<I>& pattern) {
     if (places[i].key == places[i - 1].key) return true;
   }
   return false;
-}
-
-/// One owner for the arrays of a sparse tensor.
-template <class... Arrays>
-Owner joint_owner(const Arrays&... arrays) {
-  struct Owners {
-    Owner of[sizeof...(Arrays)];
-  };
-  return std::make_shared<Owners>(Owners{{arrays.owner()...}});
 }
 
 struct SparseAccess;
@@ -186,45 +169,6 @@ class SparseBase {
   friend SparseAccess;
   template <SparseFormat, class, class>
   friend class SparseBase;
-};
-
-/// A sparse view with a share in its arrays. Copying shares them. A named tensor lends its arrays
-/// as views; a temporary one shares them as tensors.
-template <class View>
-class Owning : public View {
- public:
-  /// The entries of `view`, whose arrays `owner` keeps alive.
-  Owning(const View& view, Owner owner) noexcept : View(view), owner_(std::move(owner)) {}
-
-  /// Adds const to the values.
-  template <std::convertible_to<View> Other>
-  Owning(const Owning<Other>& other) noexcept : Owning(other.view(), other.owner()) {}
-
-  // No moves: they would leave behind a view of arrays that it no longer keeps alive.
-  Owning(const Owning&) = default;
-  Owning& operator=(const Owning&) = default;
-  ~Owning() = default;
-
-  /// A view that borrows from this tensor.
-  [[nodiscard]] View view() const noexcept NDVIEW_LIFETIMEBOUND { return *this; }
-
-  /// What keeps the arrays alive.
-  [[nodiscard]] const Owner& owner() const noexcept NDVIEW_LIFETIMEBOUND { return owner_; }
-
-  using View::values;
-  [[nodiscard]] auto values() const&& { return shared(values()); }
-
-  /// As for a view, and sharing the arrays.
-  [[nodiscard]] auto entries() const { return Entries(this->stored_, owner_); }
-
- protected:
-  template <class U, int Rank>
-  [[nodiscard]] Tensor<U, Rank> shared(const TensorView<U, Rank>& array) const {
-    return {array, owner_};
-  }
-
- private:
-  Owner owner_;
 };
 
 }  // namespace facade

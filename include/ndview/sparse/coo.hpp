@@ -1,7 +1,8 @@
 // CooView and Coo: a list of places and values, of any rank.
 #pragma once
 
-#include "ndview/sparse/base.hpp"
+#include "ndview/core/allocate.hpp"
+#include "ndview/sparse/owning.hpp"
 
 namespace ndv {
 

@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 #endif
 
-#include "ndview/core/tensor.hpp"
+#include "ndview/core/allocate.hpp"
 
 namespace ndv::detail {
 

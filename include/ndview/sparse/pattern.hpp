@@ -49,17 +49,6 @@ index_t first_not(index_t first, index_t last, IsBefore is_before) {
   return first;
 }
 
-/// The coordinates of the element that is number `flat` in row-major order.
-inline Shape coordinates_of(index_t flat, const Shape& shape) {
-  Shape coordinates = shape;
-  for (int axis = shape.rank() - 1; axis > 0; --axis) {
-    coordinates.data()[axis] = flat % shape.data()[axis];
-    flat /= shape.data()[axis];
-  }
-  if (shape.rank() > 0) coordinates.data()[0] = flat;
-  return coordinates;
-}
-
 /// What each coordinate counts for in a row-major number over every axis but `skipped`.
 inline Shape row_major_weights(const Shape& shape, int skipped = -1) {
   Shape weights = shape;

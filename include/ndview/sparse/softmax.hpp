@@ -13,7 +13,7 @@ namespace detail::inline NDVIEW_BUILD {
 template <class T>
 int checked_softmax_axis(const char* operation, const Shape& shape, index_t axis,
                          const SoftmaxOptions& options) {
-  require_floats<TensorView<T>>();
+  require_floats<T>();
   checked_parameters(operation, options);
   return checked_axis(operation, shape, axis);
 }

@@ -9,14 +9,7 @@ namespace ndv::detail {
 
 /// The dense size may be far beyond memory, but an element's row-major number must fit `index_t`.
 inline void check_sparse_shape(const char* operation, const Shape& shape) {
-  index_t size = 1;
-  for (const index_t extent : shape) {
-    if (extent < 0) fail(ErrorKind::shape, operation, {"shape ", shape, " has a negative extent"});
-    if (product_exceeds(size, extent, INT64_MAX)) {
-      fail(ErrorKind::overflow, operation, {"the size of shape ", shape, " overflows"});
-    }
-    size *= larger(extent, 1);
-  }
+  checked_count(operation, shape, INT64_MAX);
 }
 
 /// How many blocks of `height` by `width` a matrix has each way; an error unless they tile it.

@@ -15,7 +15,7 @@ Results parts_of(const std::vector<Tensor<T>>& parts) {
 }
 
 template <class T>
-Results parts_of(const Unique<T>& found) {
+Results parts_of(const UniqueResult<T>& found) {
   return {found.values, found.indices, found.inverse, found.counts};
 }
 

@@ -1,4 +1,4 @@
-// The boundary between the array vocabulary and its kernels, as calls.hpp is for the others.
+// The boundary between the array functions and their kernels; ops/engine/calls.hpp says why.
 #pragma once
 
 #include "ndview/kernels/array_jobs.hpp"

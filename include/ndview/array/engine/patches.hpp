@@ -49,19 +49,17 @@ class Patches {
   /// Calls `work(patch)` for every patch.
   template <std::invocable<const Patch<N>&> Work>
   void run(const Executor& executor, const Work& work) const {
-    run(executor, &work, [](const void* erased, const Patch<N>& patch) {
-      (*static_cast<const Work*>(erased))(patch);
-    });
+    run_patches(executor, facade::Callback<const Patch<N>&>(work));
   }
 
  private:
   /// The fewest elements that are worth waking a thread for.
   static constexpr index_t grain = 65536;
 
-  NDVIEW_NOINLINE void run(const Executor& executor, const void* work,
-                           void (*call)(const void*, const Patch<N>&)) const {
+  NDVIEW_NOINLINE void run_patches(const Executor& executor,
+                                   facade::Callback<const Patch<N>&> work) const {
     if (outer_.depth() == 0 && rows_.extent * run_.extent <= grain) {
-      return call(work, {{}, rows_, run_});
+      return work({{}, rows_, run_});
     }
     const index_t width = smaller(run_.extent, grain);
     const index_t height = smaller(rows_.extent, grain / width);
@@ -77,7 +75,7 @@ class Patches {
                        {smaller(height, rows_.extent - row), rows_.stride},
                        {smaller(width, run_.extent - column), run_.stride}};
         for (int view = 0; view < N; ++view) patch.start.of[view] = patch.offset(view, row, column);
-        call(work, patch);
+        work(patch);
       }
     };
     executor(divide_up(patches, per_task), Task(run_task));

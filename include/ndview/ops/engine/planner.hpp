@@ -66,24 +66,22 @@ class Plan {
   /// Calls `work(planned_panel)` for every panel.
   template <std::invocable<const PlannedPanel&> Work>
   void run(const Executor& executor, const Work& work) const {
-    run(executor, &work, [](const void* erased, const PlannedPanel& panel) {
-      (*static_cast<const Work*>(erased))(panel);
-    });
+    run_panels(executor, facade::Callback<const PlannedPanel&>(work));
   }
 
  private:
   /// The fewest elements that are worth waking a thread for.
   static constexpr index_t grain = 65536;
 
-  NDVIEW_NOINLINE void run(const Executor& executor, const void* work,
-                           void (*call)(const void*, const PlannedPanel&)) const {
+  NDVIEW_NOINLINE void run_panels(const Executor& executor,
+                                  facade::Callback<const PlannedPanel&> work) const {
     const index_t panels = outer_.turns() * block_cuts_ * width_cuts_;
-    if (panels == 1) return call(work, panel(Offsets<3>(), 0, 0));
+    if (panels == 1) return work(panel(Offsets<3>(), 0, 0));
     const index_t per_task = divide_up(panels, larger(1, size_ / grain));
     const auto run_task = [&](index_t task) {
       for (index_t p = task * per_task; p < smaller((task + 1) * per_task, panels); ++p) {
         const index_t row = p / width_cuts_;
-        call(work, panel(outer_.offsets_at(row / block_cuts_), row % block_cuts_, p % width_cuts_));
+        work(panel(outer_.offsets_at(row / block_cuts_), row % block_cuts_, p % width_cuts_));
       }
     };
     executor(divide_up(panels, per_task), Task(run_task));

@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include "ndview/kernels/panel.hpp"
-#include "ndview/ops/cast_run.hpp"
+#include "ndview/ops/engine/cast_run.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 
