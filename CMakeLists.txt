@@ -1,21 +1,34 @@
 cmake_minimum_required(VERSION 3.21)
-project(ndview VERSION 0.1.0 LANGUAGES CXX
+# A VERSION here would become the version of a parent project that states none.
+project(ndview LANGUAGES CXX
         DESCRIPTION "Header-only N-dimensional tensor views with SIMD softmax, argmax and top-k")
-
-option(NDVIEW_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(NDVIEW_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
-option(NDVIEW_BUILD_BENCH "Build the benchmarks" OFF)
 
 include(cmake/dependencies.cmake)
 ndview_require_xsimd()
 
 add_library(ndview INTERFACE)
 add_library(ndview::ndview ALIAS ndview)
-target_include_directories(ndview INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(ndview INTERFACE cxx_std_20)
-target_link_libraries(ndview INTERFACE xsimd)
+target_include_directories(ndview INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_include_directories(ndview SYSTEM INTERFACE "$<BUILD_INTERFACE:${ndview_xsimd_includes}>")
+include(cmake/compiled_target.cmake)
 
-# From here on, settings reach only our own tests, examples and benchmarks.
+# A parent project sees no option of ours, and its warnings pass our headers by.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  target_include_directories(ndview SYSTEM INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  if(NDVIEW_INSTALL)
+    include(cmake/install.cmake)
+  endif()
+  return()
+endif()
+
+include(cmake/install.cmake)
+include(cmake/packages.cmake)
+
+option(NDVIEW_BUILD_TESTS "Build the tests" OFF)
+option(NDVIEW_BUILD_EXAMPLES "Build the examples" OFF)
+option(NDVIEW_BUILD_BENCH "Build the benchmarks" OFF)
+
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 if(MSVC)

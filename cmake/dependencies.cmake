@@ -1,22 +1,21 @@
 # Each dependency comes from the system if it is there, and from a pinned release otherwise.
-include(FetchContent)
 
+# ndview_fetch(NAME REPOSITORY TAG [FETCHCONTENT ARGUMENT...])
 macro(ndview_fetch name repository tag)
-  message(STATUS "ndview: ${name} is not installed, so fetching ${tag}")
-  FetchContent_Declare(${name} GIT_REPOSITORY ${repository} GIT_TAG ${tag} GIT_SHALLOW TRUE)
+  message(STATUS "ndview: fetching ${repository} at ${tag}, since it is not installed")
+  # Not before it is needed, because including it adds to the cache.
+  include(FetchContent)
+  FetchContent_Declare(${name} GIT_REPOSITORY ${repository} GIT_TAG ${tag} GIT_SHALLOW TRUE ${ARGN})
   FetchContent_MakeAvailable(${name})
 endmacro()
 
+# Sets ndview_xsimd_includes, and ndview_xsimd_SOURCE_DIR if xsimd had to be fetched.
 macro(ndview_require_xsimd)
-  if(NOT TARGET xsimd)
-    # No version is asked for: xsimd's version file refuses every other major release.
-    find_package(xsimd QUIET)
-    if(NOT xsimd_FOUND OR xsimd_VERSION VERSION_LESS 8.1)
-      ndview_fetch(xsimd https://github.com/xtensor-stack/xsimd.git 14.2.0)
-    elseif(NOT TARGET xtl)
-      # Debian's package names xtl without finding it, which would reach the linker as -lxtl.
-      set_property(TARGET xsimd PROPERTY INTERFACE_LINK_LIBRARIES "")
-    endif()
+  include(${PROJECT_SOURCE_DIR}/cmake/find_xsimd.cmake)
+  if(NOT ndview_xsimd_includes)
+    # Naming a folder with no CMakeLists.txt keeps xsimd's options and install rules out.
+    ndview_fetch(ndview_xsimd https://github.com/xtensor-stack/xsimd.git 14.2.0 SOURCE_SUBDIR include)
+    set(ndview_xsimd_includes ${ndview_xsimd_SOURCE_DIR}/include)
   endif()
 endmacro()
 
