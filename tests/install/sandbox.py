@@ -130,8 +130,9 @@ class Sandbox(unittest.TestCase):
         self.assertEqual(ours.keys(), theirs.keys())
         self.assertEqual(ours["bystander"], theirs["bystander"])
         self.assertLessEqual(set(theirs["main"]), set(ours["main"]))
-        self.assertEqual(set(ours["main"]) - set(theirs["main"]) - {str(XSIMD_HEADERS.parent)},
-                         {"-isystem", str(headers), "-std=gnu++20"})
+        unless_default = {str(XSIMD_HEADERS.parent), "-std=gnu++20"}
+        self.assertEqual(set(ours["main"]) - set(theirs["main"]) - unless_default,
+                         {"-isystem", str(headers)})
 
         def cache(folder):
             text = (folder / "CMakeCache.txt").read_text().replace(str(folder), "")

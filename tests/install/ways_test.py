@@ -68,6 +68,14 @@ class AddSubdirectory(Sandbox):
         self.check_build(build)
         self.check_nothing_leaks(build, self.source / "include", SUBPROJECT_CACHE)
 
+    def test_optimises_the_compiled_kernels_in_a_debug_build(self):
+        # The launcher fails at once, so the command is printed and nothing is compiled.
+        build = self.configure("add_subdirectory", LINK="ndview::compiled", CMAKE_BUILD_TYPE="Debug",
+                               CMAKE_CXX_COMPILER_LAUNCHER="false")
+        said = self.call(CMAKE, "--build", build, "--target", "ndview_compiled", "--verbose", fails=True)
+        self.assertIn(" -O2 ", said)
+        self.assertNotIn("-O2", self.compile_commands(build)["main"])
+
     def test_installs_with_its_parent_when_asked(self):
         build = self.configure("add_subdirectory", NDVIEW_INSTALL="ON", EXPORT_LIBRARY="ON")
         self.call(CMAKE, "--install", build, "--prefix", self.root / "prefix")
