@@ -26,8 +26,11 @@ VERSION = f"{MAJOR}.{MINOR}.{PATCH}"
 # The headers are quiet under the first through a plain -I, and under the second as system headers.
 COMMON_WARNINGS = """-Werror -Wall -Wextra -Wpedantic -Wconversion -Wold-style-cast -Wundef
     -Wcast-align -Wcast-qual -Wnon-virtual-dtor -Wzero-as-null-pointer-constant""".split()
-STRICT_WARNINGS = COMMON_WARNINGS + """-Wshadow -Wsign-conversion -Wdouble-promotion -Wfloat-equal
+STRICT_WARNINGS = (
+    COMMON_WARNINGS
+    + """-Wshadow -Wsign-conversion -Wdouble-promotion -Wfloat-equal
     -Wformat=2 -Wswitch-enum""".split()
+)
 
 
 def widest_target():
@@ -62,8 +65,14 @@ class Sandbox(unittest.TestCase):
     def call(self, *command, fails=False, **variables):
         """Returns what the command prints. Git reaches only local repositories."""
         environment = {**os.environ, "GIT_ALLOW_PROTOCOL": "file", "NDVIEW_SIMD": "", **variables}
-        result = subprocess.run(command, cwd=self.root, env=environment, text=True,
-                                stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        result = subprocess.run(
+            command,
+            cwd=self.root,
+            env=environment,
+            text=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
         self.assertEqual(result.returncode != 0, fails, f"{command}\n{result.stdout}")
         return result.stdout
 
@@ -85,14 +94,18 @@ class Sandbox(unittest.TestCase):
 
     def configure(self, way, name="build", **variables):
         """Configures the user's project, and returns its build folder."""
-        self.cmake(self.consumer, name, **{
-            "WAY": way,
-            "LINK": "ndview::ndview",
-            "SOURCE": self.source,
-            "CMAKE_CXX_FLAGS": " ".join(STRICT_WARNINGS),
-            "CMAKE_EXPORT_COMPILE_COMMANDS": "ON",
-            **variables,
-        })
+        self.cmake(
+            self.consumer,
+            name,
+            **{
+                "WAY": way,
+                "LINK": "ndview::ndview",
+                "SOURCE": self.source,
+                "CMAKE_CXX_FLAGS": " ".join(STRICT_WARNINGS),
+                "CMAKE_EXPORT_COMPILE_COMMANDS": "ON",
+                **variables,
+            },
+        )
         return self.root / name
 
     def check_build(self, build):
@@ -100,13 +113,17 @@ class Sandbox(unittest.TestCase):
         self.check_program(build / "main")
 
     def check_compile(self, *arguments):
-        self.call(os.environ["CXX"], "-std=c++20", *arguments, self.consumer / "main.cpp", "-o", "main")
+        self.call(
+            os.environ["CXX"], "-std=c++20", *arguments, self.consumer / "main.cpp", "-o", "main"
+        )
         self.check_program(self.root / "main")
 
     def check_program(self, program):
         # e^3 / (e + e^2 + e^3) and e^5 / (e^5 + 2)
-        expected = (r"\Alabel 2 score 0\.6652\nlabel 0 score 0\.9867\n"
-                    rf"version {MAJOR * 10000 + MINOR * 100 + PATCH} target ")
+        expected = (
+            r"\Alabel 2 score 0\.6652\nlabel 0 score 0\.9867\n"
+            rf"version {MAJOR * 10000 + MINOR * 100 + PATCH} target "
+        )
         self.assertRegex(self.call(program), expected + widest_target())
         if platform.machine() == "x86_64":
             self.assertRegex(self.call(program, NDVIEW_SIMD="sse2"), expected + "sse2")
@@ -131,14 +148,18 @@ class Sandbox(unittest.TestCase):
         self.assertEqual(ours["bystander"], theirs["bystander"])
         self.assertLessEqual(set(theirs["main"]), set(ours["main"]))
         unless_default = {str(XSIMD_HEADERS.parent), "-std=gnu++20"}
-        self.assertEqual(set(ours["main"]) - set(theirs["main"]) - unless_default,
-                         {"-isystem", str(headers)})
+        self.assertEqual(
+            set(ours["main"]) - set(theirs["main"]) - unless_default, {"-isystem", str(headers)}
+        )
 
         def cache(folder):
             text = (folder / "CMakeCache.txt").read_text().replace(str(folder), "")
             entries = re.findall(r"^(\w+):(\w+)=(.*)", text, re.MULTILINE)
-            return {(name, value) for name, kind, value in entries
-                    if kind != "INTERNAL" and name not in ("WAY", "LINK", "SOURCE")}
+            return {
+                (name, value)
+                for name, kind, value in entries
+                if kind != "INTERNAL" and name not in ("WAY", "LINK", "SOURCE")
+            }
 
         for name, _ in cache(build) ^ cache(control):
             self.assertRegex(name, rf"^({new_in_cache})$")

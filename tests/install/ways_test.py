@@ -4,8 +4,19 @@ import shutil
 import sys
 import unittest
 
-from sandbox import (CHECKOUT, CMAKE, COMMON_WARNINGS, MAJOR, MINOR, PATCH, STRICT_WARNINGS, VERSION,
-                     XSIMD_HEADERS, Sandbox, files_under)
+from sandbox import (
+    CHECKOUT,
+    CMAKE,
+    COMMON_WARNINGS,
+    MAJOR,
+    MINOR,
+    PATCH,
+    STRICT_WARNINGS,
+    VERSION,
+    XSIMD_HEADERS,
+    Sandbox,
+    files_under,
+)
 
 # What project() records for any subproject.
 SUBPROJECT_CACHE = "ndview_(SOURCE_DIR|BINARY_DIR|IS_TOP_LEVEL)"
@@ -20,8 +31,14 @@ class FindPackage(Sandbox):
         return self.configure("find_package", CMAKE_PREFIX_PATH=self.prefix, **variables)
 
     def refusal(self, **variables):
-        return self.cmake(self.consumer, "build", fails=True, WAY="find_package",
-                          CMAKE_PREFIX_PATH=self.prefix, **variables)
+        return self.cmake(
+            self.consumer,
+            "build",
+            fails=True,
+            WAY="find_package",
+            CMAKE_PREFIX_PATH=self.prefix,
+            **variables,
+        )
 
     def test_builds_from_a_moved_prefix_and_leaks_nothing(self):
         self.assertEqual(files_under(self.prefix / "include"), files_under(CHECKOUT / "include"))
@@ -30,15 +47,22 @@ class FindPackage(Sandbox):
         self.check_nothing_leaks(build, self.prefix / "include", "ndview_DIR|CMAKE_PREFIX_PATH")
 
     def test_compiled_target_beside_the_users_xsimd(self):
-        build = self.find(LINK="ndview::compiled", OWN_XSIMD="ON", EXPORT_LIBRARY="ON",
-                          CMAKE_BUILD_TYPE="Release", CMAKE_CXX_FLAGS_RELEASE="-O0")
+        build = self.find(
+            LINK="ndview::compiled",
+            OWN_XSIMD="ON",
+            EXPORT_LIBRARY="ON",
+            CMAKE_BUILD_TYPE="Release",
+            CMAKE_CXX_FLAGS_RELEASE="-O0",
+        )
         self.assertIn("-DNDVIEW_SEPARATE_COMPILATION", self.compile_commands(build)["main"])
         self.check_build(build)
 
     def test_serves_earlier_versions_only(self):
         self.find(WANTED_VERSION=f"{VERSION};EXACT")
         self.find(WANTED_VERSION="0.0.1")
-        self.assertIn(f"version: {VERSION}", self.refusal(WANTED_VERSION=f"{MAJOR}.{MINOR}.{PATCH + 1}"))
+        self.assertIn(
+            f"version: {VERSION}", self.refusal(WANTED_VERSION=f"{MAJOR}.{MINOR}.{PATCH + 1}")
+        )
 
     def test_serves_any_architecture(self):
         script = self.root / "ask.cmake"
@@ -70,9 +94,15 @@ class AddSubdirectory(Sandbox):
 
     def test_optimises_the_compiled_kernels_in_a_debug_build(self):
         # The launcher fails at once, so the command is printed and nothing is compiled.
-        build = self.configure("add_subdirectory", LINK="ndview::compiled", CMAKE_BUILD_TYPE="Debug",
-                               CMAKE_CXX_COMPILER_LAUNCHER="false")
-        said = self.call(CMAKE, "--build", build, "--target", "ndview_compiled", "--verbose", fails=True)
+        build = self.configure(
+            "add_subdirectory",
+            LINK="ndview::compiled",
+            CMAKE_BUILD_TYPE="Debug",
+            CMAKE_CXX_COMPILER_LAUNCHER="false",
+        )
+        said = self.call(
+            CMAKE, "--build", build, "--target", "ndview_compiled", "--verbose", fails=True
+        )
         self.assertIn(" -O2 ", said)
         self.assertNotIn("-O2", self.compile_commands(build)["main"])
 
@@ -84,14 +114,25 @@ class AddSubdirectory(Sandbox):
 
 class FetchContent(Sandbox):
     def test_builds_and_leaks_nothing(self):
-        git = ["git", "-C", self.source, "-c", "user.name=Test", "-c", "user.email=test@example.org"]
+        git = [
+            "git",
+            "-C",
+            self.source,
+            "-c",
+            "user.name=Test",
+            "-c",
+            "user.email=test@example.org",
+        ]
         self.call(*git, "init", "--initial-branch=main")
         self.call(*git, "add", ".")
         self.call(*git, "commit", "--no-gpg-sign", "--message=Release")
         build = self.configure("FetchContent", SOURCE=self.source.as_uri())
         self.check_build(build)
-        self.check_nothing_leaks(build, build / "_deps/ndview-src/include",
-                                 rf"{SUBPROJECT_CACHE}|FETCHCONTENT_\w+|GIT_EXECUTABLE")
+        self.check_nothing_leaks(
+            build,
+            build / "_deps/ndview-src/include",
+            rf"{SUBPROJECT_CACHE}|FETCHCONTENT_\w+|GIT_EXECUTABLE",
+        )
 
 
 class FetchedXsimd(Sandbox):
@@ -102,13 +143,19 @@ class FetchedXsimd(Sandbox):
         self.xsimd = self.root / "xsimd"
         shutil.copytree(XSIMD_HEADERS, self.xsimd / "include/xsimd")
         (self.xsimd / "LICENSE").write_text("xsimd's licence")
-        (self.xsimd / "CMakeLists.txt").write_text('message(FATAL_ERROR "only the headers are wanted")')
-        self.fetching = {"CMAKE_DISABLE_FIND_PACKAGE_xsimd": "ON",
-                         "FETCHCONTENT_SOURCE_DIR_NDVIEW_XSIMD": self.xsimd}
+        (self.xsimd / "CMakeLists.txt").write_text(
+            'message(FATAL_ERROR "only the headers are wanted")'
+        )
+        self.fetching = {
+            "CMAKE_DISABLE_FIND_PACKAGE_xsimd": "ON",
+            "FETCHCONTENT_SOURCE_DIR_NDVIEW_XSIMD": self.xsimd,
+        }
 
     def test_a_subproject_uses_it_and_installs_nothing(self):
         build = self.configure("add_subdirectory", **self.fetching)
-        self.assertIn(f"-isystem {self.xsimd}/include", " ".join(self.compile_commands(build)["main"]))
+        self.assertIn(
+            f"-isystem {self.xsimd}/include", " ".join(self.compile_commands(build)["main"])
+        )
         self.check_installs_nothing(build)
 
     def test_an_installation_brings_it_along(self):
@@ -122,8 +169,9 @@ class FetchedXsimd(Sandbox):
         folders = [(self.root / flag[2:]).resolve() for flag in self.pkg_config(prefix, "--cflags")]
         self.assertEqual(folders, [prefix / "include", bundled])
 
-        build = self.configure("find_package", CMAKE_PREFIX_PATH=prefix,
-                               CMAKE_DISABLE_FIND_PACKAGE_xsimd="ON")
+        build = self.configure(
+            "find_package", CMAKE_PREFIX_PATH=prefix, CMAKE_DISABLE_FIND_PACKAGE_xsimd="ON"
+        )
         self.assertIn(str(bundled), self.compile_commands(build)["main"])
         self.check_build(build)
 
@@ -131,7 +179,9 @@ class FetchedXsimd(Sandbox):
 class CPack(Sandbox):
     def pack(self, generator):
         self.cmake(self.source, "packager")
-        self.call(CMAKE.with_name("cpack"), "--config", "packager/CPackConfig.cmake", "-G", generator)
+        self.call(
+            CMAKE.with_name("cpack"), "--config", "packager/CPackConfig.cmake", "-G", generator
+        )
         shutil.rmtree(self.source)
 
     def check_prefix(self, prefix):
@@ -148,8 +198,10 @@ class CPack(Sandbox):
         self.pack("DEB")
         package = f"libndview-dev_{VERSION}_all.deb"
         fields = self.call("dpkg-deb", "--field", package, "Version", "Architecture", "Depends")
-        self.assertEqual(fields.splitlines(),
-                         [f"Version: {VERSION}", "Architecture: all", "Depends: libxsimd-dev (>= 8.1)"])
+        self.assertEqual(
+            fields.splitlines(),
+            [f"Version: {VERSION}", "Architecture: all", "Depends: libxsimd-dev (>= 8.1)"],
+        )
         self.call("dpkg-deb", "--extract", package, "unpacked")
         self.check_prefix(self.root / "unpacked/usr")
 
