@@ -9,3 +9,4 @@
 #include "ndview/core/print.hpp"
 #include "ndview/core/tensor.hpp"
 #include "ndview/core/tensor_view.hpp"
+#include "ndview/version.hpp"
