@@ -110,6 +110,26 @@ TYPED_TEST(Softmax, MeetsItsBoundOnLanesLongerThanATile) {
   }
 }
 
+TYPED_TEST(Softmax, HandlesSpecialValuesInLanesLongerThanATile) {
+  Random& random = this->random_;
+  constexpr index_t length = 4200;
+  const Logits normal = normal_logits(random);
+  // Each lane has its own case: at an odd place, an even one, in the last few, and everywhere.
+  const Logits logits = [&](index_t i) {
+    const index_t lane = i / length;
+    const index_t place = std::array<index_t, 5>{77, 2000, length - 1, 13,
+                                                 i % length}[static_cast<std::size_t>(lane)];
+    return i % length == place
+               ? std::array{-nan, inf, nan, 300.0, -inf}[static_cast<std::size_t>(lane)]
+           : i % 3 == 0 ? -inf
+                        : normal(i);
+  };
+  for (const bool zeroed : {false, true}) {
+    check_softmaxes<TypeParam>({{5, length}, 1}, logits, random,
+                               {.temperature = zeroed ? 0.5 : 1, .masked_rows_to_zero = zeroed});
+  }
+}
+
 TEST(SoftmaxEdges, SpecialValueAtEveryPosition) {
   Random random(1);
   for (const index_t length : {1, 2, 3, 5, 8, 15, 16, 17, 33, 70}) {
@@ -134,6 +154,8 @@ TEST(SoftmaxEdges, MaximumThatKeepsRisingOrFalling) {
     check_softmaxes<float>({{20000}, 0}, ramp, random);
     check_softmaxes<double>({{6000, 2}, 0, Arrangement::scrambled}, ramp, random);
   }
+  check_softmaxes<bfloat16>(
+      {{70001}, 0}, [](index_t i) { return 1e-4 * static_cast<double>(i); }, random);
 }
 
 TEST(SoftmaxEdges, EightBitFloatsRoundOnce) {

@@ -46,11 +46,17 @@ NDVIEW_INLINE Vec<float> load_half(const From* in) {
   }
 }
 
-/// `bits` without its lowest `Dropped`, rounded to nearest, ties to even.
+/// `bits`, with those above the lowest `Dropped` rounded to nearest, ties to even.
+template <int Dropped>
+NDVIEW_INLINE Words rounded_above(Words bits) {
+  const Words odd = shift_right<Dropped>(bits) & words(1);
+  return bits + words((1 << (Dropped - 1)) - 1) + odd;
+}
+
+/// The same, without the lowest.
 template <int Dropped>
 NDVIEW_INLINE Words rounded_off(Words bits) {
-  const Words odd = shift_right<Dropped>(bits) & words(1);
-  return shift_right<Dropped>(bits + words((1 << (Dropped - 1)) - 1) + odd);
+  return shift_right<Dropped>(rounded_above<Dropped>(bits));
 }
 
 template <HalfBits To>

@@ -5,6 +5,7 @@
 #include "ndview/kernels/softmax_steps.inl"
 #include "ndview/kernels/softmax_rows.inl"
 #include "ndview/kernels/softmax_long_rows.inl"
+#include "ndview/kernels/softmax_half_rows.inl"
 #include "ndview/kernels/softmax_short_rows.inl"
 #include "ndview/kernels/softmax_columns.inl"
 // clang-format on

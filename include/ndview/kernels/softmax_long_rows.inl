@@ -1,14 +1,13 @@
 // softmax along contiguous lanes that outgrow the first-level cache.
 
-/// Turns two vectors of a measured row into their results.
-template <SoftmaxForm Form, FloatLane F>
-NDVIEW_INLINE void finish_pair(Vec<F> (&x)[2], Vec<F> maximum, Vec<F> normaliser,
+/// Turns a few vectors of a measured row into their results.
+template <SoftmaxForm Form, FloatLane F, int... I>
+NDVIEW_INLINE void finish_each(std::integer_sequence<int, I...> /*vectors*/,
+                               Vec<F> (&x)[sizeof...(I)], Vec<F> maximum, Vec<F> normaliser,
                                const ExpScale<F>& scale) {
-  x[0] = opaque(x[0] - maximum);
-  x[1] = opaque(x[1] - maximum);
+  ((x[I] = opaque(x[I] - maximum)), ...);
   if constexpr (Form == SoftmaxForm::probabilities) exp_nonpositive(x, scale);
-  x[0] = normalised<Form>(x[0], normaliser, scale.inverse_temperature);
-  x[1] = normalised<Form>(x[1], normaliser, scale.inverse_temperature);
+  ((x[I] = normalised<Form>(x[I], normaliser, scale.inverse_temperature)), ...);
 }
 
 /// Writes a measured row straight to memory. Exponentiating it again costs less than fetching the
@@ -23,7 +22,7 @@ NDVIEW_NOINLINE void stream_row(F* out, const F* in, index_t length, F maximum, 
   const index_t end = length - (length - start) % (4 * w);
   for (index_t i = start; i < end; i += 2 * w) {
     Vec<F> x[] = {load(in + i), load(in + i + w)};
-    finish_pair<Form>(x, splat(maximum), by, scale);
+    finish_each<Form>(vectors<2>, x, splat(maximum), by, scale);
     stream(out + i, x[0]);
     stream(out + i + w, x[1]);
   }
@@ -33,24 +32,6 @@ NDVIEW_NOINLINE void stream_row(F* out, const F* in, index_t length, F maximum, 
     row_exponentials<Form>(out + edge, in + edge, count, maximum, scale, {0, 0});
     finish_row<Form>(out + edge, in + edge, count, maximum, normaliser, scale.inverse_temperature);
   }
-}
-
-/// Finishes a measured row of 16-bit floats, up to its last two whole vectors, without a tile
-/// between the conversions. Returns how many elements that was.
-template <SoftmaxForm Form, HalfBits Half>
-index_t finish_half_row(Half* out, const Half* in, index_t length, float maximum, float sum,
-                        const SoftmaxSettings<float>& settings) {
-  constexpr index_t w = lanes<float>;
-  const ExpScale<float> scale = settings.scale;
-  const Vec<float> by = normaliser<Form>(splat(sum), settings);
-  index_t i = 0;
-  for (; i + 2 * w <= length; i += 2 * w) {
-    Vec<float> x[] = {load_half(in + i), load_half(in + i + w)};
-    finish_pair<Form>(x, splat(maximum), by, scale);
-    store_half(out + i, x[0]);
-    store_half(out + i + w, x[1]);
-  }
-  return i;
 }
 
 /// A long row is read from memory once. Each piece is exponentiated against the maximum so far,

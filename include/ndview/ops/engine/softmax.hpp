@@ -71,6 +71,8 @@ class SoftmaxEngine {
   }
 
  private:
+  using Half = CastLane<T>;
+
   /// Very long columns are measured piece by piece, each against its own maximum: elements far
   /// below the true one could make up most of the sum, and bring in the rounding of their distance
   /// from it.
@@ -94,7 +96,14 @@ class SoftmaxEngine {
     if (piece >= shape.length)
       return through_tile(shape, in, nullptr, SoftmaxPasses::measure, totals);
     LaneTotal lanes[most_split_lanes];
-    for (index_t row = 0; row < shape.length; row += piece) {
+    index_t row = 0;
+    if constexpr (HalfBits<Half>) {
+      if (shape.width == 1 && in.steps.axis == 1) {
+        row = NDVIEW_DISPATCH(measure_half_row<Half>)(
+            lanes[0], reinterpret_cast<const Half*>(in.data), shape.length, settings_.scale);
+      }
+    }
+    for (; row < shape.length; row += piece) {
       through_tile({1, smaller(piece, shape.length - row), shape.width}, in.from(0, row, 0),
                    nullptr, SoftmaxPasses::measure, totals);
       for (index_t c = 0; c < shape.width; ++c) {
@@ -118,12 +127,13 @@ class SoftmaxEngine {
     for_each_part(shape, tile, [&](index_t block, index_t column, const PanelShape& part) {
       index_t row = 0;
       if (is_split) measure_staged(part, tile.length, in.from(block, 0, column), totals);
-      if constexpr (HalfBits<CastLane<T>>) {
-        if (is_split && in.steps.axis == 1 && out.steps.axis == 1 && part.width == 1) {
-          row = NDVIEW_DISPATCH(finish_half_row<Form, CastLane<T>>)(
-              reinterpret_cast<CastLane<T>*>(out.at(block, 0, column)),
-              reinterpret_cast<const CastLane<T>*>(in.at(block, 0, column)), part.length,
-              totals.maxima[0], totals.sums[0], settings_);
+      if constexpr (HalfBits<Half>) {
+        const bool is_row = part.width == 1 && in.steps.axis == 1 && out.steps.axis == 1;
+        if (is_split && is_row && !is_nan(totals.sums[0]) && totals.sums[0] > 0) {
+          row = NDVIEW_DISPATCH(finish_half_row<Form, Half>)(
+              reinterpret_cast<Half*>(out.at(block, 0, column)),
+              reinterpret_cast<const Half*>(in.at(block, 0, column)), part.length, totals.maxima[0],
+              totals.sums[0], settings_);
         }
       }
       for (; row < part.length; row += tile.length) {
