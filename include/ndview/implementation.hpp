@@ -41,6 +41,10 @@ namespace ndv::detail::inline NDVIEW_BUILD {
   template void run_formula<Formula::name, double>(const VectorJob&)
 
 #define NDVIEW_COMPILE_COMPARISON(K) template void run_comparison<K>(const VectorJob&, Relation, K)
+
+#define NDVIEW_COMPILE_INTEGER(K)                   \
+  template void run_extremes(const FoldJob<K>&, K); \
+  NDVIEW_COMPILE_COMPARISON(K)
 // NOLINTEND(bugprone-macro-parentheses)
 
 NDVIEW_COMPILE_FLOAT_CASTS(float16);
@@ -85,10 +89,10 @@ NDVIEW_COMPILE_FORMULA(dequantize);
 
 NDVIEW_COMPILE_COMPARISON(float);
 NDVIEW_COMPILE_COMPARISON(double);
-NDVIEW_COMPILE_COMPARISON(std::int8_t);
-NDVIEW_COMPILE_COMPARISON(std::int16_t);
-NDVIEW_COMPILE_COMPARISON(std::int32_t);
-NDVIEW_COMPILE_COMPARISON(std::int64_t);
+NDVIEW_COMPILE_INTEGER(std::int8_t);
+NDVIEW_COMPILE_INTEGER(std::int16_t);
+NDVIEW_COMPILE_INTEGER(std::int32_t);
+NDVIEW_COMPILE_INTEGER(std::int64_t);
 
 template void run_formula<Formula::quantize, float, std::int8_t>(const VectorJob&);
 template void run_formula<Formula::quantize, float, std::uint8_t>(const VectorJob&);
@@ -101,6 +105,7 @@ template index_t run_list_flags(index_t*, const bool*, index_t);
 
 #undef NDVIEW_COMPILE_FORMULA
 #undef NDVIEW_COMPILE_COMPARISON
+#undef NDVIEW_COMPILE_INTEGER
 #undef NDVIEW_COMPILE_ORDERED
 #undef NDVIEW_COMPILE_FLOATING
 #undef NDVIEW_COMPILE_CAST

@@ -49,15 +49,6 @@ auto matrix_at(const Tensor<N>& x, index_t offset) {
 /// The axes before the last two.
 inline Layout batch_of(const Layout& layout) { return axes_between(layout, 0, layout.rank() - 2); }
 
-template <class T, class N>
-Tensor<T> converted_back(const Tensor<N>& result) {
-  if constexpr (std::same_as<T, N>) {
-    return result;
-  } else {
-    return cast<T>(result);
-  }
-}
-
 /// Refuses operands unless the rows of `a` are as long as the columns of `b`.
 inline void check_multipliable(const char* operation, const Shape& a, const Shape& b) {
   if (a.empty() || b.empty() || a[-1] != b[b.rank() == 1 ? 0 : -2]) {
@@ -92,7 +83,7 @@ Tensor<T> matrix_product(const char* operation, const TensorView<const T>& a,
   }
   if (a.rank() == 1) product = product.squeeze(-2);
   if (b.rank() == 1) product = product.squeeze(-1);
-  return converted_back<T>(product);
+  return in_type<T>(product);
 }
 
 template <Dense A, Dense B>
@@ -170,7 +161,7 @@ template <detail::Dense X>
     }
     detail::matrix_at(result, offset) = factors.inverse();
   }
-  return detail::converted_back<T>(result);
+  return detail::in_type<T>(result);
 }
 
 }  // namespace ops::inline NDVIEW_BUILD

@@ -26,6 +26,7 @@
 #include "ndview/array/top_p.hpp"
 #include "ndview/array/unique.hpp"
 #include "ndview/array/unravel.hpp"
+#include "ndview/array/vecdot.hpp"
 #include "ndview/array/where.hpp"
 #include "ndview/io/npy.hpp"
 #include "ndview/ops/argmax.hpp"

@@ -42,6 +42,27 @@ TEST(Reductions, HoldForEveryLengthAndLayout) {
   for_each_layout(expect_reduces<std::uint8_t>);
 }
 
+template <class T>
+void expect_finds_extremes() {
+  constexpr T lowest = std::numeric_limits<T>::lowest();
+  constexpr T highest = (std::numeric_limits<T>::max)();
+  for (index_t at = 0; at < 7 * 70; at += 3) {
+    const auto x = full<T>({7, 70}, highest / 2);
+    x.data()[at] = highest;
+    x.data()[7 * 70 - 1 - at] = lowest;
+    ASSERT_TRUE(amax(x) == highest && amin(x) == lowest) << at;
+    ASSERT_EQ(listed(flatnonzero(equal(amax(x, 0), highest))), std::vector{at % 70});
+    ASSERT_EQ(listed(flatnonzero(equal(amin(x, 0), lowest))), std::vector{69 - at % 70});
+  }
+}
+
+TEST(Reductions, FindTheLimitsOfEveryIntegerWidthAnywhere) {
+  expect_finds_extremes<std::int8_t>();
+  expect_finds_extremes<std::uint16_t>();
+  expect_finds_extremes<std::int32_t>();
+  expect_finds_extremes<std::uint64_t>();
+}
+
 TEST(Reductions, OneNanAnywhereIsTheExtreme) {
   for (index_t at = 0; at < 150; ++at) {
     const auto x = zeros<double>({150});
@@ -108,6 +129,31 @@ TEST(MaskedMean, NeverSeesWhatIsMaskedOut) {
   EXPECT_EQ(listed(masked_mean(x, mask, 1)), (std::vector<float>{2, 4, 0, 0}));
   EXPECT_EQ(listed(masked_mean(x.select(2, 0), mask, -1)), (std::vector<float>{2, 0}));
   EXPECT_ERROR(masked_mean(x, mask, 2), shape, "[2, 3]", "[2, 3, 2]");
+}
+
+TEST(Vecdot, HoldsForEveryLengthAndLayout) {
+  for_each_layout([](const Shape& shape, Arrangement arrangement, Random& random) {
+    const Placed<float> rows(shape, arrangement, random);
+    const Placed<float> query({shape[1]}, arrangement, random);
+    fill_small(rows, random);
+    fill_small(query, random);
+    const auto expected = zeros<float>({shape[0]});
+    for (index_t i = 0; i < rows.view().size(); ++i)
+      expected(i / shape[1]) += rows[i] * query[i % shape[1]];
+    ASSERT_EQ(listed(vecdot(query.view(), rows.view())), listed(expected)) << shape;
+    ASSERT_EQ(listed(vecdot(rows.view().transpose(), query.view().unsqueeze(1), 0)),
+              listed(expected))
+        << shape;
+  });
+}
+
+TEST(Vecdot, NeedsLanesOfOneLength) {
+  const auto x = ones<float>({2, 3});
+  EXPECT_EQ(vecdot(x, x, {.keepdims = true}).shape(), (Shape{2, 1}));
+  EXPECT_EQ(listed(vecdot(x.narrow(1, 0, 0), zeros<float>({0}))), (std::vector<float>{0, 0}));
+  EXPECT_ERROR(vecdot(x, ones<float>({1})), shape, "[2, 3] and [1]", "axis -1");
+  EXPECT_ERROR(vecdot(x, ones<float>({2}), 0), shape, "from the end");
+  EXPECT_ERROR(vecdot(x, ones<float>({4, 3})), shape, "do not broadcast");
 }
 
 TEST(Nonzero, FindsEachPositionAtEveryLength) {

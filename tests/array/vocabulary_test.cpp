@@ -138,6 +138,13 @@ TEST(Sort, IsStableOnLongLanesAndInPlace) {
   EXPECT_ERROR(sort(arange(3), 1), axis, "sort", "axis 1", "[3]");
 }
 
+TEST(Unique, ConsecutiveDropsOnlyRepeatsOfTheElementBefore) {
+  const Tensor<int> labels(std::vector{4, 4, 0, 0, 4, 1, 1, 1});
+  EXPECT_EQ(to_vector(unique_consecutive(labels)), (std::vector{4, 0, 4, 1}));
+  EXPECT_EQ(to_vector(unique_consecutive(labels.narrow(0, 0, 1))), std::vector{4});
+  EXPECT_EQ(unique_consecutive(labels.narrow(0, 0, 0)).shape(), Shape{0});
+}
+
 TEST(Unique, TakesStrings) {
   const Tensor<std::string> tags(std::vector<std::string>{"O", "B", "O"});
   EXPECT_EQ(to_vector(unique(tags)), (std::vector<std::string>{"B", "O"}));

@@ -239,9 +239,12 @@ TEST(RankingEdges, NarrowIndices) {
   x[0][255] = x[1][7] = 1;
   const auto labels = zeros<std::uint8_t>({2});
   EXPECT_ERROR(argmax_into(labels, x, 1), overflow, "uint8", "257");
+  EXPECT_ERROR(argmin<std::uint8_t>(x, 1), overflow, "argmin", "uint8", "257");
   EXPECT_THAT(labels.flat(), Each(0));
   argmax_into(labels, x.slice(":, :256"), 1);
   EXPECT_THAT(labels.flat(), ElementsAre(255, 7));
+  const Tensor<std::uint8_t> made = argmax<std::uint8_t>(x.slice(":, :256"), 1);
+  EXPECT_THAT(made.flat(), ElementsAre(255, 7));
   const auto shorts = zeros<std::int16_t>({2, 2});
   topk_into(zeros<float>({2, 2}), shorts, x, 2);
   EXPECT_THAT(shorts.flat(), ElementsAre(255, 0, 7, 0));

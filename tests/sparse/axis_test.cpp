@@ -228,6 +228,7 @@ TEST_F(SparseOutputs, MayHaveAnyStridesAndIndexType) {
   sum_into(values[0], s, 1);
   EXPECT_THAT(listed(indices), ElementsAre(2, 1, 1, 0));
   EXPECT_THAT(listed(values[0]), ElementsAre(4, 2));
+  EXPECT_THAT(listed(argmax<std::int8_t>(s, 1)), ElementsAre(1, 0));
 
   const Tensor<float> out = clone(dense).flip(0);
   softmax_into(out, s, 0);
@@ -249,6 +250,8 @@ TEST_F(SparseOutputs, AreUntouchedAfterAnError) {
   EXPECT_ERROR(topk_into(values, indices[0], s, 2), shape, "indices has shape [2]");
   EXPECT_THAT(listed(values), ElementsAre(0, 0, 0, 0));
   EXPECT_ERROR(argmax_into(indices[0], to_csr<std::int32_t>(zeros<float>({2, 200})), 1), overflow,
+               "int8", "200");
+  EXPECT_ERROR(argmin<std::int8_t>(to_csr<std::int32_t>(zeros<float>({2, 200})), 1), overflow,
                "int8", "200");
   const auto nothing = to_csr<std::int32_t>(zeros<float>({2, 0}));
   EXPECT_ERROR(argmax(nothing, 1), shape, "axis 1 of shape [2, 0] is empty");

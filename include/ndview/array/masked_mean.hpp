@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "ndview/array/engine/vector_fold.hpp"
+#include "ndview/array/engine/paired_sum.hpp"
 #include "ndview/array/nonzero.hpp"
 #include "ndview/array/norm.hpp"
 
@@ -44,30 +44,6 @@ void sum_kept(wide_t<T>* totals, const PanelShape& shape, const Panel<const T>& 
                  in.from(block, first, 0), true);
     }
   }
-}
-
-/// `call.values` takes the sums, and `call.indices` holds the mask in the shape of the input.
-template <Floating T>
-void run_masked_sum(const AxisCall& call) {
-  using F = wide_t<T>;
-  Plan(call).run(call.executor, [&](const PlannedPanel& panel) {
-    const auto in = panel.of<const T>(PlannedPanel::in, call.in);
-    const auto kept = panel.of<const bool>(PlannedPanel::indices, call.indices.data);
-    const auto out = panel.of<F>(PlannedPanel::values, call.values.data);
-    const auto sum_part = [&](index_t block, index_t column, const PanelShape& part) {
-      const index_t length = part.width == 1 ? 2048 : 64;
-      const auto leaf = [&](F* totals, index_t piece) {
-        const index_t row = piece * length;
-        sum_kept(totals, {part.blocks, smaller(length, part.length - row), part.width},
-                 in.from(block, row, column), kept.from(block, row, column));
-      };
-      alignas(cache_line_bytes) F totals[most_totals<F>];
-      merge_pairwise(VectorFold<T>(), totals, part.lane_count(), 0, divide_up(part.length, length),
-                     leaf);
-      unstage(out.from(block, 0, column), {part.blocks, 1, part.width}, totals);
-    };
-    for_each_part(panel.shape, tile_shape(panel.shape, INT64_MAX, most_totals<F>), sum_part);
-  });
 }
 
 /// The layout of a mask with an axis for each of `shape`; of extent 1 where it broadcasts, but
@@ -117,13 +93,8 @@ void write_masked_mean(const char* operation, const Out& out, const X& x, const 
   const auto counts = allocate<F>(operation, reduced.result);
   reduce_apart(operation, KeptCounter<F>(), reduced, options.executor, counts.view(), flags.data(),
                kept);
-  const auto sums = allocate<F>(operation, out.shape());
-  run_masked_sum<T>({x.data(),
-                     layout_of(x),
-                     axis,
-                     options.executor,
-                     {sums.data(), &layout_of(sums), bytes_of<F>},
-                     {const_cast<bool*>(flags.data()), &kept, 1}});
+  const Tensor<F> sums = paired_sums<T, bool>(operation, out.shape(), x, flags.data(), kept, axis,
+                                              options.executor, sum_kept<T>);
   map_inputs_into(operation, out, QuotientAs<T>(), options.executor, Input<F>(operation, sums),
                   Input<F>(operation, counts));
 }

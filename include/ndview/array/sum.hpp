@@ -50,6 +50,23 @@ struct ExtremeReducer {
   static T lift(T element) { return element; }
   static T merge(T a, T b) { return (Which == Fold::largest ? a < b : b < a) ? b : a; }
   static T finish(T total, index_t /*count*/) { return total; }
+
+  static index_t leaf_length(const PanelShape& /*shape*/, const PanelSteps& /*steps*/) {
+    return 65536;
+  }
+
+  void fold(T* totals, const PanelShape& shape, const Panel<const T>& in) const {
+    const index_t run = shape.width == 1 ? shape.length : shape.width;
+    if (!has_contiguous_runs(shape, in.steps) || run * bytes_of<T> < widest_vector_bytes) {
+      return fold_each(*this, totals, shape, in);
+    }
+    using K = BitsOf<T>;
+    run_extremes<K>({reinterpret_cast<K*>(totals),
+                     shape,
+                     {reinterpret_cast<const K*>(in.data), in.steps},
+                     false},
+                    integer_flip<T>(Which == Fold::largest));
+  }
 };
 
 template <Floating T, Fold Which>

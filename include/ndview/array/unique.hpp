@@ -112,5 +112,15 @@ template <detail::Dense X>
   return detail::distinct_slices<detail::value_t<X>>("unique_all", x, along);
 }
 
+/// The elements of `x` in row-major order, without those that repeat the one before, as PyTorch's
+/// `unique_consecutive`. As there, NaN repeats nothing.
+template <detail::Dense X>
+[[nodiscard]] Tensor<detail::value_t<X>> unique_consecutive(const X& x) {
+  const auto all = detail::raveled(x);
+  const auto is_new = detail::filled<bool>("unique_consecutive", all.shape(), true);
+  not_equal_into(is_new.slice(range(1, {})), all.slice(range(1, {})), all.slice(range(0, -1)));
+  return compress(is_new, all);
+}
+
 }  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

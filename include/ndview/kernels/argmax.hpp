@@ -22,13 +22,12 @@ struct ArgmaxJob {
 
 /// Whether the kernels of every target can take this panel of keys of `key_bytes` each.
 inline bool argmax_takes(const PanelShape& shape, const PanelSteps& steps, index_t key_bytes) {
-  constexpr index_t widest_vector = 64;
   if (!has_contiguous_runs(shape, steps)) return false;
-  if (key_bytes >= 4 || shape.width * key_bytes >= widest_vector) return true;
+  if (key_bytes >= 4 || shape.width * key_bytes >= widest_vector_bytes) return true;
   // Narrower keys can be neither transposed nor loaded in part, and folding repays only a tall
   // block.
   if (!has_dense_blocks(shape, steps)) return false;
-  if (shape.width == 1) return shape.length * key_bytes >= widest_vector;
+  if (shape.width == 1) return shape.length * key_bytes >= widest_vector_bytes;
   return shape.length >= 256 || shape.block_size() > tile_size<std::int32_t>;
 }
 

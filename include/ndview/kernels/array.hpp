@@ -44,3 +44,5 @@ struct TanhFraction<double> {
 #include "ndview/simd/for_each_target.inl"
 #define NDVIEW_PER_TARGET "ndview/kernels/folds.inl"
 #include "ndview/simd/for_each_target.inl"
+#define NDVIEW_PER_TARGET "ndview/kernels/extremes.inl"
+#include "ndview/simd/for_each_target.inl"

@@ -52,6 +52,9 @@ inline bool has_dense_blocks(const PanelShape& shape, const PanelSteps& steps) {
   return shape.length == 1 || steps.axis == shape.width;
 }
 
+/// A run of this many bytes fills a vector on every target.
+inline constexpr index_t widest_vector_bytes = 64;
+
 /// The size of a buffer on the stack: small enough to stay in the first-level cache beside the
 /// data.
 inline constexpr index_t tile_bytes = 16384;

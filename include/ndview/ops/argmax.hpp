@@ -54,8 +54,9 @@ class Search {
     run(to_values, to_indices);
   }
 
-  [[nodiscard]] Tensor<index_t> indices() const {
-    Tensor<index_t> result = allocate<index_t>(operation_, shape_);
+  template <Integer I>
+  [[nodiscard]] Tensor<I> indices() const {
+    Tensor<I> result = allocate<I>(operation_, shape_);
     write(result);
     return result;
   }
@@ -129,10 +130,11 @@ template <detail::Dense X>
   return detail::search_flat<true, detail::value_t<X>>("argmax", x.data(), detail::layout_of(x));
 }
 
-/// The position of the largest element of each lane along `axis`.
-template <detail::Dense X>
-[[nodiscard]] Tensor<index_t> argmax(const X& x, Index axis, const ArgmaxOptions& options = {}) {
-  return detail::Search<true, X>("argmax", x, axis, options).indices();
+/// The position of the largest element of each lane along `axis`. `argmax<std::uint8_t>` gives a
+/// narrower type, which must hold every index of the axis.
+template <detail::Integer I = index_t, detail::Dense X>
+[[nodiscard]] Tensor<I> argmax(const X& x, Index axis, const ArgmaxOptions& options = {}) {
+  return detail::Search<true, X>("argmax", x, axis, options).template indices<I>();
 }
 
 /// `argmax`, written to `out`, whose integer type must be able to hold every index of the axis.
@@ -161,10 +163,11 @@ template <detail::Dense X>
   return detail::search_flat<false, detail::value_t<X>>("argmin", x.data(), detail::layout_of(x));
 }
 
-/// The position of the smallest element of each lane along `axis`.
-template <detail::Dense X>
-[[nodiscard]] Tensor<index_t> argmin(const X& x, Index axis, const ArgmaxOptions& options = {}) {
-  return detail::Search<false, X>("argmin", x, axis, options).indices();
+/// The position of the smallest element of each lane along `axis`. `argmin<std::uint8_t>` gives a
+/// narrower type, which must hold every index of the axis.
+template <detail::Integer I = index_t, detail::Dense X>
+[[nodiscard]] Tensor<I> argmin(const X& x, Index axis, const ArgmaxOptions& options = {}) {
+  return detail::Search<false, X>("argmin", x, axis, options).template indices<I>();
 }
 
 /// `argmin`, written to `out`, whose integer type must be able to hold every index of the axis.

@@ -48,16 +48,21 @@ NDVIEW_INLINE AxisOutput checked_values(const char* operation, const char* what,
   return checked_output(operation, what, out, shape);
 }
 
-/// The same, for positions along an axis of this `length`.
+template <class I>
+NDVIEW_INLINE void check_holds_indices(const char* operation, index_t length) {
+  if (length - 1 > Index((std::numeric_limits<I>::max)())) {
+    fail(ErrorKind::overflow, operation,
+         {dtype_name(dtype_of<I>), " cannot hold every index of an axis of extent ", length});
+  }
+}
+
+/// `checked_output`, for positions along an axis of this `length`.
 template <Dense Out>
 NDVIEW_INLINE AxisOutput checked_indices(const char* operation, const char* what, const Out& out,
                                          const Shape& shape, index_t length) {
   using I = value_t<Out>;
   static_assert(Integer<I>, "indices go to a view of integers, such as std::int64_t");
-  if (length - 1 > Index((std::numeric_limits<I>::max)())) {
-    fail(ErrorKind::overflow, operation,
-         {dtype_name(dtype_of<I>), " cannot hold every index of an axis of extent ", length});
-  }
+  check_holds_indices<I>(operation, length);
   return checked_output(operation, what, out, shape);
 }
 

@@ -92,6 +92,16 @@ Tensor<To> cast_to_new(const char* operation, const X& x) {
   return result;
 }
 
+/// `result` itself if it holds `To`s, and otherwise a cast of it.
+template <Element To, Element From>
+Tensor<To> in_type(const Tensor<From>& result) {
+  if constexpr (std::same_as<To, From>) {
+    return result;
+  } else {
+    return cast_to_new<To>("cast", result);
+  }
+}
+
 }  // namespace detail::inline NDVIEW_BUILD
 
 namespace ops::inline NDVIEW_BUILD {

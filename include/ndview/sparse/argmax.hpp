@@ -39,6 +39,12 @@ class SparseSearch {
     return {values, indices(values.data())};
   }
 
+  template <Integer J>
+  [[nodiscard]] Tensor<J> indices_as() const {
+    check_holds_indices<J>(operation_, length_);
+    return in_type<J>(indices());
+  }
+
   template <Dense Indices>
   void write(const Indices& out) const {
     checked_indices(operation_, "the output", out, shape_, length_);
@@ -87,9 +93,9 @@ template <detail::Sparse S>
 }
 
 /// `argmax(to_dense(s), axis)`: an unstored element is 0, and may win.
-template <detail::Sparse S>
-[[nodiscard]] Tensor<index_t> argmax(const S& s, Index axis, const ArgmaxOptions& options = {}) {
-  return detail::sparse_search<true>("argmax", s, axis, options).indices();
+template <detail::Integer I = index_t, detail::Sparse S>
+[[nodiscard]] Tensor<I> argmax(const S& s, Index axis, const ArgmaxOptions& options = {}) {
+  return detail::sparse_search<true>("argmax", s, axis, options).template indices_as<I>();
 }
 
 /// `argmax`, written to `out`, whose integer type must be able to hold every index of the axis.
@@ -119,9 +125,9 @@ template <detail::Sparse S>
 }
 
 /// `argmin(to_dense(s), axis)`: an unstored element is 0, and may win.
-template <detail::Sparse S>
-[[nodiscard]] Tensor<index_t> argmin(const S& s, Index axis, const ArgmaxOptions& options = {}) {
-  return detail::sparse_search<false>("argmin", s, axis, options).indices();
+template <detail::Integer I = index_t, detail::Sparse S>
+[[nodiscard]] Tensor<I> argmin(const S& s, Index axis, const ArgmaxOptions& options = {}) {
+  return detail::sparse_search<false>("argmin", s, axis, options).template indices_as<I>();
 }
 
 /// `argmin`, written to `out`, whose integer type must be able to hold every index of the axis.

@@ -81,6 +81,8 @@ inline void offer_ordering(Calls& calls) {
   calls.offer<float, double, std::int32_t>("argsort", [](const auto& x, A a) {
     return argsort(x, a.integer(1), {.descending = a.flag(2)});
   });
+  calls.offer<index_t>("unique_consecutive",
+                       [](const auto& x, A) { return unique_consecutive(x); });
   calls.offer<float, index_t>("unique", [](const auto& x, A) { return parts_of(unique_all(x)); });
   calls.offer<float, index_t>(
       "unique_along", [](const auto& x, A a) { return parts_of(unique_all(x, a.integer(1))); });

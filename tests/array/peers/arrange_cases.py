@@ -146,6 +146,8 @@ check("sort", lambda d: with_axis(d, special=True), np.sort)
 check("argsort", lambda d: [*with_axis(d, special=True), d.flag()],
       lambda x, axis, descending: torch.tensor(x).argsort(dim=axis, descending=descending, stable=True).numpy())
 check("unique", lambda d: [d.array(special=True)], unique)
+check("unique_consecutive", lambda d: [d.array(low=0, high=2, min_rank=1)],
+      lambda x: torch.tensor(x).unique_consecutive().numpy())
 check("unique_along", few_values, unique)
 check("median", lambda d: [x := d.array(min_rank=1, special=d.dtype.kind == "f"), d.axes(x), d.flag()],
       lambda x, axes, keepdims: of_something(np.median)(x, axis=axes, keepdims=keepdims), ulps=1)

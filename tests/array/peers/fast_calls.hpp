@@ -55,6 +55,7 @@ inline void offer_fast(Calls& calls) {
                               [](const auto& x, A a) { return normalize(x, a.integer(1)); });
   calls.offer<float, float16>(
       "masked_mean", [](const auto& x, A a) { return masked_mean(x, a.indices(1), a.integer(2)); });
+  OFFER_CALL(vecdot, (x, a.like(x, 1), a.integer(2)), float, float16);
 
   OFFER_CALL(nonzero, (x), float, bool);
   OFFER_CALL(flatnonzero, (x), float, bool);

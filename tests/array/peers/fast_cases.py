@@ -117,6 +117,15 @@ def masked_mean(x, mask, axis):
 check("masked_mean", masked, in_double(masked_mean), ulps=4)
 
 
+def lane_pairs(draw):
+    x, axis = with_axis(draw, low=0)
+    other = [n if i == axis % x.ndim or draw.integer(0, 2) else 1 for i, n in enumerate(x.shape)]
+    return [x, draw.array(other, low=0, high=1)][::draw.flag() or -1] + [axis]
+
+
+check("vecdot", lane_pairs, in_double(lambda a, b, axis: np.vecdot(a, b, axis=axis)), ulps=4)
+
+
 def sparse_array(draw):
     return [draw.array(shape_of(draw, 1), special=True)]
 

@@ -17,6 +17,10 @@ void run_comparison(const VectorJob& job, Relation relation, K flip);
 template <class F>
 void run_fold(Fold fold, const FoldJob<F>& job);
 
+/// The element of each lane for which `element ^ flip` is largest. Runs fill the widest vector.
+template <class K>
+void run_extremes(const FoldJob<K>& job, K flip);
+
 // `Flag` is `bool`: these are templates so that a program that does not call them compiles nothing.
 template <class Flag>
 index_t run_count_flags(const Flag* flags, index_t count);

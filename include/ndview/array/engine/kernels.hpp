@@ -34,6 +34,11 @@ void run_fold(Fold fold, const FoldJob<F>& job) {
   }
 }
 
+template <class K>
+void run_extremes(const FoldJob<K>& job, K flip) {
+  NDVIEW_DISPATCH(fold_extremes<K>)(job, flip);
+}
+
 template <class Flag>
 index_t run_count_flags(const Flag* flags, index_t count) {
   return NDVIEW_DISPATCH(count_flags<Flag>)(flags, count);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <concepts>
+#include <limits>
 #include <type_traits>
 
 #include "ndview/core/dtype.hpp"
@@ -48,6 +49,13 @@ struct Canonical<T> {
 /// The one type that an engine is compiled for, of all with the size and order of `T`.
 template <class T>
 using canonical_t = typename Canonical<T>::type;
+
+/// What the bits of an integer are xor-ed with to give a signed key that is largest for the best.
+template <std::integral T>
+constexpr BitsOf<T> integer_flip(bool largest) {
+  const BitsOf<T> sign = std::is_signed_v<T> ? 0 : std::numeric_limits<BitsOf<T>>::lowest();
+  return largest ? sign : static_cast<BitsOf<T>>(~sign);
+}
 
 /// Pairs of element types that the vector kernels convert between.
 template <class From, class To>

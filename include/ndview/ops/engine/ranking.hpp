@@ -18,16 +18,15 @@ concept Rankable = std::integral<T> || (Floating<T> && sizeof(T) > 1);
 template <Rankable T>
 auto bits_order(bool largest, bool nan_wins) {
   using K = BitsOf<T>;
-  using Limits = std::numeric_limits<K>;
-  const K invert = largest ? 0 : -1;
   if constexpr (Floating<T>) {
     constexpr int mantissa = std::numeric_limits<T>::digits - 1;
-    constexpr auto infinity = static_cast<K>((Limits::max)() >> mantissa << mantissa);
+    constexpr auto infinity =
+        static_cast<K>((std::numeric_limits<K>::max)() >> mantissa << mantissa);
+    const K invert = largest ? 0 : -1;
     return FloatBitsOrder<K>{invert, infinity,
                              static_cast<K>(nan_wins ? infinity + 1 : -infinity - 1)};
   } else {
-    return IntegerOrder<K>{
-        static_cast<K>(std::is_signed_v<T> ? invert : invert ^ Limits::lowest())};
+    return IntegerOrder<K>{integer_flip<T>(largest)};
   }
 }
 
