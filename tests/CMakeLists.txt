@@ -5,6 +5,10 @@ endif()
 
 include(${PROJECT_SOURCE_DIR}/cmake/optional_dependencies.cmake)
 ndview_require_googletest()
+if(TARGET gtest AND NOT MSVC)
+  # Built from source, where neither its speed nor its warnings matter.
+  set_property(TARGET gtest gtest_main gmock APPEND PROPERTY COMPILE_OPTIONS -O0 -w)
+endif()
 
 add_library(ndview_test_support INTERFACE)
 target_include_directories(ndview_test_support INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})

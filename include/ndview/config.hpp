@@ -1,6 +1,11 @@
 // Compiler attributes and the index type: all that core/ and simd/ have in common.
 #pragma once
 
+// MSVC's __cplusplus stays at 1997 unless it is asked otherwise.
+#if __cplusplus <= 201703L && !(defined(_MSVC_LANG) && _MSVC_LANG > 201703L)
+#error "ndview needs C++20: build with -std=c++20, or /std:c++20"
+#endif
+
 #include <cstdint>
 
 #if defined(__GNUC__) || defined(__clang__)

@@ -3,6 +3,13 @@ if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" OR MSVC)
   return()
 endif()
 
+# tools/matrix builds the tour with many more compilers.
+add_executable(tour tour.cpp)
+target_link_libraries(tour PRIVATE ndview::ndview)
+target_include_directories(tour PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_compile_options(tour PRIVATE -O0 -fno-exceptions -fno-rtti)
+add_test(NAME tour COMMAND tour)
+
 add_library(subjects_test OBJECT subjects_test.cpp)
 target_link_libraries(subjects_test PUBLIC ndview_test_support)
 target_compile_options(subjects_test PRIVATE -O0)

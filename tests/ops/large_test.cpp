@@ -99,6 +99,7 @@ TEST(LongAxes, IndicesThatAFloatCannotHold) {
   }
 }
 
+#if SIZE_MAX > UINT32_MAX
 TEST(Slow, IndicesPastTwoToThe31) {
   constexpr index_t length = (index_t{1} << 32) + 1000;
   constexpr index_t first = (index_t{1} << 31) + 5;
@@ -117,6 +118,7 @@ TEST(Slow, IndicesPastTwoToThe31) {
   check(reinterpret_cast<std::uint8_t*>(memory.data()));
   check(reinterpret_cast<float*>(memory.data()));
 }
+#endif
 
 }  // namespace
 }  // namespace ndv::test

@@ -13,7 +13,7 @@ namespace ndv::test {
 namespace {
 
 TEST(Target, IsTheWidestThatTheCpuAndTheEnvironmentAllow) {
-#if defined(NDVIEW_NO_SIMD) || !(defined(__x86_64__) || defined(__aarch64__))
+#if defined(NDVIEW_NO_SIMD)
   const std::vector<std::string_view> supported{"scalar"};
 #elif defined(__x86_64__)
   std::vector<std::string_view> supported{"sse2"};
@@ -21,8 +21,12 @@ TEST(Target, IsTheWidestThatTheCpuAndTheEnvironmentAllow) {
     supported.emplace_back("avx2");
   if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
     supported.emplace_back("avx512");
-#else
+#elif defined(__aarch64__)
   const std::vector<std::string_view> supported{"neon"};
+#elif defined(__wasm_simd128__)
+  const std::vector<std::string_view> supported{"wasm"};
+#else
+  const std::vector<std::string_view> supported{"scalar"};
 #endif
   const char* const cap = std::getenv("NDVIEW_SIMD");
   const bool has_cap = cap != nullptr && std::ranges::count(supported, std::string_view(cap)) > 0;

@@ -1,13 +1,13 @@
 // Plain long double references for the operations along an axis, and the problems to try them on.
 #pragma once
 
-#include <gtest/gtest.h>
-
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <numeric>
 #include <ostream>
+#include <utility>
 #include <vector>
 
 #include "support/placed.hpp"

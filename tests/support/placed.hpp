@@ -1,18 +1,15 @@
 // Test tensors in awkward places: between guard pages, with gaps, and with their axes scrambled.
 #pragma once
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
-#include <new>
 #include <numeric>
 #include <random>
 #include <vector>
 
 #include "ndview/view.hpp"
+#include "support/guarded_bytes.hpp"
 
 namespace ndv::test {
 
@@ -22,33 +19,6 @@ using Random = std::mt19937_64;
 inline index_t between(Random& random, index_t low, index_t high) {
   return low + static_cast<index_t>(random() % static_cast<std::uint64_t>(high - low + 1));
 }
-
-/// Memory with a page on each side that faults when touched. The bytes lie against one of the two.
-class GuardedBytes {
- public:
-  GuardedBytes(std::size_t size, bool against_end) {
-    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-    const std::size_t usable = (size + page - 1) / page * page;
-    length_ = usable + 2 * page;
-    void* const mapped =
-        mmap(nullptr, length_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (mapped == MAP_FAILED) throw std::bad_alloc();
-    mapping_ = static_cast<std::byte*>(mapped);
-    if (usable > 0 && mprotect(mapping_ + page, usable, PROT_READ | PROT_WRITE) != 0)
-      throw std::bad_alloc();
-    data_ = mapping_ + page + (against_end ? usable - size : 0);
-  }
-  ~GuardedBytes() { munmap(mapping_, length_); }
-  GuardedBytes(const GuardedBytes&) = delete;
-  GuardedBytes& operator=(const GuardedBytes&) = delete;
-
-  [[nodiscard]] std::byte* data() const { return data_; }
-
- private:
-  std::byte* mapping_;
-  std::size_t length_;
-  std::byte* data_;
-};
 
 enum class Arrangement {
   dense,

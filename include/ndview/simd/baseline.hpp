@@ -16,6 +16,8 @@ namespace ndv::detail::inline NDVIEW_BUILD::baseline {
 // xsimd's symbols carry the architecture, so one that follows the flags keeps builds apart.
 #if NDVIEW_NEON
 using Arch = xsimd::neon64;
+#elif NDVIEW_WASM
+using Arch = xsimd::wasm;
 #elif defined(__SSE4_2__)
 using Arch = xsimd::sse4_2;
 #else
@@ -129,11 +131,11 @@ NDVIEW_INLINE Vec<T> operator/(Vec<T> a, Vec<T> b) {
 
 template <FloatLane T>
 NDVIEW_INLINE Vec<T> multiply_add(Vec<T> a, Vec<T> b, Vec<T> c) {
-#if NDVIEW_SSE2
-  return a * b + c;
-#else
+#if NDVIEW_NEON
   if constexpr (is_f32<T>) return {vfmaq_f32(c.raw, a.raw, b.raw)};
   if constexpr (is_f64<T>) return {vfmaq_f64(c.raw, a.raw, b.raw)};
+#else
+  return a * b + c;
 #endif
 }
 
@@ -190,6 +192,9 @@ NDVIEW_INLINE Vec<T> maximum(Vec<T> a, Vec<T> b) {
 #if NDVIEW_SSE2
     if constexpr (is_f32<T>) return {_mm_max_ps(a.raw, b.raw)};
     if constexpr (is_f64<T>) return {_mm_max_pd(a.raw, b.raw)};
+#elif NDVIEW_WASM
+    if constexpr (is_f32<T>) return {wasm_f32x4_pmax(b.raw, a.raw)};
+    if constexpr (is_f64<T>) return {wasm_f64x2_pmax(b.raw, a.raw)};
 #else
     return select(a > b, a, b);
 #endif
@@ -207,6 +212,11 @@ NDVIEW_INLINE std::uint64_t to_bits(Mask<T> mask) {
   if constexpr (sizeof(T) == 4) bits = _mm_movemask_ps(_mm_castsi128_ps(v.raw));
   if constexpr (sizeof(T) == 8) bits = _mm_movemask_pd(_mm_castsi128_pd(v.raw));
   return static_cast<std::uint32_t>(bits);
+#elif NDVIEW_WASM
+  if constexpr (sizeof(T) == 1) return wasm_i8x16_bitmask(mask.raw);
+  if constexpr (sizeof(T) == 2) return wasm_i16x8_bitmask(mask.raw);
+  if constexpr (sizeof(T) == 4) return wasm_i32x4_bitmask(mask.raw);
+  if constexpr (sizeof(T) == 8) return wasm_i64x2_bitmask(mask.raw);
 #else
   // Each lane keeps its own bit, and a sum across the vector gathers them.
   if constexpr (sizeof(T) == 1) {
@@ -273,12 +283,21 @@ NDVIEW_INLINE void store_narrowed(To* to, Vec<std::int32_t> v) {
 }
 
 NDVIEW_INLINE Vec<float> to_float(Vec<std::int32_t> v) { return {xsimd::to_float(v.raw)}; }
-NDVIEW_INLINE Vec<std::int32_t> truncate(Vec<float> v) { return {xsimd::to_int(v.raw)}; }
+
+NDVIEW_INLINE Vec<std::int32_t> truncate(Vec<float> v) {
+#if NDVIEW_WASM
+  return {wasm_i32x4_trunc_sat_f32x4(v.raw)};
+#else
+  return {xsimd::to_int(v.raw)};
+#endif
+}
 
 template <FloatLane T>
 NDVIEW_INLINE Vec<T> opaque(Vec<T> v) {
 #if (defined(__GNUC__) || defined(__clang__)) && NDVIEW_SSE2
   __asm__("" : "+x"(v.raw.data));
+#elif NDVIEW_WASM
+  __asm__("" : "+r"(v.raw.data));
 #elif defined(__GNUC__) || defined(__clang__)
   __asm__("" : "+w"(v.raw.data));
 #endif

@@ -14,7 +14,8 @@
 #define NDVIEW_X86_64 0
 #endif
 
-#if NDVIEW_X86_64 || (!defined(NDVIEW_NO_SIMD) && defined(__SSE2__))
+// Emscripten defines __SSE2__ on request, but only imitates it.
+#if NDVIEW_X86_64 || (!defined(NDVIEW_NO_SIMD) && defined(__SSE2__) && !defined(__wasm__))
 #define NDVIEW_SSE2 1
 #else
 #define NDVIEW_SSE2 0
@@ -26,7 +27,15 @@
 #define NDVIEW_NEON 0
 #endif
 
-#define NDVIEW_SCALAR (!NDVIEW_SSE2 && !NDVIEW_NEON)
+// WebAssembly cannot ask what it runs on, so its vectors need -msimd128, and xsimd 12 or later.
+#if !defined(NDVIEW_NO_SIMD) && defined(__EMSCRIPTEN__) && defined(__wasm_simd128__) && \
+    __has_include(<xsimd/types/xsimd_wasm_register.hpp>)
+#define NDVIEW_WASM 1
+#else
+#define NDVIEW_WASM 0
+#endif
+
+#define NDVIEW_SCALAR (!NDVIEW_SSE2 && !NDVIEW_NEON && !NDVIEW_WASM)
 
 #if NDVIEW_X86_64 && defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
@@ -45,6 +54,12 @@
 #define NDVIEW_LOWEST_TARGET 0
 #if NDVIEW_SCALAR
 #define NDVIEW_FLAGS_ISA scalar
+#elif NDVIEW_WASM
+#define NDVIEW_FLAGS_ISA wasm
+#elif defined(__AVX512F__)  // MSVC's /arch ends up here too: it has no macros for FMA, F16C or BMI2
+#define NDVIEW_FLAGS_ISA some_avx512
+#elif defined(__AVX2__)
+#define NDVIEW_FLAGS_ISA some_avx2
 #elif defined(__AVX__)
 #define NDVIEW_FLAGS_ISA avx
 #elif defined(__SSE3__)
@@ -61,7 +76,8 @@
 // the linker never hands one file the code that was compiled for another.
 #if defined(NDVIEW_SEPARATE_COMPILATION)
 #define NDVIEW_BUILD separately_compiled
-#elif defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#elif defined(__FAST_MATH__) || defined(_M_FP_FAST) || \
+    (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
 #define NDVIEW_BUILD NDVIEW_PASTE(fast_math_, NDVIEW_FLAGS_ISA)
 #else
 #define NDVIEW_BUILD NDVIEW_PASTE(built_for_, NDVIEW_FLAGS_ISA)
@@ -74,6 +90,7 @@ enum class Target { baseline, avx2, avx512 };
 
 inline constexpr std::string_view target_names[] = {NDVIEW_SSE2   ? "sse2"
                                                     : NDVIEW_NEON ? "neon"
+                                                    : NDVIEW_WASM ? "wasm"
                                                                   : "scalar",
                                                     "avx2", "avx512"};
 
@@ -131,7 +148,14 @@ inline Target widest_supported_target() { return Target::baseline; }
 
 NDVIEW_COLD inline Target choose_target() {
   int target = static_cast<int>(widest_supported_target());
+#if defined(_MSC_VER)
+#pragma warning(push)
+#pragma warning(disable : 4996)  // Microsoft deprecates getenv
+#endif
   const char* const cap = std::getenv("NDVIEW_SIMD");
+#if defined(_MSC_VER)
+#pragma warning(pop)
+#endif
   for (int lower = 0; cap != nullptr && lower < target; ++lower) {
     if (target_names[lower] == cap) target = lower;
   }
@@ -153,8 +177,8 @@ Kernel for_active_target(Kernel baseline, Kernel avx2, Kernel avx512) {
 
 inline namespace NDVIEW_BUILD {
 
-/// The instruction set that the kernels use: "avx512", "avx2", "sse2", "neon" or "scalar". The
-/// environment variable `NDVIEW_SIMD`, read at first use, caps it at one of those names.
+/// The instruction set that the kernels use: "avx512", "avx2", "sse2", "neon", "wasm" or "scalar".
+/// The environment variable `NDVIEW_SIMD`, read at first use, caps it at one of those names.
 inline std::string_view simd_target() {
   return detail::target_names[static_cast<int>(detail::active_target())];
 }

@@ -8,6 +8,22 @@
 #include <immintrin.h>
 #endif
 
+// Older releases of clang-cl leave out of <immintrin.h> whatever the build's flags do not enable.
+#if NDVIEW_X86_64 && defined(_MSC_VER) && defined(__clang__)
+// clang-format off: each needs those before it
+#include <smmintrin.h>
+#include <avxintrin.h>
+#include <avx2intrin.h>
+#include <f16cintrin.h>
+#include <fmaintrin.h>
+#include <bmi2intrin.h>
+#include <avx512fintrin.h>
+#include <avx512vlintrin.h>
+#include <avx512bwintrin.h>
+#include <avx512dqintrin.h>
+// clang-format on
+#endif
+
 // Each returns name_ps(...), name_pd(...) or name_epiN(...), as suits the lane type `T` in scope.
 // `suffix` follows the type in the intrinsic's name, and may be empty.
 // clang-format off
