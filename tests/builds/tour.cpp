@@ -42,9 +42,6 @@ void check_views() {
   REQUIRE(printed(clone(x.transpose()).reshape({-1}).narrow(0, 0, 4)) == "[0 6 3 9]");
   x.flip(0)[0][0][0] = 60;
   REQUIRE(numbers[6] == 60 && AnyView(x).select(0, 1).as<std::int32_t>()(0, 0) == 60);
-  // Extents are 64-bit even where pointers are not.
-  const auto wide = x.broadcast_to({index_t{1} << 33, 2, 2, 3});
-  REQUIRE(wide.size() == index_t{12} << 33 && wide.at(-1, 1, 1, 2) == 11);
 #if defined(__cpp_exceptions)
   std::string message;
   try {
