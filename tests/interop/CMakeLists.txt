@@ -11,8 +11,12 @@ set(NDVIEW_LIBCXX_ROOT "" CACHE PATH "The prefix of libc++ 18 or later, for the 
 # Building this target compiles each adapter's header alone.
 add_custom_target(interop_headers)
 
-# add_adapter_test(NAME ADAPTER [LIBRARY...]) tests interop/ADAPTER.hpp against one library.
+# add_adapter_test(NAME ADAPTER [LIBRARY...]) tests interop/ADAPTER.hpp against one library,
+# which the target NAME_needs lends to the manual's snippets.
 function(add_adapter_test name adapter)
+  add_library(${name}_needs INTERFACE)
+  target_link_libraries(${name}_needs INTERFACE ${ARGN})
+
   ndview_add_test(${name} ${adapter}_test.cpp)
   target_link_libraries(${name}_test PRIVATE ${ARGN})
   # There is one source, and tools find its flags under its own name.
@@ -96,6 +100,8 @@ endif()
 add_library(onnx_mlir_stand_in INTERFACE)
 target_include_directories(onnx_mlir_stand_in SYSTEM INTERFACE onnx_mlir_stand_in)
 add_adapter_test(interop_onnx_mlir onnx_mlir onnx_mlir_stand_in)
+add_adapter_test(interop_onnx_mlir_next onnx_mlir onnx_mlir_stand_in)
+target_compile_definitions(interop_onnx_mlir_next_test PRIVATE STAND_IN_HIDES_STRIDES)
 
 # ONNX
 

@@ -18,14 +18,26 @@ OmTensorPtr omtensor(void* data, const Shape& shape, OM_DATA_TYPE type) {
   return OmTensorPtr(omTensorCreate(data, shape.data(), shape.rank(), type));
 }
 
+class OnnxMlir : public testing::Test {
+  void TearDown() override { EXPECT_EQ(stand_in::live_tensors, 0); }
+};
+
+#ifdef STAND_IN_HIDES_STRIDES
+
+TEST_F(OnnxMlir, IsRowMajorWithoutTheAccessorsOfStrides) {
+  const Tensor<float> x = counting({2, 3});
+  const Tensor<float> seen = from_omtensor(omtensor(x.data(), {2, 3}, ONNX_TYPE_FLOAT)).as<float>();
+  EXPECT_EQ(seen.strides(), (Shape{3, 1}));
+  EXPECT_EQ(omTensorGetDataPtr(to_omtensor(x).get()), x.data());
+  EXPECT_ERROR(to_omtensor(x.transpose()), layout, "to_omtensor", "[1, 3]", "clone");
+}
+
+#else
+
 Shape strides_of(const OmTensorPtr& tensor) {
   return std::span(omTensorGetStrides(tensor.get()),
                    static_cast<std::size_t>(omTensorGetRank(tensor.get())));
 }
-
-class OnnxMlir : public testing::Test {
-  void TearDown() override { EXPECT_EQ(stand_in::live_tensors, 0); }
-};
 
 TEST_F(OnnxMlir, ViewsATensorWithItsStrides) {
   float data[] = {0, 1, 2, 3, 4, 5};
@@ -136,6 +148,8 @@ TEST_F(OnnxMlir, WrapsWithoutReading) {
   const TensorView vast(&only, {vast_extent, vast_extent});
   EXPECT_EQ(from_omtensor(to_omtensor(vast)).data(), &only);
 }
+
+#endif
 
 }  // namespace
 }  // namespace ndv::test

@@ -3,7 +3,9 @@
 
 #include <OnnxMlirRuntime.h>
 
+#include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <cstdlib>
 #include <cstring>
 #include <memory>
@@ -55,6 +57,25 @@ inline constexpr TypeCode omtensor_types[] = {
     {DType::float8_e5m2, NDVIEW_CODE_IF_DECLARED(OM_DATA_TYPE, ONNX_TYPE_FLOAT8E5M2)},
 };
 
+// After 0.5, onnx-mlir's public header drops both accessors of strides, and its tensors are
+// row-major. These are templates so that they can ask whether the accessors are declared.
+
+const std::int64_t* strides_or_null([[maybe_unused]] const std::same_as<OMTensor> auto* tensor) {
+  if constexpr (requires { omTensorGetStrides(tensor); }) {
+    return omTensorGetStrides(tensor);
+  } else {
+    return nullptr;
+  }
+}
+
+void set_strides([[maybe_unused]] std::same_as<OMTensor> auto* tensor, const Layout& layout) {
+  if constexpr (requires { omTensorSetStrides(tensor, layout.strides.data()); }) {
+    omTensorSetStrides(tensor, exported_strides(layout).data());
+  } else {
+    fail_inexpressible("to_omtensor", layout, "is not row-major, as this onnx-mlir requires");
+  }
+}
+
 /// An OMTensor, checked.
 class OmTensorReader {
  public:
@@ -66,7 +87,7 @@ class OmTensorReader {
       fail(ErrorKind::unsupported, operation,
            {"no dtype has the storage of onnx-mlir's data type ", code});
     }
-    layout_ = foreign_layout(operation, omTensorGetShape(tensor), omTensorGetStrides(tensor),
+    layout_ = foreign_layout(operation, omTensorGetShape(tensor), strides_or_null(tensor),
                              omTensorGetRank(tensor), storage_bytes(operation, dtype_));
     data_ = omTensorGetDataPtr(tensor);
   }
@@ -152,7 +173,7 @@ inline OmTensorPtr export_omtensor(const AnyView& x, Owner owner) {
   }
   OmTensorPtr tensor(row_major_omtensor(exported_data("to_omtensor", x), x.shape(), code),
                      {std::move(owner)});
-  if (!x.is_contiguous()) omTensorSetStrides(tensor.get(), exported_strides(layout_of(x)).data());
+  if (!x.is_contiguous()) set_strides(tensor.get(), layout_of(x));
   return tensor;
 }
 
@@ -184,8 +205,9 @@ template <class Deleter>
   return detail::OmTensorReader("copy_from_omtensor", tensor).copy();
 }
 
-/// An OMTensor over the elements of `x`, with its strides. The result shares the buffer of a
-/// tensor, and borrows that of a view. Strings are copied, into memory that the OMTensor owns.
+/// An OMTensor over the elements of `x`, which must be contiguous where onnx-mlir offers no
+/// `omTensorSetStrides`. The result shares the buffer of a tensor, and borrows that of a view.
+/// Strings are copied, into memory that the OMTensor owns.
 template <detail::Dense X>
 [[nodiscard]] OmTensorPtr to_omtensor(const X& x) {
   return detail::export_omtensor(AnyView(x), detail::owner_of(x));

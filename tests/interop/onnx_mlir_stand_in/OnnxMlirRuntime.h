@@ -1,5 +1,5 @@
-// A stand-in for the part of onnx-mlir's C API that the adapter and its test use, with the same
-// names, numbers and signatures.
+// A stand-in for the part of onnx-mlir's C API that the adapter, its test and the manual use, with
+// the same names, numbers and signatures. STAND_IN_HIDES_STRIDES gives the API after 0.5.
 #pragma once
 
 #include <cstdint>
@@ -47,6 +47,10 @@ struct OMTensor {
   std::int64_t owning;
 };
 
+struct OMTensorList {
+  std::vector<OMTensor*> tensors;
+};
+
 extern "C" {
 
 inline OMTensor* omTensorCreate(void* data, const std::int64_t* shape, std::int64_t rank,
@@ -70,15 +74,26 @@ inline void omTensorDestroy(OMTensor* tensor) {
 
 inline void* omTensorGetDataPtr(const OMTensor* tensor) { return tensor->data; }
 inline const std::int64_t* omTensorGetShape(const OMTensor* tensor) { return tensor->shape.data(); }
-inline const std::int64_t* omTensorGetStrides(const OMTensor* tensor) {
-  return tensor->strides.data();
-}
 inline std::int64_t omTensorGetRank(const OMTensor* tensor) { return std::ssize(tensor->shape); }
 inline OM_DATA_TYPE omTensorGetDataType(const OMTensor* tensor) { return tensor->type; }
 inline std::int64_t omTensorGetOwning(const OMTensor* tensor) { return tensor->owning; }
 
 inline void omTensorSetOwning(OMTensor* tensor, std::int64_t owning) { tensor->owning = owning; }
+
+#ifndef STAND_IN_HIDES_STRIDES
+inline const std::int64_t* omTensorGetStrides(const OMTensor* tensor) {
+  return tensor->strides.data();
+}
 inline void omTensorSetStrides(OMTensor* tensor, const std::int64_t* strides) {
   tensor->strides.assign(strides, strides + tensor->shape.size());
 }
+#endif
+
+inline OMTensorList* omTensorListCreate(OMTensor** tensors, std::int64_t n) {
+  return new OMTensorList{{tensors, tensors + n}};
+}
+inline OMTensor* omTensorListGetOmtByIndex(const OMTensorList* list, std::int64_t index) {
+  return list->tensors[static_cast<std::size_t>(index)];
+}
+inline void omTensorListDestroyShallow(OMTensorList* list) { delete list; }
 }
