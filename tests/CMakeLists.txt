@@ -1,6 +1,6 @@
 option(NDVIEW_TEST_BUILDS "Also test what compiles, and builds with other flags and for other CPUs" ON)
 if(NOT DEFINED NDVIEW_TEST_FOLDERS)
-  set(NDVIEW_TEST_FOLDERS core ops parallel io array sparse interop examples builds)
+  set(NDVIEW_TEST_FOLDERS core ops parallel io array sparse interop examples builds install)
 endif()
 
 include(${PROJECT_SOURCE_DIR}/cmake/optional_dependencies.cmake)
@@ -31,7 +31,7 @@ function(ndview_add_test name)
 endfunction()
 
 foreach(folder IN LISTS NDVIEW_TEST_FOLDERS)
-  if(NDVIEW_TEST_BUILDS OR NOT folder STREQUAL builds)
+  if(NDVIEW_TEST_BUILDS OR NOT folder MATCHES "^(builds|install)$")
     add_subdirectory(${folder})
   endif()
 endforeach()
