@@ -22,6 +22,12 @@ TEST(Slice, BothSpellingsFollowNumPy) {
   EXPECT_TRUE(holds(t.slice("5:"), {0, 3, 4}, {}));
 }
 
+TEST(Slice, ReadsTheLowestIntegerExactly) {
+  const auto longest = zeros<std::uint8_t>({}).broadcast_to({PTRDIFF_MAX});
+  EXPECT_ERROR(longest.slice("-9223372036854775808"), index, "-9223372036854775808");
+  EXPECT_EQ(longest.slice(":-9223372036854775808:-1").shape(), longest.shape());
+}
+
 TEST(Slice, OfATemporaryViewStaysValid) {
   const auto t = counting({2, 3});
   const auto kept = t.view().transpose().slice("1:")[1];

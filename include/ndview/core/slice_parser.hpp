@@ -45,12 +45,12 @@ class SliceParser {
       if (has_sign) fail_here("a digit");
       return {};
     }
-    index_t value = 0;
+    index_t negated = 0;  // because negative numbers reach one further
     for (; at_digit(); rest_.remove_prefix(1)) {
       const int digit = rest_.front() - '0';
-      value = value > (INT64_MAX - digit) / 10 ? INT64_MAX : value * 10 + digit;
+      negated = negated < (INT64_MIN + digit) / 10 ? INT64_MIN : negated * 10 - digit;
     }
-    return negative ? -value : value;
+    return negative ? negated : -larger(negated, -INT64_MAX);
   }
 
   [[nodiscard]] bool at_digit() const {
