@@ -18,6 +18,7 @@ foreach(entry IN LISTS entries)
     list(APPEND pages ${below})
   endif()
 endforeach()
+list(FILTER pages EXCLUDE REGEX "/(_deps|site-packages)/")  # other projects' pages
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages} pages.py extract_snippets.py)
 
 add_test(NAME docs_pages COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/check_pages.py ${pages})
