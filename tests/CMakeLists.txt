@@ -1,6 +1,6 @@
 option(NDVIEW_TEST_BUILDS "Also test what compiles, and builds with other flags and for other CPUs" ON)
 if(NOT DEFINED NDVIEW_TEST_FOLDERS)
-  set(NDVIEW_TEST_FOLDERS core ops parallel io array sparse interop examples builds install)
+  set(NDVIEW_TEST_FOLDERS core ops parallel io array sparse interop docs examples builds install)
 endif()
 
 include(${PROJECT_SOURCE_DIR}/cmake/optional_dependencies.cmake)

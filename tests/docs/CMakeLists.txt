@@ -19,7 +19,8 @@ foreach(entry IN LISTS entries)
   endif()
 endforeach()
 list(FILTER pages EXCLUDE REGEX "/(_deps|site-packages)/")  # other projects' pages
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages} pages.py extract_snippets.py)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+  ${pages} pages.py extract_snippets.py)
 
 add_test(NAME docs_pages COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/check_pages.py ${pages})
 add_test(NAME docs_reference COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/check_reference.py)
@@ -70,8 +71,11 @@ function(add_snippet_program name)
   target_link_libraries(${name} PRIVATE ndview_test_kernels ${libraries})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   # A snippet often ends by naming its result.
-  target_compile_options(${name} PRIVATE
-    "$<IF:$<CXX_COMPILER_ID:MSVC>,/Od;/wd4189,-O0;-Wno-unused-variable;-Wno-unused-but-set-variable>")
+  if(MSVC)
+    target_compile_options(${name} PRIVATE /Od /wd4189)
+  else()
+    target_compile_options(${name} PRIVATE -O0 -Wno-unused-variable -Wno-unused-but-set-variable)
+  endif()
   set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   add_dependencies(docs_snippets ${name})
   add_test(NAME docs_${name}

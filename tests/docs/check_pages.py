@@ -8,17 +8,18 @@ import re
 import sys
 from pathlib import Path
 
-from pages import ROOT, faults, finish, line_at, prose, snippets
+from pages import ROOT, blanked, faults, finish, line_at, prose, snippets
 
 
-def is_excerpt(text, source):
-    """Whether the runs of lines between `// ...` are in the source, in order, however indented."""
+def is_excerpt(text, file):
+    """Whether the runs of lines between `// ...` are in the file, in order, however indented."""
 
     def lines(code):
         return "".join(f"\n{line.strip()}\n" for line in code.splitlines() if line.strip())
 
     runs = re.split(r"^ *// \.\.\.$", text, flags=re.M)
-    return re.search(".*".join(re.escape(lines(run)) for run in runs), lines(source), re.S)
+    pattern = ".*".join(re.escape(lines(run)) for run in runs)
+    return file.is_file() and re.search(pattern, lines(file.read_text("utf-8")), re.S)
 
 
 def anchors(page):
@@ -27,10 +28,11 @@ def anchors(page):
 
 
 def broken_links(page):
-    text = re.sub(r"`[^`\n]*`|<!--.*?-->", lambda s: "\n" * s[0].count("\n"), prose(page), flags=re.S)
+    text = blanked(re.compile(r"`[^`\n]*`|<!--.*?-->", re.S), prose(page))
     for link in re.finditer(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", text):
         target = page.parent / link[1] if link[1] else page
-        if not target.exists() or (link[2] and target.suffix == ".md" and link[2] not in anchors(target)):
+        heading = link[2] if target.suffix == ".md" else ""
+        if not target.exists() or (heading and heading not in anchors(target)):
             yield line_at(text, link.start()), f"the link {link[0][1:]} leads nowhere"
 
 
@@ -41,10 +43,8 @@ def problems(pages):
         for snippet in snippets(page):
             if snippet.output is not None and (snippet.excerpt or not snippet.runs):
                 yield f"{snippet.place}: shows an output, but is not run"
-            if snippet.excerpt:
-                source = ROOT / snippet.excerpt
-                if not source.is_file() or not is_excerpt(snippet.code.text, source.read_text("utf-8")):
-                    yield f"{snippet.place}: is not an excerpt of {snippet.excerpt}"
+            if snippet.excerpt and not is_excerpt(snippet.code.text, ROOT / snippet.excerpt):
+                yield f"{snippet.place}: is not an excerpt of {snippet.excerpt}"
 
 
 finish(problems(sys.argv[1:]))

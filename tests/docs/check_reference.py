@@ -10,7 +10,7 @@ INCLUDE = ROOT / "include/ndview"
 
 
 def entries(page):
-    """Yields (line, name) for the names that tables' rows start with, and their ticked _into forms."""
+    """Yields (line, name) for the names in tables' first cells, and their ticked _into forms."""
     has_into_column = False
     for line, row in enumerate(page.splitlines(), 1):
         if not row.startswith("|"):

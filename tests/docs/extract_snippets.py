@@ -2,7 +2,7 @@
 
 Turns the pages' snippets into programs in FOLDER: NAME.cpp, and NAME.json for run_snippets.py.
 FOLDER/programs.cmake lists them. A whole program stays as it is. The other snippets share a program
-with those that include the same of LIBRARY_HEADERS, a CMake list of the headers that need a library.
+with those that include the same of LIBRARY_HEADERS, a CMake list of headers that need a library.
 """
 
 import json

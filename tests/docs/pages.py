@@ -21,8 +21,12 @@ ROOT = Path(__file__).resolve().parents[2]
 # A block must name one of these, so that no other spelling of C++ escapes the compiler.
 LANGUAGES = {"cpp", "text", "console", "sh", "cmake", "python", "json", "make", "meson"}
 
-FENCE = re.compile(r"^[ >]*(?P<fence>```+|~~~+)(?P<language>.*)\n(?P<body>(?:.*\n)*?)[ >]*(?P=fence)$", re.M)
-COMMENT = re.compile(r"<!--\s*(?P<key>given|compile only|excerpt):(?P<value>(?:(?!-->).)*)-->\s*\Z", re.S)
+FENCE = re.compile(
+    r"^[ >]*(?P<fence>```+|~~~+)(?P<language>.*)\n(?P<body>(?:.*\n)*?)[ >]*(?P=fence)$", re.M
+)
+COMMENT = re.compile(
+    r"<!--\s*(?P<key>given|compile only|excerpt):(?P<value>(?:(?!-->).)*)-->\s*\Z", re.S
+)
 INDENTED_CODE = re.compile(r"(?<=\n\n) {4,}(#include|.*;$)", re.M)
 
 
@@ -54,9 +58,14 @@ def line_at(text, position):
     return text.count("\n", 0, position) + 1
 
 
+def blanked(pattern, text):
+    """The text without the pattern's matches, but with its lines where they were."""
+    return pattern.sub(lambda match: "\n" * match[0].count("\n"), text)
+
+
 def prose(page):
-    """The page with its blocks blanked out, line for line."""
-    return FENCE.sub(lambda block: "\n" * block[0].count("\n"), page.read_text("utf-8"))
+    """The page without its blocks."""
+    return blanked(FENCE, page.read_text("utf-8"))
 
 
 def faults(page):

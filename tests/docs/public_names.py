@@ -1,9 +1,11 @@
-"""Finds the names that a header makes public, by reading its text: the adapters' need no library."""
+"""Finds the names that a header makes public, from its text alone: no library is needed."""
 
 import re
 
 NOT_CODE = re.compile(
-    r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|(?<!\w)'(?:\\.|[^'\\])'|^ *#(?:.*\\\n)*.*|\[\[.*?\]\]""",
+    r"//.*|/\*[\s\S]*?\*/"  # comments
+    r"""|"(?:\\.|[^"\\\n])*"|(?<!\w)'(?:\\.|[^'\\])'"""  # literals
+    r"|^ *#(?:.*\\\n)*.*|\[\[.*?\]\]",  # directives and attributes
     re.M,
 )
 TOKEN = re.compile(r"NDVIEW_\w+\(.*\)$|\b(?:public|protected|private):|::|\w+|\S", re.M)
@@ -24,7 +26,9 @@ def declared_name(declaration):
     """The name that a declaration introduces, if a user could spell it as a word."""
     if re.search(r"\b(operator|friend|static_assert|namespace)\b", declaration):
         return None
-    text = without(r"<[^<>]*>", without(r"\([^()]*\)", re.sub(r"(\w+) \(", r"\1 @ (", declaration)))
+    # Parentheses and template arguments go, and an @ stays after each name that was called.
+    text = re.sub(r"(\w+) \(", r"\1 @ (", declaration)
+    text = without(r"<[^<>]*>", without(r"\([^()]*\)", text))
     text = re.sub(r"\b(requires|decltype|noexcept|explicit|alignas) @", "", text)
     if named := re.search(r"\b(?:struct|class|concept|using) (\w+)\b(?! +::)", text):
         return None if text.startswith("using typename") else named[1]

@@ -1,6 +1,6 @@
 """Usage: run_snippets.py RUNS COMMAND...
 
-Runs each snippet of the JSON file RUNS in an empty folder, and compares what it prints with its page.
+Runs each snippet of the JSON file RUNS in an empty folder, and compares its output with the page's.
 """
 
 import json
