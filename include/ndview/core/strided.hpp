@@ -78,9 +78,17 @@ class Strided {
 template <class X>
 concept Dense = std::derived_from<X, facade::Strided>;
 
+/// A tensor, dense or sparse, rather than a view.
+template <class X>
+concept HasOwner = requires(const X& x) { x.owner(); };
+
+/// Whether a forwarding reference deduced as `X` is bound to a tensor that is about to die.
+template <class X>
+concept TemporaryOwner = !std::is_lvalue_reference_v<X> && HasOwner<X>;
+
 /// Tensor or AnyTensor.
 template <class X>
-concept DenseTensor = Dense<X> && requires(const X& tensor) { tensor.owner(); };
+concept DenseTensor = Dense<X> && HasOwner<X>;
 
 /// TensorView or AnyView.
 template <class X>

@@ -82,14 +82,10 @@ TensorView<T, Rank> foreign_view(const char* operation, T* data, const Shape& sh
   return Access::make<TensorView<T, Rank>>(layout, data);
 }
 
-/// Whether a forwarding reference deduced as `X` is bound to a tensor that is about to die.
-template <class X>
-concept TemporaryOwner = !std::is_lvalue_reference_v<X> && requires(const X& x) { x.owner(); };
-
 /// What keeps the elements of `x` alive; null for a view.
 template <Dense X>
 Owner owner_of(const X& x) {
-  if constexpr (requires { x.owner(); }) {
+  if constexpr (HasOwner<X>) {
     return x.owner();
   } else {
     return nullptr;

@@ -63,7 +63,7 @@ NDVIEW_INLINE index_t argmax_of_piece(const Order& order, const K* in, index_t l
   return position_of(order, in, length, maximum_across(best), last);
 }
 
-inline constexpr index_t most_pieces = 64;
+inline constexpr index_t most_searched_pieces = 64;
 
 /// A row longer than `piece`, which is a multiple of four vectors. After a first vector, the pieces
 /// start on vector boundaries, so that no load straddles two cache lines; the final piece overlaps.
@@ -71,7 +71,7 @@ template <class Order, class K = typename Order::Key>
 NDVIEW_INLINE index_t argmax_of_pieces(const Order& order, const K* in, index_t length,
                                        index_t piece, bool last, NanWatch<K>& nans) {
   constexpr index_t w = lanes<K>;
-  alignas(cache_line_bytes) K maxima[(most_pieces + 1) * w];
+  alignas(cache_line_bytes) K maxima[(most_searched_pieces + 1) * w];
   const index_t head = w - misalignment(in, vector_bytes);
   Vec<K> best = watched(nans, load_keys(order, in));
   store(maxima, best);
@@ -97,7 +97,7 @@ NDVIEW_NOINLINE bool argmax_rows(const ArgmaxJob<Order>& whole) {
   const auto [order, shape, in, last, positions] = whole;  // copies cannot alias the output
   auto nans = nan_watch<K>();
   if (shape.length > 16 * w) {
-    const index_t piece = round_up(divide_up(shape.length, most_pieces), 8 * w);
+    const index_t piece = round_up(divide_up(shape.length, most_searched_pieces), 8 * w);
     for (index_t r = 0; r < shape.blocks; ++r)
       positions[r] = argmax_of_pieces(order, in.at(r), shape.length, piece, last, nans);
   } else if (shape.length >= w) {

@@ -39,8 +39,8 @@ NDVIEW_INLINE Vec<F> log_of(Vec<F> x) {
 template <FloatLane F>
 NDVIEW_INLINE Vec<F> sigmoid_of(Vec<F> x) {
   const Vec<F> one = splat<F>(1);
-  const Vec<F> small = exp_unless_huge(splat<F>(0) - without_sign(x));
-  return select(x > splat<F>(0), one, small) / (one + small);
+  const Vec<F> decayed = exp_unless_huge(splat<F>(0) - without_sign(x));
+  return select(x > splat<F>(0), one, decayed) / (one + decayed);
 }
 
 template <FloatLane F>
@@ -50,8 +50,8 @@ NDVIEW_INLINE Vec<F> tanh_of(Vec<F> x) {
   constexpr ExpScale<F> doubled = ExpScale<F>(0.5).with_floor(-20);
   const Vec<F> one = splat<F>(1);
   const Vec<F> size = without_sign(x);
-  Vec<F> small[] = {splat<F>(0) - size};
-  exp_nonpositive(small, doubled);
+  Vec<F> decayed[] = {splat<F>(0) - size};
+  exp_nonpositive(decayed, doubled);
 
   // Near 0, 1 - e^-2x cancels.
   const Vec<F> square = size * size;
@@ -61,7 +61,7 @@ NDVIEW_INLINE Vec<F> tanh_of(Vec<F> x) {
   horner<Fraction::degree - 1>(&below, &square, Fraction::below, one_vector);
   const Mask<F> is_near = splat(Fraction::limit) > size;
   const Vec<F> result =
-      select(is_near, size * above, one - small[0]) / select(is_near, below, one + small[0]);
+      select(is_near, size * above, one - decayed[0]) / select(is_near, below, one + decayed[0]);
   using Bits = BitsOf<F>;
   return bits_as<F>(bits_as<Bits>(result) ^ bits_as<Bits>(x) ^ bits_as<Bits>(size));
 }

@@ -13,6 +13,7 @@
 #include <limits>
 
 #include "ndview/kernels/order.hpp"
+#include "ndview/kernels/radix_sort.hpp"
 
 namespace ndv::detail {
 
@@ -51,32 +52,35 @@ struct Shortlist {
   bool is_closed = false;                      ///< k keys are as large as a key can be
 };
 
+/// Entries of a shortlist, by how far each key lies below the largest. The best few keys are close,
+/// so that has fewer digits than they do.
+template <IntegerLane K>
+struct ByShortfall {
+  using Distance = std::make_unsigned_t<K>;
+
+  [[nodiscard]] Distance key(index_t i) const {
+    return static_cast<Distance>(static_cast<Distance>(largest) - static_cast<Distance>(keys[i]));
+  }
+  void put(index_t place, const ByShortfall& from, index_t i) const {
+    keys[place] = from.keys[i];
+    positions[place] = from.positions[i];
+  }
+
+  K* keys;
+  index_t* positions;
+  K largest;
+};
+
 /// Sorts the `k` entries of a shortlist by falling key, keeping equals in order, and returns where
 /// the positions ended up.
 template <IntegerLane K>
-NDVIEW_NOINLINE const index_t* radix_sorted(const Shortlist<K>& list) {
-  K* keys[] = {list.keys, list.spare_keys};
-  index_t* positions[] = {list.positions, list.spare_positions};
-  int from = 0;
-  for (int shift = 0; shift < 8 * bytes_of<K>; shift += 8) {
-    const auto digit = [shift](K key) {
-      return static_cast<std::uint8_t>((key ^ (std::numeric_limits<K>::max)()) >> shift);
-    };
-    index_t starts[256] = {};
-    for (index_t i = 0; i < list.k; ++i) ++starts[digit(keys[from][i])];
-    if (starts[digit(keys[from][0])] == list.k) continue;
-    for (index_t total = 0; index_t & start : starts) {
-      total += start;
-      start = total - start;
-    }
-    for (index_t i = 0; i < list.k; ++i) {
-      const index_t place = starts[digit(keys[from][i])]++;
-      keys[1 - from][place] = keys[from][i];
-      positions[1 - from][place] = positions[from][i];
-    }
-    from = 1 - from;
-  }
-  return positions[from];
+NDVIEW_NOINLINE const index_t* sorted_positions(const Shortlist<K>& list) {
+  K largest = list.keys[0];
+  for (index_t i = 1; i < list.k; ++i) largest = list.keys[i] > largest ? list.keys[i] : largest;
+  return radix_sorted<index_t, ByShortfall<K>>({list.keys, list.positions, largest},
+                                               {list.spare_keys, list.spare_positions, largest},
+                                               list.k)
+      .positions;
 }
 
 }  // namespace ndv::detail

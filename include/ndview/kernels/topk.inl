@@ -213,7 +213,7 @@ const index_t* best_positions(Shortlist<K>& list) {
   const index_t k = list.k;
   if (list.count > k && (list.count > most_ranked || list.count > k + 4 * lanes<K>)) cut(list);
   const index_t count = list.count;
-  if (count > most_ranked) return radix_sorted(list);
+  if (count > most_ranked) return sorted_positions(list);
 
   // An entry's place is the number of larger keys, plus the equal ones before it.
   const K* const keys = list.keys;

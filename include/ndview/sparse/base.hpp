@@ -19,9 +19,6 @@ enum class SparseFormat { coo, csr, block, bsr };
 
 namespace detail {
 
-template <class X>
-concept HasOwner = requires(const X& x) { x.owner(); };
-
 /// The element type of a view, tensor or container.
 template <class Array>
 using array_element_t = typename decltype(TensorView(std::declval<Array&>()))::element_type;
@@ -55,7 +52,7 @@ template <class T>
 struct Borrowed {
   template <std::convertible_to<TensorView<T>> Array>
   Borrowed(Array&& array) : view(std::forward<Array>(array)) {
-    static_assert(std::is_lvalue_reference_v<Array> || !HasOwner<Array>,
+    static_assert(!TemporaryOwner<Array>,
                   "a sparse view of a temporary Tensor would dangle: name the Tensor, start from "
                   "its view(), or make the owning Coo, Csr, Block or Bsr");
   }

@@ -1,13 +1,11 @@
 // A stable sort by integer key in linear time. Stable, so that duplicates add up in storage order.
 #pragma once
 
-#include <bit>
 #include <cstddef>
-#include <cstdint>
-#include <utility>
+#include <type_traits>
 #include <vector>
 
-#include "ndview/config.hpp"
+#include "ndview/kernels/radix_sort.hpp"
 
 namespace ndv::detail {
 
@@ -35,7 +33,15 @@ class KeySorter {
 
  private:
   static constexpr index_t most_for_insertion = 32;
-  static constexpr int most_digit_bits = 9;
+
+  struct Items {
+    [[nodiscard]] auto key(index_t i) const {
+      return static_cast<std::make_unsigned_t<N>>(at[i].key);
+    }
+    void put(index_t place, const Items& from, index_t i) const { at[place] = from.at[i]; }
+
+    Keyed<N>* at;
+  };
 
   static void insert_from(index_t first, Keyed<N>* items, index_t count) {
     for (index_t next = first; next < count; ++next) {
@@ -48,25 +54,9 @@ class KeySorter {
 
   void sort_by_digits(Keyed<N>* items, index_t count) {
     if (std::ssize(scratch_) < count) scratch_.resize(static_cast<std::size_t>(count));
-    N used = 0;
-    for (index_t i = 0; i < count; ++i) used |= items[i].key;
-    const int bits = 64 - std::countl_zero(static_cast<std::uint64_t>(used));
-    const auto digit_bits = static_cast<int>(divide_up(bits, divide_up(bits, most_digit_bits)));
-    Keyed<N>* from = items;
-    Keyed<N>* to = scratch_.data();
-    for (int shift = 0; shift < bits; shift += digit_bits) {
-      distribute(to, from, count, shift, (N{1} << digit_bits) - 1);
-      std::swap(from, to);
-    }
-    if (from == items) return;
-    for (index_t i = 0; i < count; ++i) items[i] = from[i];
-  }
-
-  static void distribute(Keyed<N>* to, const Keyed<N>* from, index_t count, int shift, N mask) {
-    N next[1 << most_digit_bits] = {};
-    for (index_t i = 0; i < count; ++i) ++next[from[i].key >> shift & mask];
-    for (N digit = 0, start = 0; digit <= mask; ++digit) start += std::exchange(next[digit], start);
-    for (index_t i = 0; i < count; ++i) to[next[from[i].key >> shift & mask]++] = from[i];
+    const Keyed<N>* const sorted = radix_sorted<N, Items>({items}, {scratch_.data()}, count).at;
+    if (sorted == items) return;
+    for (index_t i = 0; i < count; ++i) items[i] = sorted[i];
   }
 
   std::vector<Keyed<N>> scratch_;
