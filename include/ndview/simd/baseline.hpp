@@ -9,7 +9,14 @@
 #include "ndview/simd/targets.hpp"
 
 #if NDVIEW_LOWEST_TARGET == 0 && !NDVIEW_SCALAR
+// xsimd does not compile under the min and max of <windows.h>.
+#pragma push_macro("min")
+#pragma push_macro("max")
+#undef min
+#undef max
 #include <xsimd/xsimd.hpp>
+#pragma pop_macro("max")
+#pragma pop_macro("min")
 
 namespace ndv::detail::inline NDVIEW_BUILD::baseline {
 
@@ -187,7 +194,7 @@ NDVIEW_INLINE Vec<T> select(Mask<T> mask, Vec<T> yes, Vec<T> no) {
 template <Lane T>
 NDVIEW_INLINE Vec<T> maximum(Vec<T> a, Vec<T> b) {
   if constexpr (IntegerLane<T>) {
-    return {xsimd::max(a.raw, b.raw)};
+    return {(xsimd::max)(a.raw, b.raw)};
   } else {
 #if NDVIEW_SSE2
     if constexpr (is_f32<T>) return {_mm_max_ps(a.raw, b.raw)};
