@@ -54,6 +54,9 @@ add_mode(indexing ndview::ndview)
 # Where a loop of a few instructions happens to start would outweigh what is being compared.
 target_compile_options(bench_indexing PRIVATE -falign-loops=64)
 
+add_mode(pipelines ndview::ndview)
+target_include_directories(bench_pipelines PRIVATE "${PROJECT_SOURCE_DIR}/examples")
+
 find_package(OpenMP QUIET COMPONENTS CXX)
 if(OpenMP_CXX_FOUND)
   add_mode(threads ndview::ndview OpenMP::OpenMP_CXX)

@@ -1,10 +1,31 @@
 include(${PROJECT_SOURCE_DIR}/cmake/optional_dependencies.cmake)
 
-if(TARGET ner)
-  ndview_add_test(ner ner_test.cpp)
-  target_compile_definitions(ner_test PRIVATE NER_PROGRAM="$<TARGET_FILE:ner>"
-                             NER_DATA="${PROJECT_SOURCE_DIR}/examples/ner/data")
-  add_dependencies(ner_test ner)
-else()
-  ndview_skip(ner "NDVIEW_BUILD_EXAMPLES is off")
+set(NDVIEW_EXAMPLE_MODELS "" CACHE PATH "The folder of models that tools/example-models prints")
+
+if(NOT NDVIEW_BUILD_EXAMPLES)
+  ndview_skip(examples "NDVIEW_BUILD_EXAMPLES is off")
+  return()
 endif()
+
+ndview_add_test(examples ner_test.cpp pipelines_test.cpp programs_test.cpp)
+target_link_libraries(examples_test PRIVATE ndview_test_kernels)
+target_include_directories(examples_test PRIVATE ${PROJECT_SOURCE_DIR}/examples)
+target_compile_definitions(examples_test PRIVATE NER_DATA="${PROJECT_SOURCE_DIR}/examples/ner/data")
+foreach(program IN ITEMS ner yolo segmentation ctc sampling)
+  string(TOUPPER ${program} name)
+  target_compile_definitions(examples_test PRIVATE ${name}_PROGRAM="$<TARGET_FILE:${program}>")
+  add_dependencies(examples_test ${program})
+endforeach()
+
+foreach(program IN ITEMS sentence_similarity named_entities)
+  if(TARGET ${program} AND NDVIEW_EXAMPLE_MODELS AND NDVIEW_PYTHON)
+    add_test(NAME example_${program}
+      COMMAND ${NDVIEW_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/check_against_python.py
+              $<TARGET_FILE:${program}> ${NDVIEW_EXAMPLE_MODELS}/${program})
+    set_tests_properties(example_${program} PROPERTIES ENVIRONMENT
+      LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/interop/onnxruntime_leaks.supp)
+  else()
+    ndview_skip(example_${program}
+      "it needs NDVIEW_ONNXRUNTIME_ROOT, NDVIEW_EXAMPLE_MODELS and NDVIEW_PYTHON")
+  endif()
+endforeach()

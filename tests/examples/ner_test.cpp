@@ -2,12 +2,11 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <cstdlib>
 #include <sstream>
 #include <string>
 #include <vector>
 
-#include "io/scratch_folder.hpp"
+#include "examples/running.hpp"
 #include "ndview/io/npy.hpp"
 
 namespace {
@@ -31,22 +30,11 @@ std::vector<Row> rows_of(const std::string& table) {
   return rows;
 }
 
-class Ner : public ndv::test::InScratchFolder {
+class Ner : public ndv::test::RunningPrograms {
  protected:
-  /// The rows that it prints, given these files of the folder.
   std::vector<Row> run(const std::vector<std::string>& files) {
-    const auto quote = [](const std::string& word) { return '"' + word + "\" "; };
-    std::string command = quote(NER_PROGRAM);
-    for (const std::string& file : files) command += quote(path(file).string());
-    command += ">" + quote(path("out").string()) + "2>" + quote(path("err").string());
-#if defined(_WIN32)
-    command = quote(command);  // cmd.exe strips the outermost quotes.
-#endif
-    succeeded = std::system(command.c_str()) == 0;
-    return rows_of(read("out"));
+    return rows_of(output_of(NER_PROGRAM, files));
   }
-
-  bool succeeded = false;
 };
 
 TEST_F(Ner, AgreesWithPyTorch) {

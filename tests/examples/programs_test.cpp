@@ -1,0 +1,56 @@
+// Runs the pipelines' programs as a user would.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <string>
+#include <vector>
+
+#include "examples/running.hpp"
+#include "ndview/io/npy.hpp"
+
+namespace examples {
+namespace {
+
+class Programs : public ndv::test::RunningPrograms {
+ protected:
+  /// What `program` prints for a file of these values.
+  std::string output_for(const std::string& program, const std::vector<double>& values,
+                         const ndv::Shape& shape) {
+    ndv::save_npy(path("x.npy"), ndv::TensorView(values, shape));
+    return output_of(program, {"x.npy"});
+  }
+};
+
+TEST_F(Programs, ReadAUsersFile) {
+  EXPECT_EQ(output_for(YOLO_PROGRAM, {10, 20, 4, 6, 0.1, 0.5}, {1, 6, 1}),
+            "1 of 1 anchors are candidates\nclass 1, score 0.5, box [ 8. 17. 12. 23.]\n");
+  EXPECT_EQ(output_for(SEGMENTATION_PROGRAM, {1, 0, 0, 1}, {1, 2, 1, 2}),
+            "a label image of [1, 2], in outline:\n[[0 1]]\n");
+  EXPECT_EQ(output_for(CTC_PROGRAM, {0, 1, 0, 1, 1, 0, 1, 0}, {2, 2, 2}),
+            "2 frames hold [1]\n2 frames hold []\n");
+  EXPECT_EQ(output_for(SAMPLING_PROGRAM, {9, 0, 0, 0, 0, 9}, {1, 2, 3}),
+            "the likeliest next token is 2; ten draws: 2 2 2 2 2 2 2 2 2 2\n");
+}
+
+TEST_F(Programs, SayWhenTheirDataIsSynthetic) {
+  for (const char* program : {YOLO_PROGRAM, SEGMENTATION_PROGRAM, CTC_PROGRAM, SAMPLING_PROGRAM}) {
+    EXPECT_NE(output_of(program, {}), "") << program;
+    EXPECT_TRUE(succeeded) << program;
+    EXPECT_THAT(read("err"), testing::HasSubstr("synthetic")) << program;
+  }
+}
+
+TEST_F(Programs, ExplainBadInput) {
+  const auto expect_complaint = [&](const std::string& output, const std::string& complaint) {
+    EXPECT_EQ(output, "");
+    EXPECT_FALSE(succeeded);
+    EXPECT_THAT(read("err"), testing::HasSubstr(complaint));
+  };
+  expect_complaint(output_of(CTC_PROGRAM, {"missing.npy"}), "missing.npy: cannot open");
+  expect_complaint(output_of(CTC_PROGRAM, {"a.npy", "b.npy"}), "usage");
+  expect_complaint(output_for(CTC_PROGRAM, {1, 2}, {2}), "[2], not [batch, frames, tokens]");
+  expect_complaint(output_for(SAMPLING_PROGRAM, {}, {1, 1, 0}), "empty");
+}
+
+}  // namespace
+}  // namespace examples
