@@ -1,8 +1,8 @@
+include(${PROJECT_SOURCE_DIR}/cmake/onnxruntime.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/optional_dependencies.cmake)
 
 # These prefixes stay off CMAKE_PREFIX_PATH and the include path, where a conda environment would
 # also supply its own protobuf and xsimd. tools/interop-env sets them all.
-set(NDVIEW_ONNXRUNTIME_ROOT "" CACHE PATH "The prefix of ONNX Runtime")
 set(NDVIEW_OLD_ONNXRUNTIME_ROOT "" CACHE PATH "The prefix of a second, older ONNX Runtime")
 set(NDVIEW_DLPACK1_ROOT "" CACHE PATH "The prefix of DLPack 1.x")
 set(NDVIEW_MDSPAN_ROOT "" CACHE PATH "The prefix of Kokkos' mdspan")
@@ -40,23 +40,13 @@ endfunction()
 # ONNX Runtime
 
 function(add_onnxruntime_test name root_variable)
-  set(root "${${root_variable}}")
-  if(root)
-    find_path(headers onnxruntime_cxx_api.h PATHS ${root}/include
-      PATH_SUFFIXES onnxruntime onnxruntime/core/session NO_DEFAULT_PATH NO_CACHE)
-    find_library(library onnxruntime PATHS ${root}/lib NO_DEFAULT_PATH NO_CACHE)
-  endif()
+  ndview_import_onnxruntime(${name}_library "${${root_variable}}")
   find_path(protozero protozero/pbf_writer.hpp NO_CACHE)
-  if(NOT headers OR NOT library OR NOT protozero)
+  if(NOT TARGET ${name}_library OR NOT protozero)
     ndview_skip(${name} "it needs ONNX Runtime under ${root_variable}, and protozero")
     return()
   endif()
-  add_library(${name}_library INTERFACE IMPORTED)
-  target_include_directories(${name}_library INTERFACE ${headers} ${protozero})
-  target_link_libraries(${name}_library INTERFACE ${library})
-  # The runtime may need the newer libstdc++ beside it, which it finds when loaded, not when linked.
-  target_link_options(${name}_library INTERFACE
-    $<$<PLATFORM_ID:Linux>:LINKER:--allow-shlib-undefined>)
+  target_include_directories(${name}_library INTERFACE ${protozero})
   add_adapter_test(${name} onnxruntime ${name}_library)
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/onnxruntime_leaks.supp)
