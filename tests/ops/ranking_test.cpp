@@ -287,7 +287,7 @@ TEST(SoftmaxTopk, GivesTheSoftmaxOfTheBest) {
       const Lane order = ranking_of(lane, true);
       const SoftmaxReference reference(lane, 2);
       const Lane got = picked.lane(values.data(), i);
-      ASSERT_TRUE(std::equal(order.begin(), order.begin() + picked.length(),
+      ASSERT_TRUE(std::equal(order.begin(), order.begin() + std::ssize(got),
                              picked.lane(indices.data(), i).begin()))
           << problem;
       for (std::size_t rank = 0; rank < got.size(); ++rank) {
