@@ -18,7 +18,7 @@ if(NOT NDVIEW_PROTOZERO_INCLUDE_DIR)
   endforeach()
   return()
 endif()
-ndview_add_test(onnx_files onnx_test.cpp)
+ndview_add_test(onnx_files limits_test.cpp onnx_test.cpp)
 target_include_directories(onnx_files_test SYSTEM PRIVATE ${NDVIEW_PROTOZERO_INCLUDE_DIR})
 
 find_path(NDVIEW_ONNX_TESTDATA node/test_softmax_example/model.onnx

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "io/npy_files.hpp"
 #include "io/samples.hpp"
 #include "support/errors.hpp"
 
@@ -16,18 +17,6 @@ namespace ndv::test {
 namespace {
 
 using namespace std::string_literals;
-
-std::string npy_file(const std::string& dict, const std::string& data = "", char version = 1) {
-  std::string file = "\x93NUMPY"s + version + '\0';
-  for (int i = 0; i < (version == 1 ? 2 : 4); ++i) file += static_cast<char>(dict.size() >> 8 * i);
-  return file + dict + data;
-}
-
-std::string npy_dict(const std::string& descr, const std::string& shape,
-                     const std::string& fortran_order = "False") {
-  return "{'descr': '" + descr + "', 'fortran_order': " + fortran_order + ", 'shape': " + shape +
-         ", }\n";
-}
 
 AnyTensor load_dict(const std::string& dict, const std::string& data = "", DType dtype = {}) {
   return load_npy(to_bytes(npy_file(dict, data)), {.dtype = dtype});
@@ -191,7 +180,12 @@ TEST(Npy, ChecksSizesBeforeAllocating) {
   EXPECT_ERROR(load_dict(npy_dict(">f8", "(1000, 100000)")), format, "needs 800000000 bytes");
   EXPECT_ERROR(load_dict(npy_dict("<f4", "(4294967296, 4294967296)")), overflow, "4294967296");
   EXPECT_ERROR(load_dict(npy_dict("<f4", "(9223372036854775808,)")), overflow, "extent");
-  EXPECT_ERROR(load_npy(to_bytes("\x93NUMPY\2\0\xFF\xFF\xFF\xFF{"s)), format, "truncated");
+  EXPECT_ERROR(load_npy(to_bytes("\x93NUMPY\2\0\xFF\xFF\0\0{"s)), format, "truncated");
+}
+
+TEST(Npy, RefusesToWriteMoreThanCanBeAddressed) {
+  const auto longest = zeros<std::uint8_t>({}).broadcast_to({PTRDIFF_MAX});
+  EXPECT_ERROR(save_npy(longest), overflow, "save_npy", "overflows");
 }
 
 TEST(Npy, HandlesDamage) {

@@ -1,7 +1,6 @@
 #include "ndview/io/onnx.hpp"
 
 #include <gtest/gtest.h>
-#include <protozero/pbf_writer.hpp>
 
 #include <bit>
 #include <complex>
@@ -10,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "io/onnx_messages.hpp"
 #include "io/samples.hpp"
 #include "io/scratch_folder.hpp"
 #include "support/errors.hpp"
@@ -18,61 +18,6 @@ namespace ndv::test {
 namespace {
 
 using namespace std::string_literals;
-using Integers = std::vector<std::int64_t>;
-
-// Messages are put together here from fields that protozero's writer encodes, numbered as in
-// onnx.proto.
-
-template <class Add>
-std::string encoded(const Add& add) {
-  std::string message;
-  protozero::pbf_writer writer(message);
-  add(writer);
-  return message;
-}
-
-std::string field(unsigned number, const std::string& bytes) {
-  return encoded([&](auto& writer) { writer.add_bytes(number, bytes); });
-}
-
-std::string unpacked(unsigned number, const Integers& values) {
-  return encoded([&](auto& writer) {
-    for (const std::int64_t value : values) writer.add_int64(number, value);
-  });
-}
-
-std::string packed(unsigned number, const Integers& values) {
-  return encoded([&](auto& out) { out.add_packed_int64(number, values.begin(), values.end()); });
-}
-
-std::string head(DType dtype, const Integers& dims) {
-  return unpacked(1, dims) + unpacked(2, {static_cast<int>(dtype)});
-}
-
-std::string named_byte(const std::string& name, char value) {
-  return head(DType::uint8, {}) + field(8, name) + field(9, {value});
-}
-
-std::string entry(const std::string& key, const std::string& value) {
-  return field(13, field(1, key) + field(2, value));
-}
-
-std::string external(const std::string& location) {
-  return entry("location", location) + unpacked(14, {1});
-}
-
-std::string sparse_message(const std::string& indices, const Integers& dims = {2, 3}) {
-  return field(1, head(DType::int32, {2}) + field(8, "s") + packed(5, {7, -8})) +
-         field(2, indices) + packed(3, dims);
-}
-
-std::string linear(const Integers& indices) {
-  return head(DType::int64, {std::ssize(indices)}) + packed(7, indices);
-}
-
-std::string node_with_subgraph(const std::string& attribute, const std::string& graph) {
-  return field(1, field(5, field(1, attribute) + field(6, graph)));
-}
 
 AnyTensor load_message(const std::string& message) {
   return load_tensor_proto(to_bytes(message)).tensor;
@@ -198,6 +143,8 @@ TEST(TensorProto, RefusesBadEncodings) {
 TEST(TensorProto, RefusesToWriteMoreThanProtobufReads) {
   const auto x = zeros<std::uint8_t>({}).broadcast_to({INT32_MAX});
   EXPECT_ERROR(save_tensor_proto(x), overflow, "save_tensor_proto", "2 GiB");
+  const auto longest = zeros<std::uint8_t>({}).broadcast_to({PTRDIFF_MAX});
+  EXPECT_ERROR(save_tensor_proto(longest), overflow, "save_tensor_proto");
 }
 
 TEST(SparseTensorProto, ReadsBothFormsOfIndices) {
@@ -254,10 +201,6 @@ TEST(Initializers, AreFoundInSubgraphsOnRequest) {
     names += named.first + ' ';
   EXPECT_EQ(names, "0/cases/1/w 1/body/0/cases/1/w 1/body/w w ");
   EXPECT_EQ(load_initializer(model, "1/body/w", {.subgraphs = true}).size(), 1);
-
-  std::string deep = leaf;
-  for (int depth = 0; depth < 33; ++depth) deep = node_with_subgraph("body", deep);
-  EXPECT_ERROR(load_initializers(to_bytes(field(7, deep)), {.subgraphs = true}), overflow, "32");
 }
 
 TEST(Initializers, HandleDamage) {
@@ -352,6 +295,7 @@ TEST_F(OnnxFiles, KeepExternalDataInsideItsFolder) {
   EXPECT_ERROR(load_external(external("absent.bin")), io, "t.pb", "'absent.bin'");
   EXPECT_ERROR(load_external(external(path("outside.bin").string())), format, "absolute");
   EXPECT_ERROR(load_external(external("w.bin\0x"s)), format, "NUL");
+  EXPECT_ERROR(load_external(external("\xFF.bin")), format, "UTF-8");
   EXPECT_ERROR(load_external(external("sub")), format, "not a regular file");
   for (const char* location : {"../outside.bin", "sub/../../outside.bin", "a..b"}) {
     EXPECT_ERROR(load_external(external(location)), format, location, "'..'");

@@ -57,6 +57,9 @@ inline FileContents read_file(const char* context, const FilePath& path, bool ma
   }
   const os::FileStatus status = file.status();
   if (status.kind == os::FileKind::pipe) return read_pipe(context, file);
+  if (status.kind == os::FileKind::missing) {
+    fail(ErrorKind::io, context, {"cannot examine the file: ", os::last_error()});
+  }
   if (status.kind != os::FileKind::regular) {
     fail(ErrorKind::io, context,
          {"it is a ", status.kind == os::FileKind::directory ? "directory" : "device",

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <utility>
 #include <vector>
@@ -27,9 +28,17 @@ class FileImage {
     for (const Part& part : other.parts_) parts_.push_back(part);
   }
 
-  [[nodiscard]] index_t size_bytes() const {
+  /// An error past what can be addressed, which a broadcast view and a header can add up to.
+  [[nodiscard]] index_t size_bytes(const char* operation) const {
     index_t size = 0;
-    for (const Part& part : parts_) size += std::ssize(part.bytes) + part.elements.size_bytes();
+    for (const Part& part : parts_) {
+      // One of the two is 0.
+      const index_t added = std::ssize(part.bytes) + part.elements.size_bytes();
+      if (added > PTRDIFF_MAX - size) {
+        fail(ErrorKind::overflow, operation, {"the size of the file overflows"});
+      }
+      size += added;
+    }
     return size;
   }
 
@@ -39,9 +48,9 @@ class FileImage {
     file.commit();
   }
 
-  [[nodiscard]] std::vector<std::byte> to_bytes() const {
+  [[nodiscard]] std::vector<std::byte> to_bytes(const char* operation) const {
     std::vector<std::byte> bytes;
-    bytes.reserve(static_cast<std::size_t>(size_bytes()));
+    bytes.reserve(static_cast<std::size_t>(size_bytes(operation)));
     auto append_piece = [&](ByteSpan piece) {
       bytes.insert(bytes.end(), piece.data(), piece.data() + piece.size());
     };

@@ -115,7 +115,7 @@ inline void save_npy(const FilePath& path, const AnyView& x) {
 
 /// The bytes that `save_npy(path, x)` would write.
 [[nodiscard]] inline std::vector<std::byte> save_npy(const AnyView& x) {
-  return detail::encode_npy("save_npy", x).to_bytes();
+  return detail::encode_npy("save_npy", x).to_bytes("save_npy");
 }
 
 }  // namespace ops

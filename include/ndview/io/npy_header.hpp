@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "ndview/io/file_path.hpp"
+#include "ndview/io/limits.hpp"
 #include "ndview/io/raw_elements.hpp"
 
 namespace ndv::detail {
@@ -188,6 +189,7 @@ inline NpyHeader parse_npy_header(const char* context, ByteSpan file) {
          {"format version ", version, ".", revision, " is not one of 1.0, 2.0 and 3.0"});
   }
   const std::uint64_t dict_length = little_endian_value(take(version == 1 ? 2 : 4));
+  limits::npy_header.check(context, dict_length);
   NpyHeader header = NpyDictParser(context, as_text(take(dict_length))).parse();
   header.data = rest;
   return header;

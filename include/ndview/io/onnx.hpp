@@ -166,7 +166,8 @@ inline void save_tensor_proto(const FilePath& path, const AnyView& x, std::strin
 /// The bytes that `save_tensor_proto(path, x, name)` would write.
 [[nodiscard]] inline std::vector<std::byte> save_tensor_proto(const AnyView& x,
                                                               std::string_view name = {}) {
-  return detail::encode_tensor_proto("save_tensor_proto", {x, nullptr}, name).to_bytes();
+  constexpr const char* operation = "save_tensor_proto";
+  return detail::encode_tensor_proto(operation, {x, nullptr}, name).to_bytes(operation);
 }
 
 /// Saves a SparseTensorProto of any dtype, with its indices as they are.
@@ -178,7 +179,8 @@ inline void save_sparse_tensor_proto(const FilePath& path, const NamedSparseTens
 /// The bytes that `save_sparse_tensor_proto(path, sparse)` would write.
 [[nodiscard]] inline std::vector<std::byte> save_sparse_tensor_proto(
     const NamedSparseTensor& sparse) {
-  return detail::encode_sparse_proto("save_sparse_tensor_proto", sparse).to_bytes();
+  constexpr const char* operation = "save_sparse_tensor_proto";
+  return detail::encode_sparse_proto(operation, sparse).to_bytes(operation);
 }
 
 /// Saves a sparse tensor of any format as a SparseTensorProto: sorted, with duplicates added up.

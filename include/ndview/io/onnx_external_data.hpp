@@ -14,7 +14,9 @@
 #include <utility>
 
 #include "ndview/io/file_contents.hpp"
+#include "ndview/io/limits.hpp"
 #include "ndview/io/onnx_info.hpp"
+#include "ndview/io/utf8.hpp"
 
 namespace ndv::detail {
 
@@ -28,6 +30,9 @@ inline std::filesystem::path external_data_path(const char* context,
   };
   refuse_if(location.empty(), "is missing or empty");
   refuse_if(location.find('\0') != std::string_view::npos, "holds a NUL character");
+  limits::location.check(context, location.size());
+  // On Windows, the path's constructor would throw an exception of its own.
+  refuse_if(!is_utf8(location), "is not valid UTF-8");
   const fs::path relative =
       fs::path(std::u8string(location.begin(), location.end())).lexically_normal();
   refuse_if(relative.has_root_path(), "is absolute, but must be relative to the model's folder");
@@ -74,6 +79,7 @@ class ExternalData {
       fail(ErrorKind::format, context,
            {"offset ", offset, " and length ", length, " run past the file's ", size, " bytes"});
     }
+    limits::external_bytes(bytes_in_files_).check(context, bytes_given_ += length);
     return {file.bytes.subspan(static_cast<std::size_t>(offset), static_cast<std::size_t>(length)),
             file.owner};
   }
@@ -106,13 +112,18 @@ class ExternalData {
            {"a message in memory has no folder to look in; pass {.external_data_folder = ...}"});
     }
     const auto [place, is_new] = files_.try_emplace(external_data_path(context, folder_, location));
-    if (is_new) place->second = read_file(context, place->first, may_map_);
+    if (is_new) {
+      place->second = read_file(context, place->first, may_map_);
+      bytes_in_files_ += place->second.bytes.size();
+    }
     return place->second;
   }
 
   std::filesystem::path folder_;
   bool may_map_;
   std::map<std::filesystem::path, FileContents> files_;
+  std::uint64_t bytes_in_files_ = 0;
+  std::uint64_t bytes_given_ = 0;
 };
 
 }  // namespace ndv::detail

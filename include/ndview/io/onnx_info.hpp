@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "ndview/io/limits.hpp"
 #include "ndview/io/onnx_schema.hpp"
 #include "ndview/io/protobuf_wire.hpp"
 
@@ -39,9 +40,10 @@ struct TensorProtoInfo {
 
 namespace detail {
 
-inline void append_dims(std::vector<index_t>& dims, const WireField& field) {
+inline void append_dims(const char* context, std::vector<index_t>& dims, const WireField& field) {
   field.for_each_number(WireType::varint, [&](std::uint64_t extent) {
     dims.push_back(static_cast<index_t>(extent));
+    limits::dims.check(context, dims.size());
   });
 }
 
@@ -66,7 +68,7 @@ inline TensorProtoInfo parse_tensor_info(const char* context, ByteSpan message) 
   for_each_field(context, message, [&](const WireField& field) {
     switch (field.number()) {
       case schema::Tensor::dims:
-        append_dims(info.dims, field);
+        append_dims(context, info.dims, field);
         break;
       case schema::Tensor::data_type:
         info.dtype = static_cast<DType>(static_cast<std::int32_t>(field.integer()));
@@ -83,6 +85,7 @@ inline TensorProtoInfo parse_tensor_info(const char* context, ByteSpan message) 
         break;
       case schema::Tensor::external_data:
         info.external_data.emplace_back();
+        limits::external_entries.check(context, info.external_data.size());
         for_each_field(context, field.bytes(), read_entry);
         break;
       case schema::Tensor::data_location:

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "ndview/io/limits.hpp"
 #include "ndview/io/onnx_schema.hpp"
 #include "ndview/io/protobuf_wire.hpp"
 
@@ -36,17 +37,20 @@ class InitializerFinder {
   }
 
  private:
-  // Together these bound the stack, and the memory that a scope adds to each name.
-  static constexpr int deepest_subgraph = 32;
+  /// A scope takes no more of an attribute's name, so that it is quick to build for each node.
   static constexpr std::size_t longest_attribute_name = 128;
 
-  void search_graph(ByteSpan graph, const std::string& scope, int depth) {
-    if (depth > deepest_subgraph) {
-      fail(ErrorKind::overflow, context_, {"subgraphs nest more than ", deepest_subgraph, " deep"});
-    }
+  void collect(const std::string& scope, ByteSpan message) {
+    limits::initializers.check(context_, found_.size() + 1);
+    limits::scopes.check(context_, scope_bytes_ += scope.size());
+    found_.push_back({scope, message});
+  }
+
+  void search_graph(ByteSpan graph, const std::string& scope, unsigned depth) {
+    limits::subgraph_depth.check(context_, depth);
     index_t nodes = 0;
     for_each_field(context_, graph, [&](const WireField& field) {
-      if (field.number() == kind_) found_.push_back({scope, field.bytes()});
+      if (field.number() == kind_) collect(scope, field.bytes());
       if (field.number() != schema::Graph::node || !enters_subgraphs_) return;
       const std::string node_scope = scope + std::to_string(nodes++) + '/';
       for_each_field(context_, field.bytes(), schema::Node::attribute, [&](const WireField& each) {
@@ -55,7 +59,7 @@ class InitializerFinder {
     });
   }
 
-  void search_attribute(ByteSpan attribute, const std::string& node_scope, int depth) {
+  void search_attribute(ByteSpan attribute, const std::string& node_scope, unsigned depth) {
     std::string scope;
     for_each_field(context_, attribute, schema::Attribute::name, [&](const WireField& name) {
       scope = std::string(node_scope).append(name.text().substr(0, longest_attribute_name)) + '/';
@@ -74,6 +78,7 @@ class InitializerFinder {
   int kind_;
   bool enters_subgraphs_;
   std::vector<Initializer> found_;
+  std::size_t scope_bytes_ = 0;
 };
 
 }  // namespace ndv::detail

@@ -54,7 +54,7 @@ inline NamedSparseTensor decode_sparse_proto(const Context& file, const FileCont
   for_each_field(file, message.bytes, [&](const WireField& field) {
     if (field.number() == schema::SparseTensor::values) values_message = field.bytes();
     if (field.number() == schema::SparseTensor::indices) indices_message = field.bytes();
-    if (field.number() == schema::SparseTensor::dims) append_dims(dims, field);
+    if (field.number() == schema::SparseTensor::dims) append_dims(file, dims, field);
   });
   if (values_message.empty()) fail(ErrorKind::format, file, {"the sparse tensor has no values"});
   const NamedTensor values = decode_tensor_proto(file, {values_message, message.owner}, external);

@@ -97,6 +97,12 @@ inline FileImage encode_tensor_proto(const char* operation, const AnyTensor& x,
   for (const index_t extent : x.shape()) message.add_integer(schema::Tensor::dims, extent);
   message.add_integer(schema::Tensor::data_type, static_cast<int>(x.dtype()));
   if (x.dtype() == DType::string) {
+    // Unlike other elements, strings are copied into the message, so they are measured first.
+    index_t least_bytes = 2 * x.size();
+    message.check_room_for(least_bytes);
+    for (const std::string& text : x.as<const std::string>().flat()) {
+      message.check_room_for(least_bytes += std::ssize(text));
+    }
     for (const std::string& text : x.as<const std::string>().flat()) {
       message.add_text(static_cast<int>(OnnxField::string_data), text);
     }

@@ -148,19 +148,23 @@ class MessageWriter {
 
   /// Adds a field whose value is `contents`: raw elements, or another message.
   void add_image(int number, const FileImage& contents) {
-    add_key(number, WireType::length_delimited, contents.size_bytes());
+    add_key(number, WireType::length_delimited, contents.size_bytes(operation_));
     image_.append_bytes(std::exchange(pending_, {}));
     image_.append(contents);
+  }
+
+  /// Refuses a message that would take at least `bytes`.
+  void check_room_for(index_t bytes) const {
+    if (bytes <= longest_message) return;
+    fail(ErrorKind::overflow, operation_,
+         {"the message would take at least ", bytes,
+          " bytes, but the format stops at 2 GiB; use save_npy"});
   }
 
   /// The message; an error if it is too long for Protocol Buffers to read.
   [[nodiscard]] FileImage finish() {
     image_.append_bytes(std::exchange(pending_, {}));
-    if (image_.size_bytes() > longest_message) {
-      fail(ErrorKind::overflow, operation_,
-           {"the message would take ", image_.size_bytes(),
-            " bytes, but the format stops at 2 GiB; use save_npy"});
-    }
+    check_room_for(image_.size_bytes(operation_));
     return std::move(image_);
   }
 

@@ -47,4 +47,11 @@ inline std::uint32_t take_code_point(std::string_view& text) {
   return is_unicode_scalar(code) && continuation_bytes(code) == following ? code : no_code_point;
 }
 
+inline bool is_utf8(std::string_view text) {
+  while (!text.empty()) {
+    if (take_code_point(text) == no_code_point) return false;
+  }
+  return true;
+}
+
 }  // namespace ndv::detail

@@ -1,0 +1,39 @@
+// What keeps the time and memory of a load in proportion to the file. docs/limits.md lists these.
+#pragma once
+
+#include <cstdint>
+
+#include "ndview/core/error.hpp"
+
+namespace ndv::detail {
+
+/// The most of something that a file may hold.
+struct FileLimit {
+  std::uint64_t most;
+  const char* what;
+
+  void check(const char* context, std::uint64_t count) const {
+    if (count <= most) return;
+    fail(ErrorKind::overflow, context,
+         {"the limit is ", most, " ", what, ", and the file has more"});
+  }
+};
+
+namespace limits {
+
+inline constexpr FileLimit npy_header{1 << 20, "bytes of header"};
+inline constexpr FileLimit dims{256, "dims for a tensor"};
+inline constexpr FileLimit external_entries{256, "external_data entries for a tensor"};
+inline constexpr FileLimit location{4096, "bytes for a location"};
+inline constexpr FileLimit initializers{500'000, "initializers"};
+inline constexpr FileLimit subgraph_depth{32, "levels of subgraphs"};
+/// Each initializer's name repeats the path to its subgraph, which the file spells only once.
+inline constexpr FileLimit scopes{16 << 20, "bytes of subgraph paths in the initializers' names"};
+
+/// Tensors may share external bytes, but each may have to check or copy them all.
+constexpr FileLimit external_bytes(std::uint64_t in_files) {
+  return {16 * in_files + (16 << 20), "bytes of tensors from external files of this size"};
+}
+
+}  // namespace limits
+}  // namespace ndv::detail
