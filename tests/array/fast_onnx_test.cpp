@@ -10,16 +10,9 @@
 namespace ndv::test {
 namespace {
 
-/// Calls `run` with one input, as whichever of two types it has.
-template <class A, class B, class Run>
-Outputs on_either(const OnnxNode& node, std::size_t input, const Run& run) {
-  const AnyTensor& x = node.inputs[input];
-  return x.dtype() == dtype_of<A> ? Outputs{run(x.as<A>())} : Outputs{run(x.as<B>())};
-}
-
 #define EXPECT_BINARY_CONFORMS(op_type, count, name, Other)                                     \
   expect_conforms(op_type, count, [](const OnnxNode& node) {                                    \
-    return on_either<float, Other>(                                                             \
+    return on_input<float, Other>(                                                              \
         node, 0, [&]<class T>(const Tensor<T>& a) { return name(a, node.inputs[1].as<T>()); }); \
   })
 
@@ -51,7 +44,7 @@ TEST(FastOnnx, Exponential) {
 
 Outputs run_fast_reduction(const OnnxNode& node) {
   const Tensor<float> x = node.floats();
-  const bool keepdims = node.attribute("keepdims", 1) != 0;
+  const bool keepdims = node.keepdims();
   Shape axes = node.list("axes", 1);
   if (axes.empty() && node.attribute("noop_with_empty_axes", 0) == 0) {
     for (int axis = 0; axis < x.rank(); ++axis) axes.push_back(axis);
@@ -72,7 +65,7 @@ TEST(FastOnnx, Reductions) {
 
 TEST(FastOnnx, Clip) {
   expect_conforms("Clip", 11, [](const OnnxNode& node) {
-    return on_either<float, std::int8_t>(node, 0, [&]<class T>(const Tensor<T>& x) {
+    return on_input<float, std::int8_t>(node, 0, [&]<class T>(const Tensor<T>& x) {
       T bounds[] = {std::numeric_limits<T>::lowest(), std::numeric_limits<T>::max()};
       for (std::size_t i = 1; i < node.inputs.size(); ++i) {
         bounds[i == 2 || node.input_names[1].empty() ? 1 : 0] = node.inputs[i].as<T>().item();
@@ -112,7 +105,7 @@ TEST(FastOnnx, Selection) {
   expect_conforms("Gather", 4, run_selection);
   expect_conforms("GatherElements", 3, run_selection);
   expect_conforms("Where", 2, [](const OnnxNode& node) {
-    return on_either<float, index_t>(node, 1, [&]<class T>(const Tensor<T>& a) {
+    return on_input<float, index_t>(node, 1, [&]<class T>(const Tensor<T>& a) {
       return where(node.inputs[0].as<bool>(), a, node.inputs[2].as<T>());
     });
   });

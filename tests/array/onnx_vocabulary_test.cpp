@@ -10,16 +10,10 @@
 namespace ndv::test {
 namespace {
 
-/// `f` of the first input, as a view of whichever of `Ts` it holds.
-template <class... Ts, class F>
-Outputs on_first_input(const OnnxNode& node, const F& f) {
-  return node.inputs[0].visit<Ts...>([&](const auto& x) { return Outputs{clone(f(x))}; });
-}
-
 /// `f` folded over all the inputs, each cast to the type of the first.
 template <class... Ts, class F>
 Outputs folded_inputs(const OnnxNode& node, const F& f) {
-  return on_first_input<Ts...>(node, [&]<class X>(const X& first) {
+  return on_input<Ts...>(node, 0, [&]<class X>(const X& first) {
     auto result = clone(first);
     for (std::size_t i = 1; i < node.inputs.size(); ++i) {
       result = f(result, node.inputs[i].as<typename X::value_type>());
@@ -99,21 +93,23 @@ TEST(OnnxConformance, MaxMinAndMod) {
 #undef OF_FLOATS
 #undef OF_TWO
 
-Outputs run_pow(const OnnxNode& node) {
-  return on_first_input<float, std::int32_t, std::int64_t>(node, [&]<class X>(const X& x) {
-    return power(x, cast<typename X::value_type>(node.inputs[1]));
-  });
-}
-
 void expect_close_or_same_integers(const AnyView& actual, const AnyView& expected) {
   (expected.dtype() == DType::float32 ? expect_close : expect_identical)(actual, expected);
 }
 
+Outputs run_pow(const OnnxNode& node) {
+  return on_input<float, std::int32_t, std::int64_t>(node, 0, [&]<class X>(const X& x) {
+    return power(x, cast<typename X::value_type>(node.inputs[1]));
+  });
+}
+ONNX_TEST(Pow, 14, run_pow, expect_close_or_same_integers)
+
 Outputs run_reduce_prod(const OnnxNode& node) {
-  const ReduceOptions options{.keepdims = node.attribute("keepdims", 1) != 0};
+  const ReduceOptions options{.keepdims = node.keepdims()};
   const Shape axes = node.list("axes", 1);
   return {axes.empty() ? prod(node.floats(), options) : prod(node.floats(), axes, options)};
 }
+ONNX_TEST(ReduceProd, 8, run_reduce_prod, expect_close)
 
 Outputs run_cumsum(const OnnxNode& node) {
   const index_t axis = integers_at(node, 1).item();
@@ -124,6 +120,7 @@ Outputs run_cumsum(const OnnxNode& node) {
   const Tensor<double> sums = turned(cumsum(turned(x), axis));
   return {node.attribute("exclusive", 0) != 0 ? subtract(sums, x) : sums};
 }
+ONNX_TEST(CumSum, 7, run_cumsum)
 
 Outputs run_unique(const OnnxNode& node) {
   const auto [values, indices, inverse, counts] =
@@ -131,32 +128,37 @@ Outputs run_unique(const OnnxNode& node) {
                                        : unique_all(node.floats());
   return {values, indices, inverse, counts};
 }
+ONNX_TEST(Unique, 4, run_unique)
 
 Outputs run_gather_nd(const OnnxNode& node) {
-  return on_first_input<float, std::int32_t>(node, [&](const auto& x) {
+  return on_input<float, std::int32_t>(node, 0, [&](const auto& x) {
     return gather_nd(x, integers_at(node, 1), {.batch_dims = node.attribute("batch_dims", 0)});
   });
 }
+ONNX_TEST(GatherND, 3, run_gather_nd)
 
 Outputs run_scatter_elements(const OnnxNode& node) {
   const Tensor<float> x = node.floats();
   put_along_axis(x, integers_at(node, 1), node.inputs[2].as<float>(), node.attribute("axis", 0));
   return {x};
 }
+ONNX_TEST(ScatterElements, 3, run_scatter_elements)
 
 Outputs run_one_hot(const OnnxNode& node) {
   const auto hot =
       one_hot<bool>(integers_at(node, 0), *integers_at(node, 1).data(), node.attribute("axis", -1));
-  return node.inputs[2].visit<float, std::int32_t>([&](const auto& off_and_on) {
+  return on_input<float, std::int32_t>(node, 2, [&](const auto& off_and_on) {
     const auto result = full(hot.shape(), off_and_on[0]);
     put_where(result, hot, off_and_on[1]);
-    return Outputs{result};
+    return result;
   });
 }
+ONNX_TEST(OneHot, 4, run_one_hot)
 
 Outputs run_concat(const OnnxNode& node) {
   return {concatenate({node.floats(), node.inputs[1].as<float>()}, node.attribute("axis", 0))};
 }
+ONNX_TEST(Concat, 12, run_concat)
 
 Outputs run_split(const OnnxNode& node) {
   const index_t axis = node.attribute("axis", 0);
@@ -165,8 +167,10 @@ Outputs run_split(const OnnxNode& node) {
     return split(node.inputs[0], node.inputs[0].rank() == 1 ? 3 : 2, axis);
   return split(node.inputs[0], to_vector(cumsum(integers_at(node, 1).slice(":-1"))), axis);
 }
+ONNX_TEST(Split, 7, run_split)
 
 Outputs run_tile(const OnnxNode& node) { return {tile(node.floats(), node.list("repeats", 1))}; }
+ONNX_TEST(Tile, 2, run_tile)
 
 Outputs run_pad(const OnnxNode& node) {
   std::vector<Padding> widths;
@@ -175,30 +179,15 @@ Outputs run_pad(const OnnxNode& node) {
   }
   return {pad(node.floats(), widths, node.inputs[2].as<float>().item())};
 }
+ONNX_TEST(Pad, 1, run_pad)
 
 Outputs run_range(const OnnxNode& node) {
-  return on_first_input<float, std::int32_t>(node, [&]<class X>(const X& start) {
+  return on_input<float, std::int32_t>(node, 0, [&]<class X>(const X& start) {
     using T = typename X::value_type;
     return arange<T>(start.item(), node.inputs[1].as<T>().item(), node.inputs[2].as<T>().item());
   });
 }
-
-TEST(OnnxConformance, Pow) { expect_conforms("Pow", 14, run_pow, expect_close_or_same_integers); }
-TEST(OnnxConformance, ReduceProd) {
-  expect_conforms("ReduceProd", 8, run_reduce_prod, expect_close);
-}
-TEST(OnnxConformance, CumSum) { expect_conforms("CumSum", 7, run_cumsum); }
-TEST(OnnxConformance, Unique) { expect_conforms("Unique", 4, run_unique); }
-TEST(OnnxConformance, GatherND) { expect_conforms("GatherND", 3, run_gather_nd); }
-TEST(OnnxConformance, ScatterElements) {
-  expect_conforms("ScatterElements", 3, run_scatter_elements);
-}
-TEST(OnnxConformance, OneHot) { expect_conforms("OneHot", 4, run_one_hot); }
-TEST(OnnxConformance, Concat) { expect_conforms("Concat", 12, run_concat); }
-TEST(OnnxConformance, Split) { expect_conforms("Split", 7, run_split); }
-TEST(OnnxConformance, Tile) { expect_conforms("Tile", 2, run_tile); }
-TEST(OnnxConformance, Pad) { expect_conforms("Pad", 1, run_pad); }
-TEST(OnnxConformance, Range) { expect_conforms("Range", 2, run_range); }
+ONNX_TEST(Range, 2, run_range)
 
 }  // namespace
 }  // namespace ndv::test

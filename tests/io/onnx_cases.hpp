@@ -48,7 +48,15 @@ struct OnnxNode {
   }
 
   [[nodiscard]] Tensor<float> floats() const { return inputs[0].as<float>(); }
+
+  [[nodiscard]] bool keepdims() const { return attribute("keepdims", 1) != 0; }
 };
+
+/// `f` of one input, as a tensor of whichever of `Ts` it holds.
+template <class... Ts, class F>
+Outputs on_input(const OnnxNode& node, std::size_t input, const F& f) {
+  return node.inputs[input].visit<Ts...>([&](const auto& x) { return Outputs{f(x)}; });
+}
 
 /// The values of field `number` in `message`.
 inline std::vector<detail::WireField> fields(detail::ByteSpan message, int number) {
@@ -139,3 +147,7 @@ inline void expect_conforms(const std::string& op_type, int count, Outputs (*run
 }
 
 }  // namespace ndv::test
+
+/// ONNX_TEST(Softmax, 7, run, compare): `expect_conforms`, as a test named after the operator.
+#define ONNX_TEST(op_type, ...) \
+  TEST(OnnxConformance, op_type) { expect_conforms(#op_type, __VA_ARGS__); }

@@ -27,16 +27,20 @@ Outputs run_softmax(const OnnxNode& node) {
   if (node.op_type == "Softmax") return {softmax(node.floats(), axis)};
   return {log_softmax(node.floats(), axis)};
 }
+ONNX_TEST(Softmax, 7, run_softmax, expect_close)
+ONNX_TEST(LogSoftmax, 7, run_softmax, expect_close)
 
 Outputs run_arg_extreme(const OnnxNode& node) {
   const index_t axis = node.attribute("axis", 0);
-  const bool keepdims = node.attribute("keepdims", 1) != 0;
+  const bool keepdims = node.keepdims();
   const bool last = node.attribute("select_last_index", 0) != 0;
   if (node.op_type == "ArgMax") {
     return {argmax(node.floats(), axis, {.keepdims = keepdims, .select_last = last})};
   }
   return {argmin(node.floats(), axis, {.keepdims = keepdims, .select_last = last})};
 }
+ONNX_TEST(ArgMax, 16, run_arg_extreme)
+ONNX_TEST(ArgMin, 16, run_arg_extreme)
 
 Outputs run_topk(const OnnxNode& node) {
   const auto [values, indices] =
@@ -44,6 +48,7 @@ Outputs run_topk(const OnnxNode& node) {
            {.largest = node.attribute("largest", 1) != 0});
   return {values, indices};
 }
+ONNX_TEST(TopK, 3, run_topk)
 
 Outputs run_slice(const OnnxNode& node) {
   const Shape starts = node.list("starts", 1);
@@ -57,11 +62,13 @@ Outputs run_slice(const OnnxNode& node) {
   }
   return {x};
 }
+ONNX_TEST(Slice, 8, run_slice)
 
 Outputs run_transpose(const OnnxNode& node) {
   const AnyTensor& x = node.inputs[0];
   return {node.attributes.contains("perm") ? x.permute(node.attributes.at("perm")) : x.transpose()};
 }
+ONNX_TEST(Transpose, 7, run_transpose)
 
 Outputs run_reshape(const OnnxNode& node) {
   Shape shape = node.list("shape", 1);
@@ -70,6 +77,7 @@ Outputs run_reshape(const OnnxNode& node) {
   }
   return {node.inputs[0].reshape(shape)};
 }
+ONNX_TEST(Reshape, 10, run_reshape)
 
 Outputs run_squeeze(const OnnxNode& node) {
   AnyTensor x = node.inputs[0];
@@ -79,6 +87,7 @@ Outputs run_squeeze(const OnnxNode& node) {
   }
   return {x};
 }
+ONNX_TEST(Squeeze, 2, run_squeeze)
 
 Outputs run_unsqueeze(const OnnxNode& node) {
   AnyTensor x = node.inputs[0];
@@ -86,10 +95,12 @@ Outputs run_unsqueeze(const OnnxNode& node) {
   for (const index_t axis : sorted_axes(axes, x.rank() + axes.rank())) x = x.unsqueeze(axis);
   return {x};
 }
+ONNX_TEST(Unsqueeze, 8, run_unsqueeze)
 
 Outputs run_flatten(const OnnxNode& node) {
   return {node.inputs[0].reshape({-1, node.inputs[0].size_from(node.attribute("axis", 1))})};
 }
+ONNX_TEST(Flatten, 9, run_flatten)
 
 Outputs run_cast(const OnnxNode& node) {
   AnyTensor x = node.inputs[0];
@@ -100,19 +111,7 @@ Outputs run_cast(const OnnxNode& node) {
   return detail::with_element_type("Cast", to, cast_to,
                                    detail::TypeList<float, double, float16, std::string>());
 }
-
-TEST(OnnxConformance, Softmax) { expect_conforms("Softmax", 7, run_softmax, expect_close); }
-TEST(OnnxConformance, LogSoftmax) { expect_conforms("LogSoftmax", 7, run_softmax, expect_close); }
-TEST(OnnxConformance, ArgMax) { expect_conforms("ArgMax", 16, run_arg_extreme); }
-TEST(OnnxConformance, ArgMin) { expect_conforms("ArgMin", 16, run_arg_extreme); }
-TEST(OnnxConformance, TopK) { expect_conforms("TopK", 3, run_topk); }
-TEST(OnnxConformance, Slice) { expect_conforms("Slice", 8, run_slice); }
-TEST(OnnxConformance, Transpose) { expect_conforms("Transpose", 7, run_transpose); }
-TEST(OnnxConformance, Reshape) { expect_conforms("Reshape", 10, run_reshape); }
-TEST(OnnxConformance, Squeeze) { expect_conforms("Squeeze", 2, run_squeeze); }
-TEST(OnnxConformance, Unsqueeze) { expect_conforms("Unsqueeze", 8, run_unsqueeze); }
-TEST(OnnxConformance, Flatten) { expect_conforms("Flatten", 9, run_flatten); }
-TEST(OnnxConformance, Cast) { expect_conforms("Cast", 18, run_cast); }
+ONNX_TEST(Cast, 18, run_cast)
 
 // These files were written by the protobuf runtime.
 TEST(OnnxConformance, SavesTheBytesThatOnnxWrote) {
