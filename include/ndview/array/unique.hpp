@@ -117,9 +117,9 @@ template <detail::Dense X>
 template <detail::Dense X>
 [[nodiscard]] Tensor<detail::value_t<X>> unique_consecutive(const X& x) {
   const auto all = detail::raveled(x);
-  const auto is_new = detail::filled<bool>("unique_consecutive", all.shape(), true);
-  not_equal_into(is_new.slice(range(1, {})), all.slice(range(1, {})), all.slice(range(0, -1)));
-  return compress(is_new, all);
+  const auto kept = detail::allocate<detail::value_t<X>>("unique_consecutive", all.shape());
+  const auto* const end = std::unique_copy(all.data(), all.data() + all.size(), kept.data());
+  return kept.narrow(0, 0, end - kept.data());
 }
 
 }  // namespace ops::inline NDVIEW_BUILD
