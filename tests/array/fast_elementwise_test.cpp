@@ -58,9 +58,11 @@ void expect_accurate(double span) {
             2);
   EXPECT_LE(worst_error<F>([](X x) { return tanh(x); }, [](Exact x) { return std::tanh(x); }, 25),
             3);
-  EXPECT_LE(worst_error<F>([](X x) { return sigmoid(x); },
-                           [](Exact x) { return 1 / (1 + std::exp(-x)); }, span),
-            3);
+  // Not through e^-x alone, which overflows where `expl` has only the range of a double.
+  const auto logistic = [](Exact x) {
+    return x < 0 ? std::exp(x) / (1 + std::exp(x)) : 1 / (1 + std::exp(-x));
+  };
+  EXPECT_LE(worst_error<F>([](X x) { return sigmoid(x); }, logistic, span), 3);
 }
 
 TEST(Exponential, IsAccurateOverTheWholeRange) {
