@@ -24,6 +24,7 @@ inline ndv::Tensor<float> run_model(const std::filesystem::path& folder, const c
   const std::vector names{"input_ids", "attention_mask", "token_type_ids"};
   std::vector<ndv::AnyTensor> files;  // Before release 1.22, an Ort::Value only borrows.
   std::vector<Ort::Value> inputs;
+  inputs.reserve(names.size());
   for (const std::string name : names) {
     inputs.push_back(ndv::to_ort(files.emplace_back(ndv::load_npy(folder / (name + ".npy")))));
   }

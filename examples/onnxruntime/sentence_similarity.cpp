@@ -12,7 +12,7 @@ void print_neighbours(const std::filesystem::path& folder) {
   const auto mask = ndv::load_npy(folder / "attention_mask.npy").as<ndv::index_t>();
 
   const auto embeddings = ndv::normalize(ndv::masked_mean(hidden, mask, 1));
-  const auto cosines = ndv::sum(ndv::multiply(embeddings.unsqueeze(1), embeddings), -1);
+  const auto cosines = ndv::vecdot(embeddings.unsqueeze(1), embeddings);
   ndv::fill(cosines.diagonal(), -1);  // No sentence is its own neighbour.
   const auto [similarity, neighbour] = ndv::topk(cosines, 2);
 

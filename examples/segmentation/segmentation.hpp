@@ -10,9 +10,7 @@ namespace examples {
 /// Each pixel's best class, from logits of [classes, height, width]. The labels are written as
 /// bytes straight away, so more than 256 classes are an error.
 inline ndv::Tensor<std::uint8_t> label_image(ndv::TensorView<const float> logits) {
-  auto labels = ndv::empty<std::uint8_t>({logits.extent(1), logits.extent(2)});
-  ndv::argmax_into(labels, logits, 0);
-  return labels;
+  return ndv::argmax<std::uint8_t>(logits, 0);
 }
 
 }  // namespace examples
