@@ -18,6 +18,7 @@ add_library(bench_harness STATIC
   harness/heat.cpp
   harness/inputs.cpp
   harness/names.cpp
+  harness/peer_process.cpp
   harness/reference.cpp
   harness/rivals.cpp
   harness/table.cpp
@@ -47,8 +48,17 @@ endforeach()
 add_mode(hard_inputs bench_ndview)
 add_mode(growth bench_ndview)
 
-add_subdirectory(sparse sparse_objects)  # the program itself is bench/sparse
-add_subdirectory(array array_objects)
+# These race peers that answer from a Python process.
+if(NDVIEW_BENCH_PEERS)
+  foreach(mode IN ITEMS array sparse)
+    add_mode(${mode} ndview::ndview)
+    target_compile_definitions(bench_${mode} PRIVATE
+      NDVIEW_BENCH_PYTHON="${NDVIEW_BENCH_PEERS}/bin/python"
+      NDVIEW_BENCH_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/contestants/${mode}_peers.py")
+  endforeach()
+else()
+  message(STATUS "Benchmark: without NDVIEW_BENCH_PEERS, the array and sparse modes are not built")
+endif()
 
 add_mode(indexing ndview::ndview)
 # Where a loop of a few instructions happens to start would outweigh what is being compared.

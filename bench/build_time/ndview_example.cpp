@@ -1,4 +1,4 @@
-// The README's first example.
+// The job of the README's example.
 #include <iostream>
 #include <ndview/ndview.hpp>
 

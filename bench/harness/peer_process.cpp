@@ -1,4 +1,4 @@
-#include "sparse/peer_process.hpp"
+#include "harness/peer_process.hpp"
 
 #include <sys/wait.h>
 #include <unistd.h>

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "harness/arguments.hpp"
+#include "harness/peer_process.hpp"
 #include "harness/table.hpp"
 #include "harness/timing.hpp"
 #include "ndview/ndview.hpp"
-#include "sparse/peer_process.hpp"
 
 namespace bench {
 namespace {
@@ -165,7 +165,7 @@ class SparseRace {
 
   std::string filter_;
   bool markdown_;
-  PeerProcess peers_{NDVIEW_BENCH_PYTHON, NDVIEW_BENCH_SPARSE_PEERS};
+  PeerProcess peers_{NDVIEW_BENCH_PYTHON, NDVIEW_BENCH_SCRIPT};
   std::string directory_ = peers_.ask("where");
   std::string made_;
 };

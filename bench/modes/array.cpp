@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "harness/arguments.hpp"
+#include "harness/peer_process.hpp"
 #include "harness/table.hpp"
 #include "harness/timing.hpp"
 #include "ndview/ndview.hpp"
-#include "sparse/peer_process.hpp"
 
 namespace bench {
 namespace {
@@ -85,7 +85,7 @@ class ArrayRace {
 
  private:
   std::string filter_;
-  PeerProcess peers_{NDVIEW_BENCH_PYTHON, NDVIEW_BENCH_ARRAY_PEERS};
+  PeerProcess peers_{NDVIEW_BENCH_PYTHON, NDVIEW_BENCH_SCRIPT};
   std::string directory_ = peers_.ask("where");
   Table table_;
   std::vector<double> ratios_;
