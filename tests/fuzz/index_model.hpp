@@ -35,9 +35,8 @@ inline Wide ravel(const List& index, const List& shape) {
 }
 
 inline List unravel(Wide flat, List shape) {
-  for (auto extent = shape.rbegin(); extent != shape.rend(); ++extent) {
-    const Wide position = flat % *extent;
-    flat /= std::exchange(*extent, position);
+  for (std::size_t axis = shape.size(); axis-- > 0;) {
+    flat /= std::exchange(shape[axis], flat % shape[axis]);
   }
   return shape;
 }

@@ -63,8 +63,9 @@ std::vector<Candidate> ranked(Lane lane, Wide length, int zeros) {
   }
   std::vector<Candidate> order;
   for (const auto& [position, value] : lane) order.push_back({position, value});
-  std::stable_sort(order.begin(), order.end(), [](const Candidate& a, const Candidate& b) {
-    return a.value > b.value || (std::isnan(a.value) && !std::isnan(b.value));
+  std::sort(order.begin(), order.end(), [](const Candidate& a, const Candidate& b) {
+    if (same(a.value, b.value)) return a.position < b.position;
+    return a.value > b.value || std::isnan(a.value);
   });
   return order;
 }

@@ -181,7 +181,7 @@ TEST_F(Limits, OnTheStringsOfAMessage) {
   const std::string text(mebibyte, 'x');
   const TensorView one(&text, {});
   EXPECT_ERROR(save_tensor_proto(one.broadcast_to({2048})), overflow, "2 GiB");
-  EXPECT_ERROR(save_tensor_proto(one.broadcast_to({PTRDIFF_MAX / sizeof text})), overflow,
+  EXPECT_ERROR(save_tensor_proto(one.broadcast_to({PTRDIFF_MAX / sizeof(std::string)})), overflow,
                "save_tensor_proto");
 }
 
