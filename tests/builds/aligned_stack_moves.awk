@@ -2,7 +2,7 @@
 # is moved to or from the stack as if that were aligned for it (GCC bug 54412). A local that GCC did
 # align is reached through another register.
 /^[0-9a-f]+ </ { name = $2; rbp_is_frame = 0 }
-/,%rbp$/ && !/\t(cmp|test)/ { rbp_is_frame = /\t(mov|lea) .*%rsp/ }
+/,%rbp$/ && !/\t(cmp|test)/ { rbp_is_frame = /\t(mov +%rsp|lea .*\(%rsp\)),/ }
 /vmov(ap[sd]|dqa)/ && /%[yz]mm/ {
     ++aligned
     if (/\(%rsp/ || (rbp_is_frame && /\(%rbp/)) {
