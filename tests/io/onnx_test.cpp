@@ -203,6 +203,12 @@ TEST(Initializers, AreFoundInSubgraphsOnRequest) {
   EXPECT_EQ(load_initializer(model, "1/body/w", {.subgraphs = true}).size(), 1);
 }
 
+TEST(Initializers, KeepTheirScopeUnderAnAttributeWithNoName) {
+  const std::string node = field(1, field(5, field(6, field(5, named_byte("w", 3)))));
+  const auto model = to_bytes(field(7, node));
+  EXPECT_EQ(load_initializers_info(model, {.subgraphs = true}).at(0).name, "0//w");
+}
+
 TEST(Initializers, HandleDamage) {
   const std::string graph = field(5, named_byte("a", 1)) + field(5, linear({1, -2})) +
                             field(5, head(DType::string, {1}) + field(6, "x") + field(8, "t")) +

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -60,10 +61,11 @@ class InitializerFinder {
   }
 
   void search_attribute(ByteSpan attribute, const std::string& node_scope, unsigned depth) {
-    std::string scope;
-    for_each_field(context_, attribute, schema::Attribute::name, [&](const WireField& name) {
-      scope = std::string(node_scope).append(name.text().substr(0, longest_attribute_name)) + '/';
-    });
+    std::string_view name;
+    for_each_field(context_, attribute, schema::Attribute::name,
+                   [&](const WireField& field) { name = field.text(); });
+    const std::string scope =
+        std::string(node_scope).append(name.substr(0, longest_attribute_name)) + '/';
     index_t listed = 0;
     for_each_field(context_, attribute, [&](const WireField& field) {
       if (field.number() == schema::Attribute::graph) {
