@@ -1,9 +1,16 @@
 // Protocol Buffers' wire format, through protozero, with its exceptions turned into ndv::Error.
 #pragma once
 
+// protozero does not compile under the min and max of <windows.h>.
+#pragma push_macro("min")
+#pragma push_macro("max")
+#undef min
+#undef max
 #include <protozero/exception.hpp>
 #include <protozero/pbf_reader.hpp>
 #include <protozero/varint.hpp>
+#pragma pop_macro("max")
+#pragma pop_macro("min")
 
 #include <concepts>
 #include <cstddef>
