@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <functional>
 
 #include "ndview/ops/topk.hpp"
@@ -83,6 +84,7 @@ TYPED_TEST(Resources, IntoCallsFitIn64KilobytesOfStack) {
 #ifdef NDVIEW_TEST_SANITIZED
   GTEST_SKIP() << "the sanitizers pad every frame";
 #endif
+  if (std::getenv("NDVIEW_TEST_UNOPTIMISED") != nullptr) GTEST_SKIP() << "the bound is for -O2";
   for_every_route<TypeParam>([](const auto& work) {
     work();  // the dynamic linker's first lookups take stack too
     EXPECT_LE(stack_bytes_used(work), 64 * 1024);
