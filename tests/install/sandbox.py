@@ -25,10 +25,10 @@ VERSION = f"{MAJOR}.{MINOR}.{PATCH}"
 
 # The headers are quiet under the first through a plain -I, and under the second as system headers.
 COMMON_WARNINGS = """-Werror -Wall -Wextra -Wpedantic -Wconversion -Wold-style-cast -Wundef
-    -Wcast-align -Wcast-qual -Wnon-virtual-dtor -Wzero-as-null-pointer-constant""".split()
+    -Wshadow -Wcast-align -Wcast-qual -Wnon-virtual-dtor -Wzero-as-null-pointer-constant""".split()
 STRICT_WARNINGS = (
     COMMON_WARNINGS
-    + """-Wshadow -Wsign-conversion -Wdouble-promotion -Wfloat-equal
+    + """-Wsign-conversion -Wdouble-promotion -Wfloat-equal
     -Wformat=2 -Wswitch-enum""".split()
 )
 
