@@ -233,7 +233,7 @@ TEST(Walk, TheFirstAxis) {
   const auto t = counting({3, 2});
   Ints seen;
   for (auto row : t.flip(0)) {
-    for (const int element : row) seen.push_back(element);
+    for (int element : row) seen.push_back(element);
   }
   EXPECT_EQ(seen, (Ints{4, 5, 2, 3, 0, 1}));
   for (int& element : t.with_rank<2>()[1]) element = -1;

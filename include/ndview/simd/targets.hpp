@@ -27,7 +27,7 @@
 #define NDVIEW_NEON 0
 #endif
 
-// WebAssembly cannot ask what it runs on, so its vectors need -msimd128, and xsimd 12 or later.
+// WebAssembly cannot ask what it runs on, so its vectors need -msimd128, and a recent xsimd.
 #if !defined(NDVIEW_NO_SIMD) && defined(__EMSCRIPTEN__) && defined(__wasm_simd128__) && \
     __has_include(<xsimd/types/xsimd_wasm_register.hpp>)
 #define NDVIEW_WASM 1
