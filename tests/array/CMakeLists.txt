@@ -1,4 +1,4 @@
-ndview_add_test(array vocabulary_test.cpp)
+ndview_add_test(array overloads_test.cpp vocabulary_test.cpp)
 target_link_libraries(array_test PRIVATE ndview_test_kernels)
 
 # Where ONNX's cases are missing, tests/io has said so.

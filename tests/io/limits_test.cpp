@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <new>
 #include <string>
 
@@ -115,6 +116,15 @@ TEST_F(Limits, OnWhatASmallOnnxFileClaims) {
   const auto sparse = to_bytes(sparse_message(linear({1, 5}), {1LL << 31, 1LL << 31}));
   EXPECT_EQ(load_sparse_tensor_proto(sparse).as<std::int32_t>().at(0, 5), -8);
 }
+
+#if defined(NDVIEW_TEST_CAPS_MEMORY)
+TEST_F(Limits, OfTheMachineAreReportedToo) {
+  write("x.npy", "");
+  std::filesystem::resize_file(path("x.npy"), 300 * mebibyte);
+  EXPECT_ERROR(load_npy(path("x.npy")), io, "cannot map", "314572800 bytes");
+  EXPECT_THROW(static_cast<void>(load_npy(path("x.npy"), {.memory_map = false})), std::bad_alloc);
+}
+#endif
 
 TEST_F(Limits, OnNesting) {
   const std::string leaf = field(5, named_byte("w", 3));

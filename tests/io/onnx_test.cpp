@@ -171,6 +171,7 @@ TEST(SparseTensorProto, RefusesBadIndices) {
   EXPECT_ERROR(load(linear({1, 1})), index, "duplicates");
   EXPECT_ERROR(load(linear({1})), shape, "[1]", "2 values");
   EXPECT_ERROR(load(head(DType::int32, {2}) + packed(5, {1, 5})), format, "must be int64");
+  EXPECT_ERROR(load_sparse_tensor_proto(to_bytes(field(1, named_byte("s", 1)))), shape, "[nnz]");
   EXPECT_ERROR(load_sparse_tensor_proto(to_bytes("")), format, "no values");
 }
 
