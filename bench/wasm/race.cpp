@@ -9,6 +9,7 @@
 #include <limits>
 #include <numeric>
 #include <random>
+#include <string>
 #include <vector>
 
 #include "ndview/ndview.hpp"
@@ -120,7 +121,8 @@ void race_topk(const char* name, int length, int k) {
 }  // namespace
 
 int main() {
-  std::printf("%-32s %9s %9s %6s\n", "microseconds", ndv::simd_target().data(), "by hand", "ratio");
+  const std::string target(ndv::simd_target());
+  std::printf("%-32s %9s %9s %6s\n", "microseconds", target.c_str(), "by hand", "ratio");
   race_softmax("softmax [512, 9]", {512, 9, 1});
   race_softmax("softmax [1, 151936]", {1, 151936, 1});
   race_softmax("softmax [21, 128 * 128], axis 0", {1, 21, 16384});
