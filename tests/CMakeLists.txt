@@ -31,6 +31,20 @@ function(ndview_add_test name)
   add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
 endfunction()
 
+# ndview_test_each_target(NAME): the test NAME runs on the widest target that the CPU has. This adds
+# a run on each narrower one, and moves the cases named Slow.* to NAME_slow.
+function(ndview_test_each_target name)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "GTEST_FILTER=-Slow.*")
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    foreach(target IN ITEMS sse2 avx2)
+      add_test(NAME ${name}_${target} COMMAND ${name}_test --gtest_brief=1 --gtest_filter=-Slow.*)
+      set_tests_properties(${name}_${target} PROPERTIES ENVIRONMENT NDVIEW_SIMD=${target})
+    endforeach()
+  endif()
+  add_test(NAME ${name}_slow COMMAND ${name}_test --gtest_brief=1 --gtest_filter=Slow.*)
+  set_tests_properties(${name}_slow PROPERTIES LABELS slow)
+endfunction()
+
 foreach(folder IN LISTS NDVIEW_TEST_FOLDERS)
   if(NDVIEW_TEST_BUILDS OR NOT folder MATCHES "^(builds|install)$")
     add_subdirectory(${folder})

@@ -29,14 +29,4 @@ endif()
 
 ndview_add_test(array_fast fast_elementwise_test.cpp fast_reduce_test.cpp ../support/allocations.cpp)
 target_link_libraries(array_fast_test PRIVATE ndview_test_kernels)
-set_tests_properties(array_fast PROPERTIES ENVIRONMENT "GTEST_FILTER=-Slow.*")
-add_test(NAME array_fast_slow COMMAND array_fast_test --gtest_brief=1 --gtest_filter=Slow.*)
-set_tests_properties(array_fast_slow PROPERTIES LABELS slow)
-
-# `array_fast` runs on the widest target that the CPU has, and these on the narrower ones.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  foreach(target IN ITEMS sse2 avx2)
-    add_test(NAME array_fast_${target} COMMAND array_fast_test --gtest_brief=1 --gtest_filter=-Slow.*)
-    set_tests_properties(array_fast_${target} PROPERTIES ENVIRONMENT NDVIEW_SIMD=${target})
-  endforeach()
-endif()
+ndview_test_each_target(array_fast)
