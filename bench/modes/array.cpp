@@ -66,13 +66,15 @@ class ArrayRace {
     };
     const std::vector<Call> calls{own, peer(0), peer(1)};
     std::vector<double> seconds = time_interleaved(calls, {3, 1e-4, 0.01, 0});
-    for (std::size_t i = 0; i < 3; ++i)
+    for (std::size_t i = 0; i < 3; ++i) {
       repeats[i] = static_cast<int>(std::ceil(seconds_per_batch / seconds[i]));
+    }
     seconds = time_interleaved(calls, effort);
 
     std::vector<std::string> cells{title};
-    for (std::size_t i = 0; i < 3; ++i)
+    for (std::size_t i = 0; i < 3; ++i) {
       cells.push_back(format_microseconds(seconds[i] /= repeats[i]));
+    }
     cells.push_back(
         format_number(ratios_.emplace_back(std::min(seconds[1], seconds[2]) / seconds[0])));
     table_.print_row(cells);
@@ -103,8 +105,9 @@ void keep_freed_memory() {
 
 void measure_array(const Arguments& arguments) {
   keep_freed_memory();
-  for (const char* pool : {"OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"})
+  for (const char* pool : {"OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"}) {
     setenv(pool, "1", 1);
+  }
   ArrayRace race(arguments);
   const auto scores = race.load<float>("scores");
   const auto hidden = race.load<float>("hidden");

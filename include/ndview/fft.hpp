@@ -68,8 +68,9 @@ auto transformed(const char* operation, const X& x, index_t n, index_t axis) {
   Eigen::FFT<FftReal<X>> engine;
   engine.SetFlag(engine.HalfSpectrum);
   const auto transform_lane = [&](Offsets<2> at) {
-    for (index_t i = 0; i < given; ++i)
+    for (index_t i = 0; i < given; ++i) {
       in.data()[i] = convert<In>(x.data()[at.of[1] + i * in_step]);
+    }
     if (n > 1) {
       const auto points = static_cast<Eigen::Index>(n);
       if constexpr (forward) engine.fwd(out.data(), in.data(), points);

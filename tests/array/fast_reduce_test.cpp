@@ -26,8 +26,9 @@ void expect_reduces(const Shape& shape, Arrangement arrangement, Random& random)
     for (index_t lane = 0; lane < shape[1 - axis]; ++lane) {
       std::vector<T> all;
       all.reserve(static_cast<std::size_t>(shape[axis]));
-      for (index_t i = 0; i < shape[axis]; ++i)
+      for (index_t i = 0; i < shape[axis]; ++i) {
         all.push_back(x[axis == 0 ? i * shape[1] + lane : lane * shape[1] + i]);
+      }
       ASSERT_EQ(sums[lane], std::accumulate(all.begin(), all.end(), detail::sum_t<T>())) << shape;
       ASSERT_EQ(least.data()[lane], std::ranges::min(all)) << shape;
       ASSERT_EQ(most.data()[lane], std::ranges::max(all)) << shape;
@@ -138,8 +139,9 @@ TEST(Vecdot, HoldsForEveryLengthAndLayout) {
     fill_small(rows, random);
     fill_small(query, random);
     const auto expected = zeros<float>({shape[0]});
-    for (index_t i = 0; i < rows.view().size(); ++i)
+    for (index_t i = 0; i < rows.view().size(); ++i) {
       expected(i / shape[1]) += rows[i] * query[i % shape[1]];
+    }
     ASSERT_EQ(listed(vecdot(query.view(), rows.view())), listed(expected)) << shape;
     ASSERT_EQ(listed(vecdot(rows.view().transpose(), query.view().unsqueeze(1), 0)),
               listed(expected))

@@ -29,10 +29,12 @@ void fill_small(const Placed<T>& x, Random& random) {
 inline void for_each_layout(void (*check)(const Shape&, Arrangement, Random&)) {
   Random random(1);
   for (const auto arrangement : {Arrangement::dense, Arrangement::padded, Arrangement::scrambled}) {
-    for (index_t length = 1; length <= 131; ++length)
+    for (index_t length = 1; length <= 131; ++length) {
       check({between(random, 1, 6), length}, arrangement, random);
-    for (const Shape& shape : {Shape{2, 4500}, Shape{2117, 3}, Shape{135, 70}})
+    }
+    for (const Shape& shape : {Shape{2, 4500}, Shape{2117, 3}, Shape{135, 70}}) {
       check(shape, arrangement, random);
+    }
   }
 }
 

@@ -163,8 +163,9 @@ ONNX_TEST(Concat, 12, run_concat)
 Outputs run_split(const OnnxNode& node) {
   const index_t axis = node.attribute("axis", 0);
   // The number of equal parts is that of the node's outputs: 3 for the vectors, else 2.
-  if (node.inputs.size() == 1)
+  if (node.inputs.size() == 1) {
     return split(node.inputs[0], node.inputs[0].rank() == 1 ? 3 : 2, axis);
+  }
   return split(node.inputs[0], to_vector(cumsum(integers_at(node, 1).slice(":-1"))), axis);
 }
 ONNX_TEST(Split, 7, run_split)

@@ -232,8 +232,9 @@ class Chain {
       if (unit == 0) break;
       unit /= extent;
       for (index_t at = unit; at < view_.size(); ++at) {
-        if (at / unit % extent != 0 && values[at] - values[at - unit] != values[unit] - values[0])
+        if (at / unit % extent != 0 && values[at] - values[at - unit] != values[unit] - values[0]) {
           return false;
+        }
       }
     }
     return true;
@@ -245,8 +246,9 @@ class Chain {
     view_ = view_.broadcast_to(shape);
     model_ = model_.gather(shape, [&](const Shape& index) {
       Shape from;
-      for (int axis = 0; axis < rank(); ++axis)
+      for (int axis = 0; axis < rank(); ++axis) {
         from.push_back(index[axis + 1] % model_.shape[axis]);
+      }
       return from;
     });
   }
@@ -328,8 +330,9 @@ class Chain {
     model_ = model_.permute(axes);
     std::vector<Shape> cells;
     for (index_t row = 0; row < model_.shape[-2]; ++row) {
-      if (row + offset >= 0 && row + offset < model_.shape[-1])
+      if (row + offset >= 0 && row + offset < model_.shape[-1]) {
         cells.push_back({row, row + offset});
+      }
     }
     model_ = model_.gather(
         spliced(model_.shape, rank() - 2, 2, {cells.size()}), [&](const Shape& index) {

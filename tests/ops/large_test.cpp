@@ -28,8 +28,9 @@ void check_two_levels(const Shape& shape, T high, T low) {
   SoftmaxReference reference({high, low});
   reference.sum = 1 + static_cast<Exact>(length - 1) * std::exp(reference.differences[1]);
   softmax_into(x, x, 0);
-  for (const T got : x[length / 3].flat())
+  for (const T got : x[length / 3].flat()) {
     EXPECT_TRUE(Bounds<T>::probability(got, reference, 0)) << got;
+  }
   fill(x[length / 3], T{*x.data()});
   for (const index_t extreme : {argmax(x), argmin(x)}) {
     EXPECT_TRUE(Bounds<T>::probability(x.data()[extreme], reference, 1)) << x.data()[extreme];
@@ -72,8 +73,9 @@ struct RandomRow {
 TEST(LongAxes, RandomVocabulary) {
   const RandomRow row(151936);
   const auto result = softmax(row.logits);
-  for (std::size_t i = 0; const float got : result.span())
+  for (std::size_t i = 0; const float got : result.span()) {
     ASSERT_TRUE(Bounds<float>::probability(got, row.reference, i++));
+  }
 }
 
 TEST(LongAxes, OutputTooLargeForTheCache) {
@@ -83,8 +85,9 @@ TEST(LongAxes, OutputTooLargeForTheCache) {
   for (const bool logs : {false, true}) {
     const auto result = logs ? log_softmax(x) : softmax(x);
     const auto holds = logs ? Bounds<float>::log_probability : Bounds<float>::probability;
-    for (std::size_t i = 0; const float got : result[0].span())
+    for (std::size_t i = 0; const float got : result[0].span()) {
       ASSERT_TRUE(holds(got, row.reference, i++));
+    }
     const auto bytes = static_cast<std::size_t>(result.size_bytes() - row.logits.size_bytes());
     EXPECT_EQ(std::memcmp(result[0].data(), result[1].data(), bytes), 0);
   }

@@ -188,8 +188,9 @@ TEST(RankingEdges, PeriodicInputOverflowsTheShortlist) {
   Random random(5);
   const Problem problem{{30000}, 0};
   const Placed<float> x(problem.shape, problem.arrangement, random);
-  for (index_t i = 0; i < problem.size(); ++i)
+  for (index_t i = 0; i < problem.size(); ++i) {
     x[i] = i % 16 == 3 ? static_cast<float>(i) : -static_cast<float>(i % 16);
+  }
   for (const index_t k : {2, 8, 8, 64}) check_topk(problem, x, k, random);
 }
 

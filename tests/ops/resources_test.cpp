@@ -29,8 +29,9 @@ void for_every_route(const std::function<void(const std::function<void()>&)>& us
       const index_t k = std::min<index_t>(problem.length(), 1024);
       const Placed<T> x(shape, arrangement, random);
       const Placed<T> out(shape, arrangement, random);
-      for (index_t i = 0, size = problem.size(); i < size; ++i)
+      for (index_t i = 0, size = problem.size(); i < size; ++i) {
         x[i] = static_cast<T>(random() % 100);
+      }
       const auto values = empty<T>(problem.with_length(k).shape);
       const auto indices = empty<std::int32_t>(values.shape());
       use([&] {

@@ -28,8 +28,9 @@ void check_softmaxes(const Problem& problem, const Logits& logits, Random& rando
   Placed<T> probabilities(problem.shape, problem.arrangement, random);
   Placed<T> logs(problem.shape, problem.arrangement, random);
   Placed<T> totals(reduced.shape, problem.arrangement, random);
-  for (index_t i = 0, size = problem.size(); i < size; ++i)
+  for (index_t i = 0, size = problem.size(); i < size; ++i) {
     logs[i] = probabilities[i] = x[i] = static_cast<T>(logits(i));
+  }
 
   const bool in_place = between(random, 0, 2) == 0;
   softmax_into(probabilities.view(), (in_place ? probabilities : x).view(), problem.axis, options);
@@ -208,8 +209,9 @@ TEST(SoftmaxEdges, Temperature) {
               ElementsAre(FloatNear(low, 1e-7F), FloatNear(1 - low, 2e-7F), 0));
   EXPECT_THAT(listed(softmax(x, {.temperature = 1e-300})), ElementsAre(0, 1, 0));
   EXPECT_THAT(listed(softmax(x, {.temperature = 1e300})), ElementsAre(0.5F, 0.5F, 0));
-  for (const double bad : {0.0, -1.0, inf, nan})
+  for (const double bad : {0.0, -1.0, inf, nan}) {
     EXPECT_ERROR(softmax(x, {.temperature = bad}), argument, "softmax: temperature");
+  }
 }
 
 TEST(SoftmaxEdges, EmptyTensors) {

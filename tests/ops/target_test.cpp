@@ -17,10 +17,12 @@ TEST(Target, IsTheWidestThatTheCpuAndTheEnvironmentAllow) {
   const std::vector<std::string_view> supported{"scalar"};
 #elif defined(__x86_64__)
   std::vector<std::string_view> supported{"sse2"};
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
     supported.emplace_back("avx2");
-  if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
+  }
+  if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")) {
     supported.emplace_back("avx512");
+  }
 #elif defined(__aarch64__)
   const std::vector<std::string_view> supported{"neon"};
 #elif defined(__wasm_simd128__)

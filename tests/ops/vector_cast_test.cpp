@@ -29,8 +29,9 @@ void check_cast(const std::vector<From>& values, Random& random) {
 template <class T>
 std::vector<T> every_value() {
   std::vector<T> values(std::size_t{1} << 8 * sizeof(T));
-  for (int bits = 0; T & value : values)
+  for (int bits = 0; T & value : values) {
     value = std::bit_cast<T>(static_cast<detail::BitsOf<T>>(bits++));
+  }
   return values;
 }
 

@@ -54,8 +54,9 @@ void expect_same_bits_as_one_thread(const std::vector<Executor>& executors) {
        {Problem{{7, 30011, 1}, 1}, Problem{{23003, 9, 1}, 1}, Problem{{1, 21, 10007}, 1},
         Problem{{5, 11, 61, 67}, 1, Arrangement::scrambled}}) {
     const Placed<float> x(problem.shape, problem.arrangement, random);
-    for (index_t i = 0, size = problem.size(); i < size; ++i)
+    for (index_t i = 0, size = problem.size(); i < size; ++i) {
       x[i] = static_cast<float>(random() % 20000) / 1000;
+    }
     const std::vector<AnyTensor> wanted = every_result(x.view(), {});
     for (const Executor& executor : executors) {
       const std::vector<AnyTensor> got = every_result(x.view(), executor);

@@ -56,8 +56,9 @@ template <class Total, class S, class T>
 void expect_sums_as_dense(const S& s, const Tensor<T>& dense) {
   for (int axis = 0; axis < s.rank(); ++axis) {
     std::vector<Total> expected;
-    for (const auto lane : dense.lanes(axis))
+    for (const auto lane : dense.lanes(axis)) {
       expected.push_back(std::accumulate(lane.begin(), lane.end(), Total{}));
+    }
     const Tensor<Total> sums = sum(s, axis, {.keepdims = true});
     EXPECT_TRUE(same(sums, TensorView(expected, detail::with_entry(s.shape(), axis, 1))));
   }

@@ -23,8 +23,9 @@ class Case {
     }
     const ndv::Tensor<std::int32_t> offsets = load<std::int32_t>("offsets");
     const ndv::Tensor<std::int32_t> columns = load<std::int32_t>("indices");
-    if (directory_.ends_with("csr"))
+    if (directory_.ends_with("csr")) {
       return save_results(ndv::CsrView(shape, offsets, columns, values));
+    }
     const ndv::BsrView bsr(shape, offsets, columns, values);
     if (directory_.ends_with("bsr")) return save_results(bsr);
     save_results(ndv::to_block(bsr, bsr.block_shape()));

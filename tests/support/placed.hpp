@@ -84,8 +84,9 @@ class Placed {
   /// Whether nothing wrote between the elements. It wipes them.
   bool gaps_survived() {
     if (placement_.span == view_.size()) return true;
-    for (const index_t offset : placement_.offsets)
+    for (const index_t offset : placement_.offsets) {
       std::memset(static_cast<void*>(data_ + offset), 0xFF, sizeof(T));
+    }
     return memory_.data()[0] == std::byte{0xFF} &&
            std::memcmp(memory_.data(), memory_.data() + 1, bytes_ - 1) == 0;
   }

@@ -217,8 +217,9 @@ template <detail::Dense Condition, detail::Dense X>
 /// that is NumPy's `x[condition]`.
 template <detail::Dense Condition, detail::Dense X>
 [[nodiscard]] Tensor<detail::value_t<X>> compress(const Condition& condition, const X& x) {
-  if (condition.rank() != 1)
+  if (condition.rank() != 1) {
     detail::check_shape("compress", "the condition", condition.shape(), x.shape());
+  }
   return detail::taken_from_each("compress", detail::raveled(x),
                                  detail::nonzero_positions("compress", condition), 0);
 }

@@ -39,8 +39,9 @@ void append_nucleus(std::vector<NucleusMember<F>>& members, const TensorView<con
   for (const index_t i : candidates.span()) masses[bucket_of(values[i])] += values[i];
   const double wanted = p < 1 ? p * total : 2 * total;  // rounding must not cut the last few
   std::uint32_t lowest = buckets - 1;
-  for (double mass = masses[lowest]; lowest > 0 && (mass < wanted || mass == 0);)
+  for (double mass = masses[lowest]; lowest > 0 && (mass < wanted || mass == 0);) {
     mass += masses[--lowest];
+  }
 
   const auto first = std::ssize(members);
   for (const index_t i : candidates.span()) {
@@ -50,8 +51,9 @@ void append_nucleus(std::vector<NucleusMember<F>>& members, const TensorView<con
     return a.probability != b.probability ? a.probability > b.probability : a.position < b.position;
   });
   auto end = members.begin() + first;
-  for (double mass = 0; end != members.end() && (mass < wanted || mass == 0); ++end)
+  for (double mass = 0; end != members.end() && (mass < wanted || mass == 0); ++end) {
     mass += end->probability;
+  }
   members.erase(end, members.end());
 }
 

@@ -46,8 +46,9 @@ struct AnyPointer {
 [[noreturn]] NDVIEW_COLD inline void fail_unlisted(DType dtype, const Shape& shape,
                                                    std::initializer_list<DType> listed) {
   std::string names;
-  for (const DType other : listed)
+  for (const DType other : listed) {
     names.append(names.empty() ? "" : " or ").append(dtype_name(other));
+  }
   fail(ErrorKind::dtype, "visit",
        {"the elements of shape ", shape, " are ", dtype_name(dtype), ", not ", names});
 }
@@ -55,8 +56,9 @@ struct AnyPointer {
 template <class... Ts, class Any, class F>
 decltype(auto) visit_as(const Any& any, F& f) {
   static_assert(sizeof...(Ts) > 0, "list the types to accept: visit<float, ndv::float16>(f)");
-  if (((any.dtype() != dtype_of<Ts>) && ...))
+  if (((any.dtype() != dtype_of<Ts>) && ...)) {
     fail_unlisted(any.dtype(), any.shape(), {dtype_of<Ts>...});
+  }
   const auto call = [&]<class T>(std::type_identity<T>) -> decltype(auto) {
     return f(any.template as<T>());
   };

@@ -387,8 +387,9 @@ class TensorView
 
   NDVIEW_INLINE T& element(const char* operation, const char* advice) const {
     static_assert(may_be_element, "this view is not one element: use copy_into or fill");
-    if (this->rank() != 0)
+    if (this->rank() != 0) {
       detail::fail_not_element(operation, detail::spilled(this->layout_.shape), advice);
+    }
     return *data_;
   }
 

@@ -50,8 +50,9 @@ inline constexpr TypeCode dlpack_types[] = {
 inline void check_dlpack_on_host(const DLDevice& device) {
   // A newer producer's device may lie outside the range of this header's enum.
   const auto type = std::bit_cast<std::int32_t>(device.device_type);
-  if (type == kDLCPU || type == kDLCUDAHost || type == kDLROCMHost || type == kDLCUDAManaged)
+  if (type == kDLCPU || type == kDLCUDAHost || type == kDLROCMHost || type == kDLCUDAManaged) {
     return;
+  }
   fail(ErrorKind::unsupported, "from_dlpack",
        {"the tensor is in the memory of device type ", type, "; copy it to the CPU first"});
 }

@@ -46,8 +46,9 @@ template <Mdspan M>
 void check_plain_access(const char* operation, const M& m) {
   const auto span = static_cast<std::size_t>(m.mapping().required_span_size());
   auto* const data = m.data_handle();
-  if (span == 0 || data == nullptr || &m.accessor().access(data, span - 1) == data + (span - 1))
+  if (span == 0 || data == nullptr || &m.accessor().access(data, span - 1) == data + (span - 1)) {
     return;
+  }
   fail(ErrorKind::layout, operation,
        {"the mdspan's accessor does not index as a pointer does; copy the elements"});
 }

@@ -22,8 +22,9 @@ bool argmax_panel(const ArgmaxJob<Order>& job) {
   }
   if constexpr (WideLane<K>) {
     const index_t most = shape.width == 1 ? 15 : 8 * lanes<K>;
-    if (can_transpose && 2 * shape.width < larger(lanes<K>, 3) && shape.block_size() <= most)
+    if (can_transpose && 2 * shape.width < larger(lanes<K>, 3) && shape.block_size() <= most) {
       return argmax_short_blocks(job);
+    }
   }
   if (shape.width == 1) return argmax_rows(job);
 

@@ -83,8 +83,9 @@ NDVIEW_INLINE void record(index_t* positions, Vec<Bits> rows, Part part,
           left < w ? load_first(positions + c, left, number) : load(positions + c);
       position = select(equal(number, splat<index_t>(0)), earlier, position);
     }
-    if (left < w)
+    if (left < w) {
       return store_first(reinterpret_cast<double*>(positions + c), bits_as<double>(position), left);
+    }
     store(positions + c, position);
   }
 }

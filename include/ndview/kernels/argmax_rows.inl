@@ -57,8 +57,9 @@ NDVIEW_INLINE index_t argmax_of_piece(const Order& order, const K* in, index_t l
   constexpr index_t w = lanes<K>;
   Vec<K> best = watched(nans, load_keys(order, in + length - w));
   index_t i = 0;
-  for (; i + 4 * w <= length; i += 4 * w)
+  for (; i + 4 * w <= length; i += 4 * w) {
     best = maximum(maximum_of_four(order, in + i, nans), best);
+  }
   for (; i + w < length; i += w) best = maximum(watched(nans, load_keys(order, in + i)), best);
   return position_of(order, in, length, maximum_across(best), last);
 }
@@ -98,14 +99,17 @@ NDVIEW_NOINLINE bool argmax_rows(const ArgmaxJob<Order>& whole) {
   auto nans = nan_watch<K>();
   if (shape.length > 16 * w) {
     const index_t piece = round_up(divide_up(shape.length, most_searched_pieces), 8 * w);
-    for (index_t r = 0; r < shape.blocks; ++r)
+    for (index_t r = 0; r < shape.blocks; ++r) {
       positions[r] = argmax_of_pieces(order, in.at(r), shape.length, piece, last, nans);
+    }
   } else if (shape.length >= w) {
-    for (index_t r = 0; r < shape.blocks; ++r)
+    for (index_t r = 0; r < shape.blocks; ++r) {
       positions[r] = argmax_of_piece(order, in.at(r), shape.length, last, nans);
+    }
   } else if constexpr (WideLane<K>) {
-    for (index_t r = 0; r < shape.blocks; ++r)
+    for (index_t r = 0; r < shape.blocks; ++r) {
       positions[r] = argmax_of_few(order, in.at(r), shape.length, last, nans);
+    }
   }
   return saw_nan(nans);
 }

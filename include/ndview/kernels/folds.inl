@@ -54,8 +54,9 @@ NDVIEW_INLINE void fold_lanes(const FoldJob<F> job) {
       total = merged<Which>(total, total_of<Which, 8>(lane + i, w));
     }
     for (; i + w <= length; i += w) total = merged<Which>(total, load_terms<Which>(lane + i));
-    if (i < length)
+    if (i < length) {
       total = merged<Which>(total, load_terms<Which>(lane + i, FirstLanes{length - i}));
+    }
     total = merged_across<Which>(total);
     if (job.resumes) total = merged<Which>(total, splat(job.totals[block]));
     job.totals[block] = first_lane(total);
@@ -76,8 +77,9 @@ NDVIEW_INLINE void fold_band(F* totals, const F* from, index_t step, index_t wid
   for (; c + lanes<F> <= width; c += lanes<F>) {
     fold_vector<Which, Rows>(totals + c, from + c, step, resumes, WholeVector());
   }
-  if (c < width)
+  if (c < width) {
     fold_vector<Which, Rows>(totals + c, from + c, step, resumes, FirstLanes{width - c});
+  }
 }
 
 template <Fold Which, FloatLane F>

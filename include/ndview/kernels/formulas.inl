@@ -117,7 +117,8 @@ void evaluate_rows(const VectorJob& job) {
       prefetch(out + i, 2048 / bytes_of<Out>);
       evaluate_vector<Which>(out + i, a.at(i), b.at(i), c.at(i), WholeVector());
     }
-    if (i < count)
+    if (i < count) {
       evaluate_vector<Which>(out + i, a.at(i), b.at(i), c.at(i), FirstLanes{count - i});
+    }
   }
 }

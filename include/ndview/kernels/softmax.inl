@@ -28,8 +28,9 @@ void softmax_panel(const SoftmaxJob<F>& job) {
   }
   const bool is_packed = job.in.steps.block == size && job.out.steps.block == size;
   const bool divides_vector = size < lanes<F> && (size & (size - 1)) == 0;
-  if (is_packed && divides_vector && job.passes == SoftmaxPasses::all)
+  if (is_packed && divides_vector && job.passes == SoftmaxPasses::all) {
     return softmax_packed_rows<Form>(job);
+  }
   if (can_transpose && size < 12 && size % lanes<F> != 0) return softmax_short_blocks<Form>(job);
   if (is_whole && size <= short_row<F>) return softmax_short_rows<Form>(job);
   if (is_whole && 2 * size > 3 * row_piece<F>) return softmax_long_rows<Form>(job);

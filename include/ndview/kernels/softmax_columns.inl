@@ -38,8 +38,9 @@ NDVIEW_INLINE void pass_vector(const Strip<F>& strip, const F* in, F* out, index
       Which == Pass::maxima && is_first ? lowest_finite<F>() : load(state.maxima + slot);
   if constexpr (Which == Pass::maxima) {
     Vec<F> best = lowest_finite<F>();
-    for (; rows > 0; --rows, in = moved(in, strip.in_step))
+    for (; rows > 0; --rows, in = moved(in, strip.in_step)) {
       best = maximum(load(in, part, lowest_finite<F>()), best);
+    }
     store(state.maxima + slot, maximum(best, top));
   } else if constexpr (Which == Pass::exponentials) {
     Vec<F> recent = splat<F>(0);
@@ -109,8 +110,9 @@ NDVIEW_NOINLINE void unfold(F* entries, const Strips<F>& strips) {
     for (F* block = entries; block != entries + strips.blocks * strips.pitch;
          block += strips.pitch) {
       // Lanes past `half` are overwritten with nonsense, after their last use.
-      for (index_t c = 0; c < half; c += lanes<F>)
+      for (index_t c = 0; c < half; c += lanes<F>) {
         store(block + c, combine<Sum>(load(block + c), load(block + c + half)));
+      }
     }
   }
 }
@@ -149,8 +151,9 @@ NDVIEW_NOINLINE void softmax_strips(const SoftmaxJob<F>& job, const Strips<F>& s
   if (!measures) std::memcpy(state.sums, job.sums + lane, bytes);
   for (index_t block = 0; block < strips.blocks; ++block) {
     F* const sums = state.sums + block * strips.pitch;
-    for (index_t c = 0; c < strips.width; c += lanes<F>)
+    for (index_t c = 0; c < strips.width; c += lanes<F>) {
       store(sums + c, normaliser<Form>(load(sums + c), job.settings));
+    }
   }
   refold(state.sums, strips);
   pass_strips<Pass::finish, Form>(strips, state, scale, ahead);
@@ -164,8 +167,9 @@ NDVIEW_INLINE index_t rows_to_fold(const PanelShape& shape) {
   // As many as fit one vector cost nothing; more must save more than they add.
   while (2 * fold * shape.width <= lanes<F> && fold * 4 <= shape.length) fold *= 2;
   while (shape.width * fold % lanes<F> != 0 && shape.width * fold * 4 <= strip_width<F> &&
-         fold * 16 <= shape.length)
+         fold * 16 <= shape.length) {
     fold *= 2;
+  }
   return fold;
 }
 

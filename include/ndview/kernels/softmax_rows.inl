@@ -9,8 +9,9 @@ template <FloatLane F>
 NDVIEW_INLINE F maximum_from(const F* in, index_t start, index_t length, Vec<F> best) {
   constexpr index_t w = lanes<F>;
   if (length < w) best = maximum(load_first(in, length, best), best);
-  for (index_t i = start; i < length && length >= w; i += w)
+  for (index_t i = start; i < length && length >= w; i += w) {
     best = maximum(load(in + smaller(i, length - w)), best);
+  }
   return first_lane(maximum_across(best));
 }
 
@@ -24,8 +25,9 @@ template <FloatLane F>
 NDVIEW_NOINLINE F row_maximum(const F* in, index_t length) {
   Vec<F> best = lowest_finite<F>();
   index_t i = 0;
-  for (; i + 4 * lanes<F> <= length; i += 4 * lanes<F>)
+  for (; i + 4 * lanes<F> <= length; i += 4 * lanes<F>) {
     best = maximum(maximum_of_four(in + i), best);
+  }
   return maximum_from(in, i, length, best);
 }
 
@@ -69,8 +71,9 @@ NDVIEW_NOINLINE F row_exponentials(F* out, const F* in, index_t length, F shift,
     prefetch(out + i, ahead.out);
     rest = rest + exponentiate<Form>(out + i, in + i, WholeVector(), top, scale);
   }
-  if (i < length)
+  if (i < length) {
     rest = rest + exponentiate<Form>(out + i, in + i, FirstLanes{length - i}, top, scale);
+  }
   return first_lane(sum_across(sum + opaque(opaque(recent - excess) + rest)));
 }
 
@@ -89,8 +92,9 @@ NDVIEW_NOINLINE void finish_row(F* out, const F* in, index_t length, F maximum, 
     finish<Form>(out + i, in + i, WholeVector(), top, by, inverse_temperature);
     i += w;
   }
-  if (i < length)
+  if (i < length) {
     finish<Form>(out + i, in + i, FirstLanes{length - i}, top, by, inverse_temperature);
+  }
 }
 
 /// Each pass takes a group of rows, so that no row waits on its own maximum or sum, and one

@@ -9,8 +9,9 @@ inline constexpr index_t short_row = 6 * lanes<F>;
 template <bool Sum, FloatLane F, int Bytes = sizeof(F)>
 NDVIEW_INLINE Vec<F> across_runs(Vec<F> v, index_t row_bytes) {
   if constexpr (2 * Bytes < vector_bytes) {
-    if (Bytes < row_bytes)
+    if (Bytes < row_bytes) {
       return across_runs<Sum, F, 2 * Bytes>(combine<Sum>(v, swap_neighbours<Bytes>(v)), row_bytes);
+    }
   }
   return v;
 }
@@ -103,8 +104,9 @@ NDVIEW_INLINE void pass_short_rows(const Strip<F>& strip, ShortRows<F>& group,
   for (; column + lanes<F> <= strip.width; column += lanes<F>) {
     pass_short_rows<Which, Form>(strip, column, WholeVector(), group, scale);
   }
-  if (column < strip.width)
+  if (column < strip.width) {
     pass_short_rows<Which, Form>(strip, column, FirstLanes{strip.width - column}, group, scale);
+  }
 }
 
 template <SoftmaxForm Form, FloatLane F>
@@ -117,8 +119,9 @@ NDVIEW_NOINLINE void softmax_short_rows(const SoftmaxJob<F>& job) {
         job.in.at(first), job.in.steps.block, job.out.at(first), job.out.steps.block, rows,
         job.shape.length};
     // Squares and vectors run past the last row.
-    for (index_t r = rows; r % segment_lanes<F> != 0; ++r)
+    for (index_t r = rows; r % segment_lanes<F> != 0; ++r) {
       store(group.partials + r * lanes<F>, splat<F>(1));
+    }
     store(group.sums + (rows - 1) / lanes<F> * lanes<F>, splat<F>(1));
 
     pass_short_rows<Pass::maxima, Form>(strip, group, settings.scale);
@@ -129,8 +132,9 @@ NDVIEW_NOINLINE void softmax_short_rows(const SoftmaxJob<F>& job) {
       report(job, first, group.maxima, group.sums, rows);
       continue;
     }
-    for (index_t r = 0; r < rows; r += lanes<F>)
+    for (index_t r = 0; r < rows; r += lanes<F>) {
       store(group.sums + r, normaliser<Form>(load(group.sums + r), settings));
+    }
     pass_short_rows<Pass::finish, Form>(strip, group, settings.scale);
   }
 }

@@ -9,8 +9,9 @@ NDVIEW_INLINE Vec<K> lowest_key() {
 template <IntegerLane K>
 NDVIEW_INLINE index_t count_above(const K* keys, index_t count, K bound) {
   index_t above = 0;
-  for (index_t i = 0; i < count; i += lanes<K>)
+  for (index_t i = 0; i < count; i += lanes<K>) {
     above += std::popcount(to_bits(load(keys + i) > splat(bound)));
+  }
   return above;
 }
 
@@ -151,8 +152,9 @@ template <index_t First = 0, class Order, Lane T>
 NDVIEW_INLINE std::uint64_t refused_of_64(const Order& order, const typename Order::Key* in,
                                           Vec<T> screen) {
   std::uint64_t refused = to_bits(screen > load_screened(order, in + First)) << First;
-  if constexpr (First + lanes<T> < 64)
+  if constexpr (First + lanes<T> < 64) {
     refused |= refused_of_64<First + lanes<T>>(order, in, screen);
+  }
   return refused;
 }
 

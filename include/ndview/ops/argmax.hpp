@@ -37,8 +37,9 @@ class Search {
         axis_(checked_axis(operation, x.shape(), axis)),
         shape_(reduced_shape(x.shape(), axis_, options.keepdims)) {
     require_order<T>();
-    if (length() == 0)
+    if (length() == 0) {
       fail(ErrorKind::shape, operation, {"axis ", axis, " of shape ", x.shape(), " is empty"});
+    }
   }
 
   template <Dense Indices>

@@ -59,10 +59,12 @@ NDVIEW_INLINE Mask<T> equal(Vec<T> a, Vec<T> b) {
 
 template <FloatLane T>
 NDVIEW_INLINE Mask<T> both_numbers(Mask<T> so_far, Vec<T> a, Vec<T> b) {
-  if constexpr (is_f32<T>)
+  if constexpr (is_f32<T>) {
     return {_mm256_and_ps(so_far.raw, _mm256_cmp_ps(a.raw, b.raw, _CMP_ORD_Q))};
-  if constexpr (is_f64<T>)
+  }
+  if constexpr (is_f64<T>) {
     return {_mm256_and_pd(so_far.raw, _mm256_cmp_pd(a.raw, b.raw, _CMP_ORD_Q))};
+  }
 }
 
 template <Lane T>

@@ -214,8 +214,9 @@ NDVIEW_INLINE std::uint64_t to_bits(Mask<T> mask) {
   const auto v = same_bytes<Vec<std::int32_t>>(mask);
   int bits = 0;
   if constexpr (sizeof(T) == 1) bits = _mm_movemask_epi8(v.raw);
-  if constexpr (sizeof(T) == 2)
+  if constexpr (sizeof(T) == 2) {
     bits = _mm_movemask_epi8(_mm_packs_epi16(v.raw, _mm_setzero_si128()));
+  }
   if constexpr (sizeof(T) == 4) bits = _mm_movemask_ps(_mm_castsi128_ps(v.raw));
   if constexpr (sizeof(T) == 8) bits = _mm_movemask_pd(_mm_castsi128_pd(v.raw));
   return static_cast<std::uint32_t>(bits);

@@ -72,6 +72,7 @@ template <int Count, Lane T>
 NDVIEW_INLINE void prefetch_vectors(const T* from, index_t ahead) {
   constexpr int per_line = cache_line_bytes / vector_bytes;
   prefetch(from, ahead);
-  if constexpr (Count > per_line)
+  if constexpr (Count > per_line) {
     prefetch_vectors<Count - per_line>(from, ahead + per_line * lanes<T>);
+  }
 }

@@ -107,8 +107,9 @@ class LaneBatch {
     for (const BatchedLane& lane : lanes_) ++next[smaller(lane.count, short_limit)];
     for (index_t start = 0; index_t & count : next) start += std::exchange(count, start);
     LaneOrder order(lanes_.size());
-    for (const BatchedLane& lane : lanes_)
+    for (const BatchedLane& lane : lanes_) {
       order.data()[next[smaller(lane.count, short_limit)]++] = &lane;
+    }
     return order;
   }
 

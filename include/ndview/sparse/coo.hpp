@@ -82,8 +82,9 @@ class CooView : public detail::facade::SparseBase<SparseFormat::coo, T, I> {
 
   /// The value of a rank-0 tensor; an error at any other rank.
   [[nodiscard]] value_type item() const {
-    if (this->rank() != 0)
+    if (this->rank() != 0) {
       detail::fail_not_element("item", this->shape(), "index every axis first");
+    }
     return this->at();
   }
 

@@ -167,8 +167,9 @@ class ReductionEngine {
       };
       executor_(branches, Task(fold_branch));
       for (index_t half = branches / 2; half > 0; half /= 2) {
-        for (index_t i = 0; i < half; ++i)
+        for (index_t i = 0; i < half; ++i) {
           parts[i] = reducer_.merge(parts[2 * i], parts[2 * i + 1]);
+        }
       }
       totals[0] = parts[0];
     } else {

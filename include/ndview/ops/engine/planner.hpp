@@ -89,8 +89,9 @@ class Plan {
 
   static index_t stride_of(const AxisOutput& out, const AxisCall& call, int axis) {
     if (out.layout == nullptr) return 0;
-    if (out.layout->rank() == call.layout.rank() || axis < call.axis)
+    if (out.layout->rank() == call.layout.rank() || axis < call.axis) {
       return out.layout->stride(axis);
+    }
     return axis == call.axis ? 0 : out.layout->stride(axis - 1);
   }
 

@@ -62,9 +62,10 @@ class SoftmaxEngine {
       if constexpr (std::same_as<T, F>) {
         // Measuring for logarithms writes no output, so any addresses will do.
         const Panel<F> unused{const_cast<F*>(source.data), source.steps};
-        if (direct)
+        if (direct) {
           kernel_({part, source, unused, settings_, SoftmaxPasses::measure, totals.maxima,
                    totals.sums});
+        }
       }
       use(block, column, part, totals);
     });
@@ -93,8 +94,9 @@ class SoftmaxEngine {
 
   NDVIEW_NOINLINE void measure_staged(const PanelShape& shape, index_t piece,
                                       const Panel<const T>& in, Totals& totals) const {
-    if (piece >= shape.length)
+    if (piece >= shape.length) {
       return through_tile(shape, in, nullptr, SoftmaxPasses::measure, totals);
+    }
     LaneTotal lanes[most_split_lanes];
     index_t row = 0;
     if constexpr (HalfBits<Half>) {
