@@ -1,25 +1,23 @@
 # The fuzz targets, for the preset "sanitize". `./dev fuzz` runs them at length, and CTest runs each
 # from its seeds for a fixed number of inputs.
-set(NDVIEW_FUZZ_OPTIMISATION -O0 CACHE STRING "Short runs gain less from -O1 than it takes to compile")
-
 function(add_fuzz_target name runs)
   add_executable(fuzz_${name} ${name}.cpp)
   target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(fuzz_${name} PRIVATE ndview::ndview ${ARGN})
-  target_compile_options(fuzz_${name} PRIVATE ${NDVIEW_FUZZ_OPTIMISATION} -fsanitize=fuzzer)
+  target_compile_options(fuzz_${name} PRIVATE -O1 -fsanitize=fuzzer)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   add_test(NAME fuzz_${name}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run $<TARGET_FILE:fuzz_${name}> "" -seed=1 -runs=${runs})
 endfunction()
 
-add_fuzz_target(npy 10000)
-add_fuzz_target(shape 2000)
-add_fuzz_target(slice 10000)
-add_fuzz_target(sparse 1000 ndview_test_kernels)
+add_fuzz_target(npy 20000)
+add_fuzz_target(shape 4000)
+add_fuzz_target(slice 20000)
+add_fuzz_target(sparse 2000 ndview_test_kernels)
 
 find_path(NDVIEW_PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp)
 if(NDVIEW_PROTOZERO_INCLUDE_DIR)
-  add_fuzz_target(onnx 5000)
+  add_fuzz_target(onnx 10000)
   target_include_directories(fuzz_onnx SYSTEM PRIVATE ${NDVIEW_PROTOZERO_INCLUDE_DIR})
 else()
   ndview_skip(fuzz_onnx "protozero is not installed (Debian: libprotozero-dev)")
