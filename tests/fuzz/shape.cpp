@@ -174,8 +174,9 @@ class Step {
       if (shape.size() != shape_.size()) return {};
       return Derived{shape, [=](const List& i) {
                        List source = i;
-                       for (std::size_t axis = 0; axis < i.size(); ++axis)
+                       for (std::size_t axis = 0; axis < i.size(); ++axis) {
                          source[order[axis]] = i[axis];
+                       }
                        return source;
                      }};
     };
@@ -227,8 +228,9 @@ class Step {
       }
       return Derived{list_of(asked), [this](const List& i) {
                        List source(i.end() - x_.rank(), i.end());
-                       for (std::size_t axis = 0; axis < source.size(); ++axis)
+                       for (std::size_t axis = 0; axis < source.size(); ++axis) {
                          source[axis] %= shape_[axis];
+                       }
                        return source;
                      }};
     };

@@ -44,8 +44,9 @@ void check_elements(const S& s, const Model& model) {
   for (const auto [index, value] : s.entries()) sums[list_of(index)] += value;
   for (const auto& [index, sum] : sums) REQUIRE(same(sum, model.at(index)));
   for (const auto& [index, value] : model.elements) REQUIRE(same(s.at(shape_of(index)), value));
-  for (const List& index : probes(model.shape))
+  for (const List& index : probes(model.shape)) {
     REQUIRE(same(s.at(shape_of(index)), model.at(index)));
+  }
 }
 
 struct Candidate {

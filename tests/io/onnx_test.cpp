@@ -198,8 +198,9 @@ TEST(Initializers, AreFoundInSubgraphsOnRequest) {
   const auto model = to_bytes(field(7, leaf + list + node_with_subgraph("body", leaf + list)));
   EXPECT_EQ(load_initializers(model).size(), 1U);
   std::string names;
-  for (const auto& named : load_initializers(model, {.subgraphs = true}))
+  for (const auto& named : load_initializers(model, {.subgraphs = true})) {
     names += named.first + ' ';
+  }
   EXPECT_EQ(names, "0/cases/1/w 1/body/0/cases/1/w 1/body/w w ");
   EXPECT_EQ(load_initializer(model, "1/body/w", {.subgraphs = true}).size(), 1);
 }
