@@ -47,10 +47,11 @@ template <class T>
 void expect_finds_extremes() {
   constexpr T lowest = std::numeric_limits<T>::lowest();
   constexpr T highest = (std::numeric_limits<T>::max)();
-  for (index_t at = 0; at < 7 * 70; at += 3) {
+  constexpr index_t size = 490;
+  for (index_t at = 0; at < size; at += 3) {
     const auto x = full<T>({7, 70}, highest / 2);
     x.data()[at] = highest;
-    x.data()[7 * 70 - 1 - at] = lowest;
+    x.data()[size - 1 - at] = lowest;
     ASSERT_TRUE(amax(x) == highest && amin(x) == lowest) << at;
     ASSERT_EQ(listed(flatnonzero(equal(amax(x, 0), highest))), std::vector{at % 70});
     ASSERT_EQ(listed(flatnonzero(equal(amin(x, 0), lowest))), std::vector{69 - at % 70});

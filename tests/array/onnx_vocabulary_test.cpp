@@ -148,7 +148,7 @@ Outputs run_one_hot(const OnnxNode& node) {
   const auto hot =
       one_hot<bool>(integers_at(node, 0), *integers_at(node, 1).data(), node.attribute("axis", -1));
   return on_input<float, std::int32_t>(node, 2, [&](const auto& off_and_on) {
-    const auto result = full(hot.shape(), off_and_on[0]);
+    auto result = full(hot.shape(), off_and_on[0]);
     put_where(result, hot, off_and_on[1]);
     return result;
   });
