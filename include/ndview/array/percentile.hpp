@@ -51,7 +51,7 @@ auto percentiles(const char* operation, const X& x, double q, const Axes* axes,
   const Tensor<T> rows = clone(x.permute(reduced_last));
   auto result = allocate<mean_t<T>>(operation, reduced.result);
   const index_t count = result.size();
-  const index_t per_task = divide_up(65536, reduced.count);
+  const index_t per_task = divide_up(grain, reduced.count);
   const auto select = [&](index_t task) {
     for (index_t i = task * per_task; i < smaller((task + 1) * per_task, count); ++i) {
       result.data()[i] = interpolated(rows.data() + i * reduced.count, reduced.count, q / 100);

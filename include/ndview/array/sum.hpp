@@ -52,7 +52,7 @@ struct ExtremeReducer {
   static T finish(T total, index_t /*count*/) { return total; }
 
   static index_t leaf_length(const PanelShape& /*shape*/, const PanelSteps& /*steps*/) {
-    return 65536;
+    return exact_leaf_length;
   }
 
   void fold(T* totals, const PanelShape& shape, const Panel<const T>& in) const {

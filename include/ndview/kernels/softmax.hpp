@@ -16,6 +16,10 @@
 
 namespace ndv::detail {
 
+/// The longest lane that is summed against one maximum. In a longer one, elements far below the
+/// maximum can make up most of the sum, and would bring in the rounding of their distance from it.
+inline constexpr index_t longest_lane_with_one_shift = 1 << 20;
+
 enum class SoftmaxForm { probabilities, logarithms };
 
 enum class SoftmaxPasses {

@@ -27,6 +27,9 @@ NDVIEW_INLINE void store_pair(Half* out, const Vec<float>* x) {
   }
 }
 
+/// This many elements stay in the second-level cache between their two passes.
+inline constexpr index_t half_piece = 65536;
+
 /// The elements that each turn of these loops takes.
 inline constexpr index_t half_group = 4 * lanes<float>;
 
@@ -43,10 +46,8 @@ index_t measure_half_row(LaneTotal& total, const Half* in, index_t length,
   const ExpScale<float> scale = exp_scale;
   const index_t whole = length / half_group * half_group;
   Vec<float> x[4];
-  // A piece stays in the second-level cache between its two passes.
-  constexpr index_t piece = 65536;
-  for (index_t start = 0; start < whole; start += piece) {
-    const index_t end = smaller(start + piece, whole);
+  for (index_t start = 0; start < whole; start += half_piece) {
+    const index_t end = smaller(start + half_piece, whole);
     Vec<float> top = lowest_finite<float>();
     for (index_t i = start; i < end; i += half_group) {
       load_group(x, in + i);
@@ -59,8 +60,8 @@ index_t measure_half_row(LaneTotal& total, const Half* in, index_t length,
     for (index_t i = start; i < end;) {
       Vec<float> recent = splat(0.0F);
       for (const index_t stop = smaller(i + 4 * half_group, end); i < stop; i += half_group) {
-        prefetch(in + i, piece);
-        prefetch(in + i, piece + half_group / 2);
+        prefetch(in + i, half_piece);
+        prefetch(in + i, half_piece + half_group / 2);
         load_group(x, in + i);
         finish_each<SoftmaxForm::probabilities>(vectors<4>, x, top, splat(1.0F), scale);
         recent = recent + ((x[0] + x[1]) + (x[2] + x[3]));

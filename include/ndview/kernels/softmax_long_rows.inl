@@ -56,9 +56,7 @@ NDVIEW_NOINLINE void softmax_long_rows(const SoftmaxJob<F>& job) {
     for (index_t i = 0; i < length; i += piece) {
       const index_t count = smaller(piece, length - i);
       if (i == 0 || count < piece) piece_maximum = row_maximum(in + i, count);
-      // Past a few million elements, those far below the maximum can make up most of the sum, and
-      // would bring in the rounding of their distance from it.
-      if (piece_maximum > shift || length > 1 << 20) shift = piece_maximum;
+      if (piece_maximum > shift || length > longest_lane_with_one_shift) shift = piece_maximum;
       shifts[pieces++] = shift;
       const F sum = row_exponentials<Form>(
           streams ? discarded : out + i, in + i, count, shift, job.settings.scale,

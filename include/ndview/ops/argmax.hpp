@@ -87,6 +87,8 @@ class Search {
   Shape shape_;
 };
 
+inline constexpr index_t runs_searched_at_once = 256;
+
 /// Searches each evenly spaced run of elements, a batch of runs at a time, and then their winners.
 template <bool Largest, class T>
 index_t search_flat(const char* operation, const T* data, const Layout& layout) {
@@ -97,7 +99,7 @@ index_t search_flat(const char* operation, const T* data, const Layout& layout) 
   const Loop<1> rows = nest.pop();
 
   // Entry 0 is the best so far, so it takes part in the next round, and wins its ties.
-  constexpr index_t batch = 256;
+  constexpr index_t batch = runs_searched_at_once;
   T values[1 + batch] = {*data};
   index_t positions[1 + batch] = {};
   index_t runs_done = 0;

@@ -33,7 +33,7 @@ Tensor<wide_t<T>> paired_sums(const char* operation, const Shape& result_shape,
     const auto partner = panel.of<const Other>(PlannedPanel::indices, other);
     const auto out = panel.of<F>(PlannedPanel::values, sums.data());
     const auto sum_part = [&](index_t block, index_t column, const PanelShape& part) {
-      const index_t length = part.width == 1 ? 2048 : 64;
+      const index_t length = part.width == 1 ? row_leaf_length : column_leaf_length;
       const auto leaf = [&](F* totals, index_t piece) {
         const index_t row = piece * length;
         sum_leaf(totals, {part.blocks, smaller(length, part.length - row), part.width},

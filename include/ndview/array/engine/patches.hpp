@@ -5,6 +5,7 @@
 #include <concepts>
 
 #include "ndview/core/loop_nest.hpp"
+#include "ndview/ops/engine/planner.hpp"
 #include "ndview/parallel/executor.hpp"
 
 namespace ndv::detail {
@@ -53,9 +54,6 @@ class Patches {
   }
 
  private:
-  /// The fewest elements that are worth waking a thread for.
-  static constexpr index_t grain = 65536;
-
   NDVIEW_NOINLINE void run_patches(const Executor& executor,
                                    facade::Callback<const Patch<N>&> work) const {
     if (outer_.depth() == 0 && rows_.extent * run_.extent <= grain) {

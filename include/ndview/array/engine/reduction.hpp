@@ -14,6 +14,12 @@ namespace ndv::detail::inline NDVIEW_BUILD {
 template <class Total>
 inline constexpr index_t most_totals = 4096 / sizeof(Total);
 
+/// How much of a lane is folded at a time where the totals are exact, and so need no tree.
+inline constexpr index_t exact_leaf_length = 65536;
+
+/// From this length on, threads share the work of a single result.
+inline constexpr index_t shortest_shared_lane = 4 * grain;
+
 /// Merges the `count` totals that `leaf(totals, piece)` gives for each piece in [first, last).
 template <class Reducer, class Total, std::invocable<Total*, index_t> Leaf>
 void merge_pairwise(const Reducer& reducer, Total* totals, index_t count, index_t first,
@@ -136,7 +142,7 @@ class ReductionEngine {
     if constexpr (has_kernel) {
       return Reducer::leaf_length(shape, steps);
     } else {
-      return std::integral<Total> ? 65536 : 32;
+      return std::integral<Total> ? exact_leaf_length : 32;
     }
   }
 
@@ -159,7 +165,7 @@ class ReductionEngine {
     alignas(cache_line_bytes) Total totals[most_totals<Total>];
     // A single result leaves the planner nothing to share out, so the tree's branches are shared.
     constexpr index_t branches = 16;
-    if (pieces >= branches && layout_.count >= branches * 16384 && layout_.out.size() == 1) {
+    if (pieces >= branches && layout_.count >= shortest_shared_lane && layout_.out.size() == 1) {
       Total parts[branches];
       const auto fold_branch = [&](index_t branch) {
         merge_pairwise(reducer_, parts + branch, 1, pieces * branch / branches,

@@ -16,6 +16,11 @@ void stage_lanes(Wide* tile, const PanelShape& shape, const Panel<const T>& from
                  {from.data, {0, from.steps.block, from.steps.axis}});
 }
 
+/// How much of a lane is one leaf of the pairwise tree, so that no total takes more than a few
+/// dozen additions in turn: along a contiguous lane, and down a column.
+inline constexpr index_t row_leaf_length = 2048;
+inline constexpr index_t column_leaf_length = 64;
+
 /// The base of a reducer of floats, which the kernel for `which` folds.
 template <Floating T>
 struct VectorFold {
@@ -38,9 +43,9 @@ struct VectorFold {
     run_fold<Total>(merging(which), {totals, {1, 1, count}, {others, {0, 0, 1}}, true});
   }
 
-  /// So that no total takes more than a few dozen additions in turn.
   static index_t leaf_length(const PanelShape& shape, const PanelSteps& steps) {
-    return shape.width == 1 ? 2048 : is_narrow(shape, steps) ? 64 * regrouped : 64;
+    if (shape.width == 1) return row_leaf_length;
+    return is_narrow(shape, steps) ? column_leaf_length * regrouped : column_leaf_length;
   }
 
   void fold(Total* totals, const PanelShape& shape, const Panel<const T>& in,

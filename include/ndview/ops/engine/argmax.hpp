@@ -94,15 +94,16 @@ class ArgmaxEngine {
   bool select_last_;
 };
 
+inline constexpr index_t most_buffered_positions = 1024;
+
 /// For indices that are not dense 64-bit integers, and for values: a few lanes at a time, so that
 /// the elements to pick are still in the cache.
 template <class T, bool Largest>
 NDVIEW_NOINLINE void argmax_through_buffer(const ArgmaxEngine<T, Largest>& engine,
                                            const AxisCall& call, const PlannedPanel& panel) {
-  constexpr index_t capacity = 1024;
   const auto in = panel.of<const T>(PlannedPanel::in, call.in);
   const PanelSteps& steps = panel.steps[PlannedPanel::indices];
-  index_t positions[capacity];
+  index_t positions[most_buffered_positions];
   const auto find = [&](index_t block, index_t column, const PanelShape& part) {
     const Panel<const T> source = in.from(block, 0, column);
     engine.find(part, source, positions);
@@ -115,7 +116,7 @@ NDVIEW_NOINLINE void argmax_through_buffer(const ArgmaxEngine<T, Largest>& engin
       copy_element(values.at(b, 0, c), source.at(b, positions[lane], c));
     });
   };
-  for_each_part(panel.shape, tile_shape(panel.shape, INT64_MAX, capacity), find);
+  for_each_part(panel.shape, tile_shape(panel.shape, INT64_MAX, most_buffered_positions), find);
 }
 
 template <class T, bool Largest>

@@ -9,6 +9,9 @@
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 
+/// The fewest elements that are worth waking a thread for.
+inline constexpr index_t grain = 65536;
+
 /// One panel of an AxisCall: where it starts in the input and in each output, and how it steps.
 struct PlannedPanel {
   enum Operand { in, values, indices, operand_count };
@@ -70,9 +73,6 @@ class Plan {
   }
 
  private:
-  /// The fewest elements that are worth waking a thread for.
-  static constexpr index_t grain = 65536;
-
   NDVIEW_NOINLINE void run_panels(const Executor& executor,
                                   facade::Callback<const PlannedPanel&> work) const {
     const index_t panels = outer_.turns() * block_cuts_ * width_cuts_;

@@ -17,6 +17,8 @@ namespace ndv::detail::inline NDVIEW_BUILD {
 template <IntegerLane K>
 class ShortlistStorage {
  public:
+  static constexpr index_t most_on_stack = 1024;
+
   explicit ShortlistStorage(index_t k) : k_(k) {
     if (k <= most_on_stack) return;
     allocated_keys_.reset(new K[static_cast<std::size_t>(entries(k))]);
@@ -31,7 +33,6 @@ class ShortlistStorage {
   }
 
  private:
-  static constexpr index_t most_on_stack = 1024;
   static constexpr index_t entries(index_t k) {
     return Shortlist<K>::size(k) + Shortlist<K>::spare_size(k);
   }
