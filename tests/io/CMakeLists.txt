@@ -1,6 +1,6 @@
 include(${PROJECT_SOURCE_DIR}/cmake/optional_dependencies.cmake)
 
-ndview_add_test(npy npy_test.cpp files_test.cpp)
+ndview_add_test(npy npy_test.cpp files_test.cpp descriptors_test.cpp)
 
 if(NDVIEW_PYTHON)
   add_executable(npy_resave npy_resave.cpp)

@@ -11,8 +11,8 @@
 namespace ndv::detail {
 
 /// Writes beside the target and renames at `commit`, so the earlier file's bytes never change: a
-/// failure leaves it whole, and tensors mapped from it stay valid. A pipe or a device has no
-/// contents to protect and must not be replaced, so it is written to directly.
+/// failure leaves it whole, and tensors mapped from it stay valid. A pipe, a device, or the file
+/// behind a descriptor such as /dev/stdout must not be replaced, so it is written to directly.
 class AtomicFile {
  public:
   AtomicFile(const Context& operation, const FilePath& path)
@@ -22,7 +22,8 @@ class AtomicFile {
     if (kind == os::FileKind::directory) {
       fail(ErrorKind::io, context_, {"it is a directory, not a file"});
     }
-    if (kind == os::FileKind::pipe || kind == os::FileKind::device) {
+    if (kind == os::FileKind::pipe || kind == os::FileKind::device ||
+        os::names_descriptor(target_)) {
       check(file_.open_to_write(target_), "open");
     } else {
       check(os::follow_links(target_) && create_temporary(kind == os::FileKind::regular), "create");
@@ -69,7 +70,9 @@ class AtomicFile {
 
   void check(bool succeeded, const char* action) {
     if (succeeded) return;
-    const std::string reason = os::last_error();
+    const std::string reason = os::last_error_is_bad_descriptor()
+                                   ? "the descriptor is closed or read-only"
+                                   : os::last_error();
     discard();  // Where exceptions are off, `fail` runs no destructor.
     fail(ErrorKind::io, context_, {"cannot ", action, " the file: ", reason});
   }

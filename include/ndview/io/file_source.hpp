@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "ndview/io/file_contents.hpp"
+#include "ndview/io/input_file.hpp"
 
 namespace ndv {
 namespace detail {

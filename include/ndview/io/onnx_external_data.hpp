@@ -13,7 +13,7 @@
 #include <system_error>
 #include <utility>
 
-#include "ndview/io/file_contents.hpp"
+#include "ndview/io/input_file.hpp"
 #include "ndview/io/limits.hpp"
 #include "ndview/io/onnx_info.hpp"
 #include "ndview/io/utf8.hpp"

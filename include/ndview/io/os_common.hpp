@@ -13,6 +13,9 @@ enum class FileKind { missing, regular, directory, pipe, device };
 struct FileStatus {
   FileKind kind = FileKind::missing;
   std::uint64_t size = 0;
+  /// Where the path named a descriptor: how far into its file that is, and whether it can write.
+  std::uint64_t position = 0;
+  bool is_writable = false;
 };
 
 /// How much of a transfer to ask for in one call: no system takes more than 2 GiB.

@@ -2,34 +2,29 @@
 #pragma once
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstddef>
+#include <cstdint>
 #include <cstdio>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 #include <system_error>
 
 #include "ndview/io/os_common.hpp"
+#include "ndview/io/os_posix_paths.hpp"
 
 namespace ndv::detail::os {
 
-using Path = std::string;
-using PathView = std::string_view;
-
-inline Path to_path(std::string_view text) { return Path(text); }
-inline std::string to_text(const Path& path) { return path; }
-
-/// Up to and including the last separator.
-inline Path folder_of(const Path& path) { return path.substr(0, path.rfind('/') + 1); }
-
 inline std::string last_error() { return std::generic_category().message(errno); }
 inline bool last_error_is_name_taken() { return errno == EEXIST; }
+inline bool last_error_is_bad_descriptor() { return errno == EBADF; }
 inline unsigned long process_id() { return static_cast<unsigned long>(::getpid()); }
 
 /// Repeats a call that a signal interrupted.
@@ -52,18 +47,13 @@ inline FileKind kind_of(const Path& path) {
   return ::stat(path.c_str(), &info) == 0 ? to_status(info).kind : FileKind::missing;
 }
 
-/// Replaces `path` with the name that its symbolic links lead to, which need not exist yet.
-inline bool follow_links(Path& path) {
-  constexpr int most_links = 40;
-  for (int followed = 0; followed < most_links; ++followed) {
-    char text[4096];
-    const ssize_t length = ::readlink(path.c_str(), text, sizeof text);
-    if (length <= 0) return true;
-    path = text[0] == '/' ? Path() : folder_of(path);
-    path.append(text, static_cast<std::size_t>(length));
-  }
-  errno = ELOOP;
-  return false;
+/// Whether a descriptor of this process is open for `access`, which is O_RDONLY or O_WRONLY.
+inline bool is_open_for(int descriptor, int access) {
+  const int flags = ::fcntl(descriptor, F_GETFL);
+#if defined(O_PATH)
+  if ((flags & O_PATH) != 0) return false;
+#endif
+  return flags >= 0 && ((flags & O_ACCMODE) == access || (flags & O_ACCMODE) == O_RDWR);
 }
 
 /// Gives the file `from` the name `to`, in one step.
@@ -80,10 +70,35 @@ class File {
   File& operator=(const File&) = delete;
   ~File() { close(); }
 
-  bool open_to_read(const Path& path) { return open_with(path, O_RDONLY, 0); }
+  /// A path that names a descriptor reads on from where the program has got to.
+  bool open_to_read(const Path& path) {
+    const std::optional<Descriptor> named = descriptor_named(path);
+    if (!named || !named->is_own) return open_with(path, O_RDONLY, 0);
+    is_writable_ = is_open_for(named->number, O_WRONLY);
+    if (!is_open_for(named->number, O_RDONLY)) {
+      return kind_of(path) == FileKind::regular ? open_with(path, O_RDONLY, 0) : refuse();
+    }
+    is_stdin_ = named->number == ::fileno(stdin);
+    // This moves the descriptor back over what stdio has read ahead.
+    if (is_stdin_ && kind_of(path) == FileKind::regular) std::fflush(stdin);
+    return share(named->number);
+  }
 
-  /// Neither creates nor truncates.
-  bool open_to_write(const Path& path) { return open_with(path, O_WRONLY, 0); }
+  /// Neither creates nor truncates. A path that names a descriptor writes as that would.
+  bool open_to_write(const Path& path) {
+    const std::optional<Descriptor> named = descriptor_named(path);
+    if (!named) return open_with(path, O_WRONLY, 0);
+    // What was printed earlier must arrive earlier, and any descriptor may be a copy of these.
+    std::fflush(stdout);
+    std::fflush(stderr);
+    if (named->is_own) {
+      return is_open_for(named->number, O_WRONLY) ? share(named->number) : refuse();
+    }
+    // Another process's position cannot be shared. Its link has the mode that it was opened with.
+    struct stat link = {};
+    if (::lstat(named->entry.c_str(), &link) != 0) return false;
+    return (link.st_mode & S_IWUSR) != 0 ? open_with(path, O_WRONLY | O_APPEND, 0) : refuse();
+  }
 
   /// Creates a file under a name that must be free.
   bool create(const Path& path) { return open_with(path, O_WRONLY | O_CREAT | O_EXCL, 0666); }
@@ -103,21 +118,41 @@ class File {
     return true;
   }
 
+  /// A file that cannot seek counts as a pipe.
   [[nodiscard]] FileStatus status() const {
     struct stat info = {};
-    return ::fstat(descriptor_, &info) == 0 ? to_status(info) : FileStatus();
+    if (::fstat(descriptor_, &info) != 0) return {};
+    FileStatus result = to_status(info);
+    const off_t position = ::lseek(descriptor_, 0, SEEK_CUR);
+    if (position < 0 && result.kind == FileKind::regular) return {FileKind::pipe};
+    if (position > 0) result.position = static_cast<std::uint64_t>(position);
+    result.is_writable = is_writable_;
+    return result;
   }
 
   /// The number of bytes read: 0 at the end, and negative on failure.
   std::ptrdiff_t read_some(std::span<std::byte> into) {
+    const std::size_t most = one_transfer(into.size());
+    return when_ready(POLLIN, [&]() -> std::ptrdiff_t {
+      if (!is_stdin_) return ::read(descriptor_, into.data(), most);
+      // The next bytes may be in stdio's buffer, and a pipe cannot take them back.
+      std::clearerr(stdin);
+      const std::size_t count = std::fread(into.data(), 1, most, stdin);
+      return count == 0 && std::ferror(stdin) != 0 ? -1 : static_cast<std::ptrdiff_t>(count);
+    });
+  }
+
+  /// The same for a regular file, from `offset`. It moves no descriptor.
+  std::ptrdiff_t read_some_at(std::uint64_t offset, std::span<std::byte> into) {
+    const std::size_t most = one_transfer(into.size());
     return uninterrupted(
-        [&] { return ::read(descriptor_, into.data(), one_transfer(into.size())); });
+        [&] { return ::pread(descriptor_, into.data(), most, static_cast<off_t>(offset)); });
   }
 
   /// The number of bytes written, or a negative one on failure.
   std::ptrdiff_t write_some(std::span<const std::byte> bytes) {
-    return uninterrupted(
-        [&] { return ::write(descriptor_, bytes.data(), one_transfer(bytes.size())); });
+    return when_ready(
+        POLLOUT, [&] { return ::write(descriptor_, bytes.data(), one_transfer(bytes.size())); });
   }
 
   /// Waits until what was written is on the disk, where the file system can promise that.
@@ -150,7 +185,33 @@ class File {
     return descriptor_ >= 0;
   }
 
+  /// A duplicate has the position and mode of the original, which a file opened anew would not.
+  bool share(int original) {
+    descriptor_ = ::fcntl(original, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    return descriptor_ >= 0;
+  }
+
+  static bool refuse() {
+    errno = EBADF;
+    return false;
+  }
+
+  /// Repeats a transfer until it makes progress, since a shared descriptor may be non-blocking.
+  template <class Transfer>
+  [[nodiscard]] std::ptrdiff_t when_ready(short event, const Transfer& transfer) const {
+    for (;;) {
+      const std::ptrdiff_t count = uninterrupted(transfer);
+      if (count >= 0 || errno != EAGAIN) return count;
+      // On a blocking socket, the same error means that its timeout has passed.
+      if ((::fcntl(descriptor_, F_GETFL) & O_NONBLOCK) == 0) return count;
+      pollfd awaited{descriptor_, event, 0};
+      if (uninterrupted([&] { return ::poll(&awaited, 1, -1); }) < 0) return -1;
+    }
+  }
+
   int descriptor_ = -1;
+  bool is_stdin_ = false;
+  bool is_writable_ = false;
 };
 
 }  // namespace ndv::detail::os

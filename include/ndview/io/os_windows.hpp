@@ -39,6 +39,10 @@ inline std::string to_text(const Path& path) {
 
 inline Path folder_of(const Path& path) { return path.substr(0, path.find_last_of(L"/\\:") + 1); }
 
+/// Windows has no such paths.
+inline bool names_descriptor(const Path& /*path*/) { return false; }
+inline bool last_error_is_bad_descriptor() { return false; }
+
 inline std::string last_error() {
   return std::system_category().message(static_cast<int>(win32::GetLastError()));
 }
@@ -91,6 +95,14 @@ class File {
       return static_cast<std::ptrdiff_t>(count);
     }
     return win32::GetLastError() == win32::error_broken_pipe ? 0 : -1;
+  }
+
+  std::ptrdiff_t read_some_at(std::uint64_t offset, std::span<std::byte> into) {
+    auto high = static_cast<long>(offset >> 32);
+    // The result that marks a failure is also the low half of a valid position.
+    win32::SetLastError(0);
+    win32::SetFilePointer(handle_, static_cast<long>(offset), &high, win32::file_begin);
+    return win32::GetLastError() == 0 ? read_some(into) : -1;
   }
 
   std::ptrdiff_t write_some(std::span<const std::byte> bytes) {

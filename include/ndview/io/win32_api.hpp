@@ -38,6 +38,7 @@ __declspec(dllimport) int __stdcall MultiByteToWideChar(unsigned, Dword, const c
 __declspec(dllimport) int __stdcall ReadFile(Handle, void*, Dword, Dword*, _OVERLAPPED*);
 __declspec(dllimport) int __stdcall ReplaceFileW(const wchar_t*, const wchar_t*, const wchar_t*,
                                                  Dword, void*, void*);
+__declspec(dllimport) Dword __stdcall SetFilePointer(Handle, long, long*, Dword);
 __declspec(dllimport) void __stdcall SetLastError(Dword);
 __declspec(dllimport) int __stdcall UnmapViewOfFile(const void*);
 __declspec(dllimport) int __stdcall WideCharToMultiByte(unsigned, Dword, const wchar_t*, int, char*,
@@ -53,6 +54,7 @@ inline constexpr Dword delete_access = 0x10000;
 inline constexpr Dword error_broken_pipe = 109;
 inline constexpr Dword error_file_exists = 80;
 inline constexpr Dword file_attribute_directory = 0x10;
+inline constexpr Dword file_begin = 0;
 inline constexpr Dword file_flag_delete_on_close = 0x4000000;
 inline constexpr Dword file_map_copy = 1;
 inline constexpr Dword file_share_all = 7;
