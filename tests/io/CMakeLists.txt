@@ -13,13 +13,17 @@ endif()
 
 find_path(NDVIEW_PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp)
 if(NOT NDVIEW_PROTOZERO_INCLUDE_DIR)
-  foreach(name onnx_files onnx_conformance)
+  foreach(name onnx_files file_memory onnx_conformance)
     ndview_skip(${name} "protozero is not installed (Debian: libprotozero-dev)")
   endforeach()
   return()
 endif()
-ndview_add_test(onnx_files limits_test.cpp onnx_test.cpp)
-target_include_directories(onnx_files_test SYSTEM PRIVATE ${NDVIEW_PROTOZERO_INCLUDE_DIR})
+ndview_add_test(onnx_files limits_test.cpp onnx_test.cpp initializer_reader_test.cpp)
+# A program of its own, so that the parsers' tests keep the sanitizers' operator new.
+ndview_add_test(file_memory memory_test.cpp heap.cpp)
+foreach(target onnx_files_test file_memory_test)
+  target_include_directories(${target} SYSTEM PRIVATE ${NDVIEW_PROTOZERO_INCLUDE_DIR})
+endforeach()
 
 find_path(NDVIEW_ONNX_TESTDATA node/test_softmax_example/model.onnx
           PATH_SUFFIXES share/libonnx-testdata/data)

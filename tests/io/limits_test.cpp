@@ -138,6 +138,8 @@ TEST_F(Limits, OnNesting) {
 TEST_F(Limits, OnInitializers) {
   const auto model = [](std::size_t count) { return nested(repeated(field(5, ""), count), 0); };
   EXPECT_EQ(load_initializers_info(model(500'000)).size(), 500'000U);
+  EXPECT_TRUE(InitializerReader(model(500'000)).contains(""));
+  EXPECT_ERROR(InitializerReader(model(500'001)), overflow, "500000 initializers");
   EXPECT_ERROR(load_initializers_info(model(500'001)), overflow, "500000 initializers");
   EXPECT_ERROR(load_initializers(model(5'000'000)), overflow, "500000 initializers");
 }
@@ -185,6 +187,25 @@ TEST_F(Limits, OnTensorsThatShareExternalBytes) {
   EXPECT_EQ(load(32).size(), 32U);
   EXPECT_ERROR(load(33), overflow, "external files");
   EXPECT_ERROR(load(1000), overflow, "external files");
+}
+
+TEST_F(Limits, OnExternalBytesCountEachNameOfAReaderOnce) {
+  write("w.bin", std::string(mebibyte, 'w'));
+  std::string graph = field(5, head(DType::uint8, {1}) + field(8, "bad") + external("w.bin"));
+  for (int i = 0; i < 33; ++i)
+    graph += field(5, external_bytes(std::to_string(i), "w.bin", 0, mebibyte));
+  for (const bool maps : {true, false}) {
+    InitializerReader reader(nested(graph, 0),
+                             {.external_data_folder = folder, .memory_map = maps});
+    for (int i = 0; i < 32; ++i) {
+      EXPECT_ERROR(reader.load("bad"), format, "needs 1");
+      EXPECT_FALSE(reader.load(std::to_string(i)).empty());
+      EXPECT_FALSE(reader.load("0").empty());
+    }
+    for (int turn = 0; turn < 2; ++turn)
+      EXPECT_ERROR(reader.load("32"), overflow, "external files");
+    EXPECT_FALSE(reader.load("31").empty());
+  }
 }
 
 TEST_F(Limits, OnTheStringsOfAMessage) {

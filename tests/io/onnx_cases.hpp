@@ -85,7 +85,7 @@ inline std::multimap<std::string, std::filesystem::path> single_node_cases() {
   constexpr int op_type_field = 4;
   std::multimap<std::string, std::filesystem::path> cases;
   for (const auto& entry : std::filesystem::directory_iterator(onnx_cases / "node")) {
-    const auto model = detail::read_file("model", entry.path() / "model.onnx", false);
+    const auto model = detail::InputFile("model", entry.path() / "model.onnx").read_all("model");
     const auto nodes = nodes_of(model.bytes);
     if (nodes.size() != 1) continue;
     cases.emplace(fields(nodes[0].bytes(), op_type_field).at(0).text(), entry.path());
@@ -96,7 +96,7 @@ inline std::multimap<std::string, std::filesystem::path> single_node_cases() {
 inline OnnxNode load_node(const std::filesystem::path& folder, const std::string& op_type) {
   enum : int { input_field = 1, int_field = 3, ints_field = 8 };
   namespace schema = detail::schema;
-  const auto model = detail::read_file("model", folder / "model.onnx", false);
+  const auto model = detail::InputFile("model", folder / "model.onnx").read_all("model");
   const auto nodes = nodes_of(model.bytes);
   OnnxNode node{op_type, {}, load_numbered(folder, "input_")};
   for (const auto& input : fields(nodes[0].bytes(), input_field)) {

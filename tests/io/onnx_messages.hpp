@@ -44,12 +44,23 @@ inline std::string named_byte(const std::string& name, char value) {
   return head(DType::uint8, {}) + field(8, name) + field(9, {value});
 }
 
+/// Bytes suit any address, so a loader is always free to point at them.
+inline std::string named_bytes(const std::string& name, const std::string& values) {
+  return head(DType::uint8, {std::ssize(values)}) + field(8, name) + field(9, values);
+}
+
 inline std::string entry(const std::string& key, const std::string& value) {
   return field(13, field(1, key) + field(2, value));
 }
 
 inline std::string external(const std::string& location) {
   return entry("location", location) + unpacked(14, {1});
+}
+
+inline std::string external_bytes(const std::string& name, const std::string& location,
+                                  std::int64_t offset, std::int64_t length) {
+  return head(DType::uint8, {length}) + field(8, name) + external(location) +
+         entry("offset", std::to_string(offset)) + entry("length", std::to_string(length));
 }
 
 inline std::string sparse_message(const std::string& indices, const Integers& dims = {2, 3}) {

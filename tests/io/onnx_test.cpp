@@ -9,6 +9,9 @@
 #include <string>
 #include <vector>
 
+#if defined(__linux__)
+#include "io/descriptors.hpp"
+#endif
 #include "io/onnx_messages.hpp"
 #include "io/samples.hpp"
 #include "io/scratch_folder.hpp"
@@ -218,6 +221,8 @@ TEST(Initializers, HandleDamage) {
   expect_damage_is_handled(field(7, node_with_subgraph("body", graph)), [](const auto& model) {
     static_cast<void>(load_initializers(model, {.subgraphs = true}));
     static_cast<void>(load_sparse_initializers(model, {.subgraphs = true}));
+    InitializerReader reader(model, {.subgraphs = true});
+    for (const auto& info : reader.info()) static_cast<void>(reader.load(info.name));
   });
 }
 
@@ -262,6 +267,26 @@ TEST_F(OnnxFiles, HoldSparseTensorsSortedAndSummed) {
   save_sparse_tensor_proto(path("s.pb"), coo, "s");
   EXPECT_EQ(read("s.pb"), expected);
 }
+
+#if defined(__linux__)
+TEST_F(OnnxFiles, AreAppendedToADescriptor) {
+  const NamedSparseTensor sparse{"s", {9}, Tensor(Integers{2, 8}), Tensor(Integers{1, 2})};
+  write("log", "old");
+  const Opened log(path("log"), O_WRONLY | O_APPEND);
+  save_tensor_proto(log.path(), sparse.values);
+  save_sparse_tensor_proto(log.path(), sparse);
+  EXPECT_EQ(read("log"), "old" + to_text(save_tensor_proto(sparse.values)) +
+                             to_text(save_sparse_tensor_proto(sparse)));
+}
+
+TEST_F(OnnxFiles, FromADescriptorHaveNoFolder) {
+  write("model/t.pb", head(DType::uint8, {6}) + external("w.bin"));
+  const Opened file(path("model/t.pb"), O_RDONLY);
+  EXPECT_ERROR(load_tensor_proto(file.path()), argument, "external_data_folder");
+  const auto loaded = load_tensor_proto(file.path(), {.external_data_folder = path("model")});
+  EXPECT_EQ(element_codes(loaded.tensor)[0], "abcdef");
+}
+#endif
 
 TEST_F(OnnxFiles, ReadExternalData) {
   EXPECT_EQ(load_external(external("w.bin")), "abcdef");

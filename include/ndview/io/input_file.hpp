@@ -58,7 +58,7 @@ class InputFile {
   [[nodiscard]] FileContents read(const char* context, std::size_t offset, std::size_t length) {
     const std::shared_ptr<void> memory = allocate_bytes(static_cast<index_t>(length));
     const std::span buffer(static_cast<std::byte*>(memory.get()), length);
-    return {buffer.first(read_into(context, buffer, start_ + offset)), memory};
+    return {buffer.first(read_into(context, buffer, start_ + offset)), memory, length};
   }
 
   [[nodiscard]] FileContents read_all(const char* context) {
@@ -70,7 +70,10 @@ class InputFile {
       count = read_into(context, std::span(bytes).last(step), 0);
       bytes.resize(bytes.size() - step + count);
     }
-    return contents_of(std::move(bytes));
+    const std::size_t capacity = bytes.capacity();
+    FileContents contents = contents_of(std::move(bytes));
+    contents.buffer_size = capacity;
+    return contents;
   }
 
  private:
@@ -95,10 +98,5 @@ class InputFile {
   /// The bytes before this are left out: a descriptor has already passed them.
   std::size_t start_ = 0;
 };
-
-inline FileContents read_file(const char* context, const FilePath& path, bool may_map) {
-  InputFile file(context, path);
-  return may_map && file.suits_mapping() ? file.map(context) : file.read_all(context);
-}
 
 }  // namespace ndv::detail

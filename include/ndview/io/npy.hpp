@@ -77,7 +77,8 @@ inline AnyTensor decode_npy(const OpenedFile& file, DType named) {
     if (dtype_bits(dtype) < 8 * type.bytes) {
       return decode_long_doubles(context, dtype, shape, data.data(), type.order);
     }
-    return RawElements{dtype, shape, data, type.order}.adopt(context, file.contents.owner);
+    return RawElements{dtype, shape, data, type.order}.adopt(context,
+                                                             file.contents.part(data).owner);
   };
   if (!header.fortran_order) return row_major_elements(header.shape);
   Shape reversed;

@@ -44,6 +44,16 @@ class OnnxFile {
   [[nodiscard]] const Context& context() const { return file_.context; }
   [[nodiscard]] ByteSpan bytes() const { return file_.contents.bytes; }
 
+  /// Readies the bytes to outlive the call that opened them, and to be decoded more than once.
+  void retain() {
+    FileContents& contents = file_.contents;
+    const bool is_borrowed = !contents.owner;
+    if (is_borrowed) contents = contents_of(std::vector(bytes().begin(), bytes().end()));
+    // A buffer of the library's own is only lent to tensors, so that none holds it or writes to it.
+    if (is_borrowed || contents.buffer_size != 0)
+      retained_ = std::exchange(contents.owner, nullptr);
+  }
+
   [[nodiscard]] std::vector<Initializer> initializers(int kind) const {
     return InitializerFinder(context(), kind, enters_subgraphs_).find_in(bytes());
   }
@@ -55,11 +65,22 @@ class OnnxFile {
   }
 
   NamedTensor dense(ByteSpan message) {
-    return decode_tensor_proto(context(), {message, file_.contents.owner}, external_);
+    return decode_tensor_proto(context(), file_.contents.part(message), external_);
+  }
+
+  /// A message that `dense` has decoded before. That tensor may have been written to, in a mapping,
+  /// so this one is read from the file. Its external bytes do not count against the limit twice.
+  NamedTensor dense_again(ByteSpan message) {
+    const auto offset = static_cast<std::size_t>(message.data() - bytes().data());
+    const FileContents contents = file_.mapped_file
+                                      ? file_.mapped_file->read(context(), offset, message.size())
+                                      : file_.contents.part(message);
+    ExternalData external = external_.afresh();
+    return decode_tensor_proto(context(), contents, external);
   }
 
   NamedSparseTensor sparse(ByteSpan message) {
-    return decode_sparse_proto(context(), {message, file_.contents.owner}, external_);
+    return decode_sparse_proto(context(), file_.contents.part(message), external_);
   }
 
   template <class Map>
@@ -69,8 +90,16 @@ class OnnxFile {
     fail(ErrorKind::format, context(), {"two initializers are named ", in_quotes(name)});
   }
 
+  [[noreturn]] void fail_unknown(std::string_view name, std::size_t count,
+                                 const char* lister) const {
+    fail(ErrorKind::argument, context(),
+         {"none of the ", count, " dense initializers is named ", in_quotes(name), "; ", lister,
+          " lists them"});
+  }
+
  private:
   OpenedFile file_;
+  Owner retained_;
   ExternalData external_;
   bool enters_subgraphs_;
 };
@@ -82,6 +111,56 @@ NamedSparseTensor to_sparse_proto(const S& s, std::string_view name) {
 }
 
 }  // namespace detail
+
+/// Loads a model's dense initializers one at a time, having opened and indexed the model once.
+/// Tensors may outlive the reader. It can be moved, and serves one thread at a time.
+class InitializerReader {
+ public:
+  /// Bytes that are only borrowed are copied, so they need not outlive this call.
+  explicit InitializerReader(const FileSource& model, const OnnxOptions& options = {})
+      : file_("InitializerReader", model, options) {
+    file_.retain();
+    const auto initializers = file_.initializers(detail::schema::Graph::initializer);
+    infos_.reserve(initializers.size());
+    for (const detail::Initializer& initializer : initializers) {
+      infos_.push_back(file_.info(initializer));
+      entries_.try_emplace(infos_.back().name, Entry{initializer.message});
+    }
+  }
+
+  /// What `load_initializers_info` gives: the metadata, in the order of the file.
+  [[nodiscard]] const std::vector<TensorProtoInfo>& info() const& NDVIEW_LIFETIMEBOUND {
+    return infos_;
+  }
+
+  /// The same from a temporary reader, by value, so that a loop over it does not dangle.
+  [[nodiscard]] std::vector<TensorProtoInfo> info() const&& { return infos_; }
+
+  /// Whether a dense initializer has this name.
+  [[nodiscard]] bool contains(std::string_view name) const { return entries_.contains(name); }
+
+  /// The first dense initializer of this name. Two loads of it share no elements, unless both point
+  /// into a vector that was moved in.
+  [[nodiscard]] AnyTensor load(std::string_view name) {
+    const auto found = entries_.find(name);
+    if (found == entries_.end()) file_.fail_unknown(name, infos_.size(), "info()");
+    Entry& entry = found->second;
+    if (entry.was_loaded) return file_.dense_again(entry.message).tensor;
+    AnyTensor tensor = file_.dense(entry.message).tensor;
+    entry.was_loaded = true;
+    return tensor;
+  }
+
+ private:
+  struct Entry {
+    detail::ByteSpan message;
+    bool was_loaded = false;
+  };
+
+  detail::OnnxFile file_;
+  std::vector<TensorProtoInfo> infos_;
+  std::map<std::string, Entry, std::less<>> entries_;
+};
 
 // Every loader takes a path or bytes in memory. What it returns is writable, and writing to it
 // never changes a file. A save that fails leaves an earlier file whole.
@@ -120,7 +199,8 @@ namespace ops {
   return tensors;
 }
 
-/// One dense initializer of a model. The others are not decoded.
+/// One dense initializer of a model. The others are not decoded. Each call searches the model, so
+/// for many names use an `InitializerReader`.
 [[nodiscard]] inline AnyTensor load_initializer(const FileSource& model, std::string_view name,
                                                 const OnnxOptions& options = {}) {
   detail::OnnxFile file("load_initializer", model, options);
@@ -128,9 +208,7 @@ namespace ops {
   for (const detail::Initializer& initializer : initializers) {
     if (file.info(initializer).name == name) return file.dense(initializer.message).tensor;
   }
-  detail::fail(ErrorKind::argument, file.context(),
-               {"none of the ", initializers.size(), " dense initializers is named ",
-                detail::in_quotes(name), "; load_initializers_info lists them"});
+  file.fail_unknown(name, initializers.size(), "load_initializers_info");
 }
 
 /// The metadata of a model's dense initializers, in the order of the file.

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -16,6 +17,7 @@
 #include "ndview/io/input_file.hpp"
 #include "ndview/io/limits.hpp"
 #include "ndview/io/onnx_info.hpp"
+#include "ndview/io/onnx_storage.hpp"
 #include "ndview/io/utf8.hpp"
 
 namespace ndv::detail {
@@ -55,23 +57,65 @@ inline std::filesystem::path external_data_path(const char* context,
   return real;
 }
 
-/// The external data of one model. Each file is opened once, however many tensors it holds.
+/// The external data of one model. A large file is mapped once, however many tensors it holds. From
+/// any other, each tensor reads only its own bytes.
 class ExternalData {
  public:
   /// Looks in `folder` if that is not empty, and otherwise beside the file `model`.
   ExternalData(const FilePath& folder, const FilePath& model, bool may_map)
       : folder_(folder.native()), may_map_(may_map) {
-    if (folder_.empty() && !model.native().empty()) {
+    if (folder_.empty() && !model.native().empty() && !os::names_descriptor(model.native())) {
       folder_ = std::filesystem::path(model.native()).replace_filename(".");
     }
+    if (folder_.empty()) return;
+    // The working directory may change before a tensor is loaded.
+    std::error_code error;
+    std::filesystem::path absolute = std::filesystem::absolute(folder_, error);
+    if (!error) folder_ = std::move(absolute);
   }
 
-  /// The bytes that the entries of `info` point to.
+  /// The same folder, with nothing mapped, now or later, and nothing counted against the limit.
+  [[nodiscard]] ExternalData afresh() const { return {folder_, {}, false}; }
+
+  /// The tensor that the entries of `info` point to.
+  AnyTensor load(const Context& tensor, const TensorProtoInfo& info, DType dtype,
+                 const Shape& shape) {
+    const FileContents raw = bytes_of(tensor, info);
+    AnyTensor result = decode_raw_data(tensor, dtype, shape, raw);
+    // Counted last, so that a load that fails takes nothing from those that follow.
+    bytes_given_ += raw.bytes.size();
+    return result;
+  }
+
+ private:
   FileContents bytes_of(const Context& tensor, const TensorProtoInfo& info) {
     const std::string location(entry(info, "location").value_or(""));
     const Context context = tensor.within("external data " + in_quotes(location));
-    const FileContents& file = open(context, location);
-    const std::uint64_t size = file.bytes.size();
+    if (folder_.empty()) {
+      fail(ErrorKind::argument, context,
+           {"a message from memory or a descriptor has no folder to look in; ",
+            "pass {.external_data_folder = ...}"});
+    }
+    const std::filesystem::path path = external_data_path(context, folder_, location);
+    if (!mappings_.contains(path)) {
+      // It is not kept open: a model may have more files than a process has descriptors.
+      InputFile file(context, path);
+      if (counted_files_.insert(path).second) bytes_in_files_ += file.size();
+      if (!may_map_ || !file.suits_mapping()) {
+        const auto [offset, length] = checked_range(context, info, file.size());
+        return file.read(context, offset, length);
+      }
+      mappings_.emplace(path, file.map(context));
+    }
+    const FileContents& mapping = mappings_.at(path);
+    const auto [offset, length] = checked_range(context, info, mapping.bytes.size());
+    return mapping.part(mapping.bytes.subspan(offset, length));
+  }
+
+  /// The offset and length that `info` gives, in a file of `size` bytes.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> checked_range(const char* context,
+                                                                  const TensorProtoInfo& info,
+                                                                  std::uint64_t size) const {
     const std::uint64_t offset = number(context, info, "offset").value_or(0);
     const std::uint64_t left = offset < size ? size - offset : 0;
     const std::uint64_t length = number(context, info, "length").value_or(left);
@@ -79,12 +123,10 @@ class ExternalData {
       fail(ErrorKind::format, context,
            {"offset ", offset, " and length ", length, " run past the file's ", size, " bytes"});
     }
-    limits::external_bytes(bytes_in_files_).check(context, bytes_given_ += length);
-    return {file.bytes.subspan(static_cast<std::size_t>(offset), static_cast<std::size_t>(length)),
-            file.owner};
+    limits::external_bytes(bytes_in_files_).check(context, bytes_given_ + length);
+    return {static_cast<std::size_t>(offset), static_cast<std::size_t>(length)};
   }
 
- private:
   /// The last value given for `key`.
   static std::optional<std::string_view> entry(const TensorProtoInfo& info, std::string_view key) {
     std::optional<std::string_view> value;
@@ -106,22 +148,10 @@ class ExternalData {
     fail(ErrorKind::format, context, {key, " ", in_quotes(*text), " is not a number of bytes"});
   }
 
-  const FileContents& open(const char* context, const std::string& location) {
-    if (folder_.empty()) {
-      fail(ErrorKind::argument, context,
-           {"a message in memory has no folder to look in; pass {.external_data_folder = ...}"});
-    }
-    const auto [place, is_new] = files_.try_emplace(external_data_path(context, folder_, location));
-    if (is_new) {
-      place->second = read_file(context, place->first, may_map_);
-      bytes_in_files_ += place->second.bytes.size();
-    }
-    return place->second;
-  }
-
   std::filesystem::path folder_;
   bool may_map_;
-  std::map<std::filesystem::path, FileContents> files_;
+  std::set<std::filesystem::path> counted_files_;
+  std::map<std::filesystem::path, FileContents> mappings_;
   std::uint64_t bytes_in_files_ = 0;
   std::uint64_t bytes_given_ = 0;
 };

@@ -57,12 +57,12 @@ inline NamedSparseTensor decode_sparse_proto(const Context& file, const FileCont
     if (field.number() == schema::SparseTensor::dims) append_dims(file, dims, field);
   });
   if (values_message.empty()) fail(ErrorKind::format, file, {"the sparse tensor has no values"});
-  const NamedTensor values = decode_tensor_proto(file, {values_message, message.owner}, external);
+  const NamedTensor values = decode_tensor_proto(file, message.part(values_message), external);
   const Context context = within_tensor(file, values.name);
   // A tensor that stores nothing may leave its indices out.
   AnyTensor indices = Tensor<std::int64_t>();
   if (!indices_message.empty()) {
-    indices = decode_tensor_proto(context, {indices_message, message.owner}, external).tensor;
+    indices = decode_tensor_proto(context, message.part(indices_message), external).tensor;
   }
   if (indices.dtype() != DType::int64) {
     fail(ErrorKind::format, context,

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <string>
 
+#include "ndview/io/file_contents.hpp"
 #include "ndview/io/raw_elements.hpp"
 
 namespace ndv::detail {
@@ -73,6 +74,12 @@ inline void check_entry_count(const char* operation, DType dtype, const Shape& s
   fail(ErrorKind::format, operation,
        {field_name(field), " has ", entries, is_raw ? " bytes" : " entries", ", but ",
         dtype_name(dtype), " of shape ", shape, " needs ", needed});
+}
+
+inline AnyTensor decode_raw_data(const char* context, DType dtype, const Shape& shape,
+                                 const FileContents& raw) {
+  check_entry_count(context, dtype, shape, OnnxField::raw_data, raw.bytes.size());
+  return RawElements{dtype, shape, raw.bytes, std::endian::little}.adopt(context, raw.owner);
 }
 
 /// Fills a new tensor from the entries of its typed field, one at a time.

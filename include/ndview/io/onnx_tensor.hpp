@@ -1,7 +1,6 @@
 // Between a TensorProto's bytes and a tensor.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -58,12 +57,6 @@ void for_each_entry(const char* context, ByteSpan message, OnnxField typed, cons
   });
 }
 
-inline AnyTensor decode_raw_data(const char* context, DType dtype, const Shape& shape,
-                                 const FileContents& raw) {
-  check_entry_count(context, dtype, shape, OnnxField::raw_data, raw.bytes.size());
-  return RawElements{dtype, shape, raw.bytes, std::endian::little}.adopt(context, raw.owner);
-}
-
 inline AnyTensor decode_typed_data(const char* context, DType dtype, const Shape& shape,
                                    ByteSpan message) {
   // Counted first, so that the file and not its claimed shape bounds the allocation.
@@ -81,13 +74,13 @@ inline NamedTensor decode_tensor_proto(const Context& file, const FileContents& 
   const DType dtype = onnx_dtype(context, static_cast<std::int32_t>(info.dtype));
   const Shape shape = stored_shape(context, info);
   if (info.is_external) {
-    return {info.name, decode_raw_data(context, dtype, shape, external.bytes_of(context, info))};
+    return {info.name, external.load(context, info, dtype, shape)};
   }
   ByteSpan raw;
   for_each_field(context, message.bytes, static_cast<int>(OnnxField::raw_data),
                  [&](const WireField& field) { raw = field.bytes(); });
   return {info.name, raw.empty() ? decode_typed_data(context, dtype, shape, message.bytes)
-                                 : decode_raw_data(context, dtype, shape, {raw, message.owner})};
+                                 : decode_raw_data(context, dtype, shape, message.part(raw))};
 }
 
 /// Fields go in the order of their numbers, so the bytes are those that ONNX itself writes.
