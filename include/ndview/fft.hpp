@@ -7,9 +7,11 @@
 #include <cmath>
 #include <complex>
 #include <concepts>
+#include <optional>
 #include <type_traits>
 
 #include "ndview/array/arithmetic.hpp"
+#include "ndview/array/bluestein.hpp"
 #include "ndview/array/create.hpp"
 #include "ndview/array/join.hpp"
 #include "ndview/ops/cast.hpp"
@@ -38,11 +40,14 @@ using Spectrum = std::complex<FftReal<X>>;
 
 enum class Direction { forward, inverse };
 
+/// Eigen holds four times its length in an int, and Bluestein's method rounds the length up.
+inline constexpr index_t longest_fft = INT_MAX / 8;
+static_assert(4 * next_fast_length(longest_fft) < INT_MAX);
+
 inline void check_fft_length(const char* operation, const Shape& shape, index_t n) {
-  // Eigen counts eighths of a turn in an int.
-  if (n >= 1 && n <= INT_MAX / 8) return;
+  if (n >= 1 && n <= longest_fft) return;
   fail(ErrorKind::argument, operation,
-       {"cannot transform ", n, " points, for shape ", shape, "; the range is 1 to ", INT_MAX / 8});
+       {"cannot transform ", n, " points, for shape ", shape, "; the range is 1 to ", longest_fft});
 }
 
 /// Transforms `n` points of each lane, which is first cut or padded with zeros. Where the signal is
@@ -67,11 +72,16 @@ auto transformed(const char* operation, const X& x, index_t n, index_t axis) {
   const index_t out_step = result.stride(along);
   Eigen::FFT<FftReal<X>> engine;
   engine.SetFlag(engine.HalfSpectrum);
+  std::optional<Bluestein<FftReal<X>>> bluestein;
+  if (suits_bluestein(n)) bluestein.emplace(operation, n, in.size(), out.size());
   const auto transform_lane = [&](Offsets<2> at) {
     for (index_t i = 0; i < given; ++i) {
       in.data()[i] = convert<In>(x.data()[at.of[1] + i * in_step]);
     }
-    if (n > 1) {
+    if (bluestein) {
+      if constexpr (forward) bluestein->forward(out.data(), in.data());
+      if constexpr (!forward) bluestein->inverse(out.data(), in.data());
+    } else if (n > 1) {
       const auto points = static_cast<Eigen::Index>(n);
       if constexpr (forward) engine.fwd(out.data(), in.data(), points);
       if constexpr (!forward) engine.inv(out.data(), in.data(), points);

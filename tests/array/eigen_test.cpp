@@ -3,6 +3,10 @@
 
 #include <cmath>
 #include <complex>
+#include <cstddef>
+#include <limits>
+#include <numbers>
+#include <random>
 #include <vector>
 
 #include "ndview/fft.hpp"
@@ -55,10 +59,110 @@ TEST(Fft, DefaultsToTheWholeLastAxis) {
   EXPECT_TRUE(allclose(real(ifft2(fft2(x))), x, {.atol = 1e-5}));
 }
 
+using Exact = std::complex<long double>;
+
+/// Bin `k` of the transform, by its definition. `roots` is one turn, in as many steps as `x` has.
+Exact plain_dft(const std::vector<Exact>& x, const std::vector<Exact>& roots, std::size_t k) {
+  Exact sum = 0;
+  for (std::size_t j = 0, at = 0; j < x.size(); ++j, at = (at + k) % x.size())
+    sum += x[j] * roots[at];
+  return sum;
+}
+
+/// Checks all four transforms of seeded noise, at every `step`th point from the last.
+template <class F>
+void expect_plain_dft(index_t n, std::size_t step) {
+  std::mt19937 random(static_cast<unsigned>(n));
+  std::uniform_real_distribution<F> noise(-1, 1);
+  const auto x = empty<std::complex<F>>({n});
+  std::vector<Exact> points;
+  std::vector<Exact> roots;
+  for (index_t j = 0; j < n; ++j) {
+    x(j) = {noise(random), noise(random)};
+    points.emplace_back(x(j));
+    roots.push_back(std::polar(1.L, -2 * std::numbers::pi_v<long double> * j / n));
+  }
+  const std::size_t size = points.size();
+  std::vector<Exact> reals;
+  std::vector<Exact> mirrored;
+  for (std::size_t j = 0; j < size; ++j) {
+    reals.emplace_back(points[j].real());
+    mirrored.push_back(2 * j <= size ? points[j] : std::conj(points[size - j]));
+  }
+
+  const auto forward = fft(x);
+  const auto inverse = ifft(x);
+  const auto half = rfft(real(x));
+  const auto from_half = irfft(x, n);
+  // A bin of noise is about the square root of `n` in size.
+  const long double allowed = 8 * std::numeric_limits<F>::epsilon() * std::sqrt(1.L * n);
+  for (std::size_t back = 0; back < size; back += step) {
+    const std::size_t k = size - 1 - back;
+    const std::size_t opposite = (size - k) % size;
+    const auto error = [&](const auto& result, long double scale, Exact expected) {
+      return std::abs(Exact(result(static_cast<index_t>(k))) * scale - expected);
+    };
+    ASSERT_LE(error(forward, 1, plain_dft(points, roots, k)), allowed) << k << " of " << n;
+    ASSERT_LE(error(inverse, n, plain_dft(points, roots, opposite)), allowed) << k << " of " << n;
+    ASSERT_LE(error(from_half, n, plain_dft(mirrored, roots, opposite).real()), allowed)
+        << k << " of " << n;
+    if (2 * k > size) continue;
+    ASSERT_LE(error(half, 1, plain_dft(reals, roots, k)), allowed) << k << " of " << n;
+  }
+}
+
+TEST(Fft, MatchesThePlainSumAtEveryShortLength) {
+  for (index_t n = 1; n <= 170; ++n) {
+    expect_plain_dft<float>(n, 1);
+    expect_plain_dft<double>(n, 1);
+  }
+}
+
+TEST(Fft, MatchesThePlainSumAtLongLengthsWithLargeFactors) {
+  // A prime whose square passes 2³², a multiple of 4, and a product of middling primes.
+  for (const index_t n : {65'537, 4 * 1009, 13 * 17 * 19}) {
+    expect_plain_dft<float>(n, static_cast<std::size_t>(n / 7));
+    expect_plain_dft<double>(n, static_cast<std::size_t>(n / 7));
+  }
+}
+
+TEST(Fft, LeavesEigenNoLengthThatItIsSlowAt) {
+  for (const index_t n : {41, 40'009, 1024 * 1009, 23 * 23, 268'435'399}) {
+    EXPECT_TRUE(detail::suits_bluestein(n)) << n;
+    EXPECT_FALSE(detail::suits_bluestein(detail::next_fast_length(n))) << n;
+  }
+  for (const index_t n : {1, 7, 400, 44'100, 1 << 27})
+    EXPECT_FALSE(detail::suits_bluestein(n)) << n;
+  // As scipy.fft.next_fast_len gives for real input.
+  EXPECT_EQ(detail::next_fast_length(40'009), 40'500);
+  EXPECT_EQ(detail::next_fast_length(40'500), 40'500);
+}
+
+TEST(Fft, KeepsTheBinsThatMirrorThemselvesReal) {
+  const auto bins = rfft(sqrt(arange(94.)));
+  const auto signal = irfft(bins);
+  for (const index_t k : {0, 47}) {
+    EXPECT_EQ(bins(k).imag(), 0);
+    bins(k).imag(1e30);
+  }
+  EXPECT_EQ(to_vector(irfft(bins)), to_vector(signal));
+}
+
+TEST(Fft, GivesEachLaneWhatItWouldGetAlone) {
+  const auto x = sqrt(arange(3 * 53.f)).reshape({53, 3});
+  x(0, 0) = std::numeric_limits<float>::quiet_NaN();
+  const auto together = fft(x, 59, 0).transpose();
+  for (const index_t lane : {1, 2}) {
+    EXPECT_EQ(to_vector(together[lane]), to_vector(fft(x.transpose()[lane], 59)));
+  }
+}
+
 TEST(Fft, RefusesBadLengths) {
   const auto x = ones<float>({2, 8});
   EXPECT_ERROR(fft(x, 0), argument, "fft", "0 points", "[2, 8]");
   EXPECT_ERROR(fft(x, INT64_MAX), argument, "9223372036854775807");
+  EXPECT_ERROR(fft(x, 1 << 28), argument, "1 to 268435455");
+  EXPECT_EQ(fft(x.narrow(0, 0, 0), 268'435'455).shape(), Shape({0, 268'435'455}));
   EXPECT_ERROR(fft(x, 8, 2), axis, "axis 2");
   EXPECT_ERROR(fft(x[0][0]), axis, "fft", "[]");
   EXPECT_ERROR(fft2(x[0]), axis, "fft2", "[8]");

@@ -46,7 +46,37 @@ def signal(draw):
     return [x, n, draw.integer(1, 12), window, draw.flag(), draw.flag()]
 
 
-def stft(x, n, hop, window, center, normalized):
+def awkward_length(draw, primes=(41, 43, 97, 127, 257, 1009, 4099)):
+    """A length with a prime factor that calls for Bluestein's method."""
+    return int(draw.random.choice(primes)) * draw.integer(1, 4)
+
+
+def awkward(draw, shape, points):
+    """Noise whose sums of `points` terms are about 1 in size."""
+    return draw.array(shape, low=-points ** -0.5, high=points ** -0.5)
+
+
+def awkward_lanes(draw):
+    n = awkward_length(draw)
+    return [awkward(draw, [draw.integer(1, 2), n], n)]
+
+
+def awkward_spectra(draw):
+    x, = awkward_lanes(draw)
+    return [x * x.dtype.type(x.shape[-1])]
+
+
+def awkward_plane(draw):
+    shape = [awkward_length(draw, (41, 43)), awkward_length(draw, (47, 53))]
+    return [awkward(draw, shape, shape[0] * shape[1])]
+
+
+def awkward_signal(draw):
+    n = awkward_length(draw, (41, 127, 401))
+    return [awkward(draw, [2 * n], n), n, draw.integer(n // 2, n), draw.array([n], low=0, high=1)]
+
+
+def stft(x, n, hop, window, center=True, normalized=False):
     return torch.stft(torch.tensor(x), n, hop, len(window), torch.tensor(window), center,
                       normalized=normalized, return_complex=True)
 
@@ -61,3 +91,9 @@ check("irfft", lanes, in_double(np.fft.irfft), ulps=8, floor=0.5)
 check("fft2", lambda d: planes(d)[:1], in_double(np.fft.fft2), ulps=8, floor=16)
 check("ifft2", planes, in_double(np.fft.ifft2), ulps=8, floor=0.5)
 check("stft", signal, in_double(stft), ulps=8, floor=4)
+check("fft_awkward", awkward_lanes, in_double(np.fft.fft), ulps=8, floor=1)
+check("rfft_awkward", awkward_lanes, in_double(np.fft.rfft), ulps=8, floor=1)
+check("ifft_awkward", awkward_spectra, in_double(np.fft.ifft), ulps=8, floor=1)
+check("irfft_awkward", awkward_spectra, in_double(lambda x: np.fft.irfft(x, x.shape[-1])), ulps=8, floor=1)
+check("fft2_awkward", awkward_plane, in_double(np.fft.fft2), ulps=8, floor=1)
+check("stft_awkward", awkward_signal, in_double(stft), ulps=8, floor=1)
