@@ -3,10 +3,14 @@
 
 // MSVC's __cplusplus stays at 1997 unless it is asked otherwise.
 #if __cplusplus <= 201703L && !(defined(_MSVC_LANG) && _MSVC_LANG > 201703L)
-#error "ndview needs C++20: build with -std=c++20, or /std:c++20"
+// A missing file stops the compiler here. After an #error it would go on for thousands of lines.
+#include "ndview needs C++20: build with -std=c++20 or later"
 #endif
 
 #include <cstdint>
+#include <limits>
+
+#include "ndview/build_flags.hpp"
 
 #if defined(__GNUC__) || defined(__clang__)
 #define NDVIEW_INLINE [[gnu::always_inline]] inline
@@ -46,6 +50,20 @@ inline constexpr bool never = false;
 
 template <class T>
 inline constexpr index_t bytes_of = sizeof(T);
+
+// Without optimisation the standard's forms of these are calls, and the linker may take the
+// function from a file that was built for a newer CPU.
+template <class T>
+inline constexpr T lowest_value = std::numeric_limits<T>::lowest();
+template <class T>
+inline constexpr T highest_value = (std::numeric_limits<T>::max)();
+template <class T>
+inline constexpr T smallest_normal = (std::numeric_limits<T>::min)();
+
+template <class To, class From>
+NDVIEW_INLINE constexpr To bit_cast(const From& from) {
+  return __builtin_bit_cast(To, from);
+}
 
 // In place of std::min and std::max, whose header is slow to parse and whose names are macros on
 // Windows.

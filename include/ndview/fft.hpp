@@ -61,7 +61,7 @@ auto transformed(const char* operation, const X& x, index_t n, index_t axis) {
                 "rfft and stft take real numbers; fft takes complex ones too");
   const int along = checked_axis(operation, x.shape(), axis);
   check_fft_length(operation, x.shape(), n);
-  const index_t bins = Complex<Signal> ? n : n / 2 + 1;
+  const index_t bins = ComplexNumber<Signal> ? n : n / 2 + 1;
   Tensor<Out> result = allocate<Out>(operation, with_entry(x.shape(), along, forward ? bins : n));
   if (result.empty()) return result;
 
@@ -85,7 +85,7 @@ auto transformed(const char* operation, const X& x, index_t n, index_t axis) {
       const auto points = static_cast<Eigen::Index>(n);
       if constexpr (forward) engine.fwd(out.data(), in.data(), points);
       if constexpr (!forward) engine.inv(out.data(), in.data(), points);
-    } else if constexpr (Complex<Out>) {  // Eigen cannot transform a single point.
+    } else if constexpr (ComplexNumber<Out>) {  // Eigen cannot transform a single point.
       *out.data() = *in.data();
     } else {
       *out.data() = in.data()->real();

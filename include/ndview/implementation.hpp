@@ -11,11 +11,13 @@
 
 #include "ndview/array/engine/kernels.hpp"
 #include "ndview/ops/engine/argmax.hpp"
+#include "ndview/ops/engine/argsort.hpp"
 #include "ndview/ops/engine/cast.hpp"
 #include "ndview/ops/engine/softmax.hpp"
+#include "ndview/ops/engine/sort.hpp"
 #include "ndview/ops/engine/topk.hpp"
 
-namespace ndv::detail::inline NDVIEW_BUILD {
+namespace ndv::detail::inline NDVIEW_ENGINES {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define NDVIEW_COMPILE_ORDERED(T)                            \
@@ -42,8 +44,10 @@ namespace ndv::detail::inline NDVIEW_BUILD {
 
 #define NDVIEW_COMPILE_COMPARISON(K) template void run_comparison<K>(const VectorJob&, Relation, K)
 
-#define NDVIEW_COMPILE_INTEGER(K)                   \
-  template void run_extremes(const FoldJob<K>&, K); \
+#define NDVIEW_COMPILE_INTEGER(K)                           \
+  template void run_extremes(const FoldJob<K>&, K);         \
+  template void run_sort(const AxisCall&, SortOrder<K>);    \
+  template void run_argsort(const AxisCall&, SortOrder<K>); \
   NDVIEW_COMPILE_COMPARISON(K)
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -111,4 +115,4 @@ template index_t run_list_flags(index_t*, const bool*, index_t);
 #undef NDVIEW_COMPILE_CAST
 #undef NDVIEW_COMPILE_FLOAT_CASTS
 
-}  // namespace ndv::detail::inline NDVIEW_BUILD
+}  // namespace ndv::detail::inline NDVIEW_ENGINES

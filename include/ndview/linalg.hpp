@@ -90,7 +90,7 @@ template <Dense A, Dense B>
 constexpr void require_factors() {
   static_assert(std::same_as<value_t<A>, value_t<B>>,
                 "the element types differ: cast one operand to the type of the other");
-  static_assert(Integer<value_t<A>> || Floating<value_t<A>> || Complex<value_t<A>>,
+  static_assert(Integer<value_t<A>> || Floating<value_t<A>> || ComplexNumber<value_t<A>>,
                 "only numbers multiply: cast the elements first");
 }
 
@@ -145,7 +145,7 @@ template <detail::Dense X>
 [[nodiscard]] Tensor<detail::value_t<X>> inverse(const X& x) {
   using T = detail::value_t<X>;
   using N = detail::EigenNumber<T>;
-  static_assert(detail::Floating<T> || detail::Complex<T>,
+  static_assert(detail::Floating<T> || detail::ComplexNumber<T>,
                 "inverse takes floats or complex numbers: cast<double>(x) first");
   if (x.rank() < 2 || x.extent(-1) != x.extent(-2)) {
     detail::fail(ErrorKind::shape, "inverse", {"shape ", x.shape(), " is not of square matrices"});

@@ -1,6 +1,8 @@
 // prod, trace, cumsum, cumprod and diff. Integers widen to 64 bits and then wrap, as in `sum`.
 #pragma once
 
+#include <cfloat>
+#include <cmath>
 #include <complex>
 #include <concepts>
 #include <cstdint>
@@ -24,18 +26,41 @@ namespace detail::inline NDVIEW_BUILD {
 /// scan does not grow with its length.
 template <class T, bool Multiplies>
 struct Running {
-  static_assert(Real<T> || Complex<T>, "strings have no sum or product: cast first");
-  using Total = std::conditional_t<std::integral<T>, std::uint64_t,
-                                   std::conditional_t<Complex<T>, std::complex<double>, double>>;
+  static_assert(Real<T> || ComplexNumber<T>, "strings have no sum or product: cast first");
+  using Total =
+      std::conditional_t<std::integral<T>, std::uint64_t,
+                         std::conditional_t<ComplexNumber<T>, std::complex<double>, double>>;
   using Result = sum_t<T>;
   static Total lift(T element) { return convert<Total>(element); }
   static Total merge(Total a, Total b) { return Multiplies ? a * b : a + b; }
-  static Result finish(Total total, index_t /*count*/) { return convert<Result>(total); }
+  static Result finish(Total total, index_t /*count*/) { return round_result<Result>(total); }
   static Result of_nothing() { return convert<Result>(int{Multiplies}); }
 };
 
 template <class T>
-using Product = Running<T, true>;
+struct Product : Running<T, true> {};
+
+template <Floating T>
+struct Product<T> : Running<T, true> {
+  /// A subnormal product has lost digits, which later factors would hide. As 0 it stays in sight.
+  static double merge(double a, double b) {
+    const double product = a * b;
+    return std::abs(product) < DBL_MIN ? std::copysign(0.0, product) : product;
+  }
+
+  static bool is_doubtful(double total, index_t /*count*/) {
+    return total == 0 || !is_finite(total);
+  }
+
+  static T recompute(double total, const ReducedElements<T>& elements) {
+    // A factor of 0 is reason enough for a product of 0, and one of NaN for NaN.
+    const auto explains = [=](T x) { return is_nan(total) ? is_nan(x) : total == 0 && x == 0; };
+    if (elements.any_of(explains)) return round_result<T>(total);
+    WideFloat product(1);
+    for (index_t i = 0; i < elements.size(); ++i) product = product * WideFloat(elements[i]);
+    return round_result<T>(product.value());
+  }
+};
 
 /// Keeps its total in a register, which `scan_lanes` cannot.
 template <class Scan, class R, class T>

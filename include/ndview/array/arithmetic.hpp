@@ -14,7 +14,7 @@ template <Formula Which>
 struct Arithmetic : Vectorised<Which> {
   template <class T>
   T operator()(T a, T b) const {
-    static_assert(Integer<T> || Floating<T> || Complex<T>,
+    static_assert(Integer<T> || Floating<T> || ComplexNumber<T>,
                   "arithmetic takes numbers: cast bool first, or use logical_and and logical_or");
     if constexpr (!Integer<T>) {
       return apply(a, b);
@@ -29,8 +29,8 @@ struct Arithmetic : Vectorised<Which> {
 
   template <Integer T>
     requires(Which == Formula::divide)
-  void check(const char* operation, const TensorView<const T>& /*dividend*/,
-             const TensorView<const T>& divisor) const {
+  void check_values(const char* operation, const TensorView<const T>& /*dividend*/,
+                    const TensorView<const T>& divisor) const {
     index_t position = 0;
     for (const T value : divisor.flat()) {
       if (value == 0) {
@@ -57,17 +57,17 @@ struct Arithmetic : Vectorised<Which> {
 namespace ops::inline NDVIEW_BUILD {
 
 /// `a + b`. Integers wrap.
-NDVIEW_BINARY(add, detail::Arithmetic<detail::Formula::add>)
+NDVIEW_ARITHMETIC(add, detail::Arithmetic<detail::Formula::add>)
 
 /// `a - b`. Integers wrap.
-NDVIEW_BINARY(subtract, detail::Arithmetic<detail::Formula::subtract>)
+NDVIEW_ARITHMETIC(subtract, detail::Arithmetic<detail::Formula::subtract>)
 
 /// `a * b`. Integers wrap.
-NDVIEW_BINARY(multiply, detail::Arithmetic<detail::Formula::multiply>)
+NDVIEW_ARITHMETIC(multiply, detail::Arithmetic<detail::Formula::multiply>)
 
 /// `a / b`. Integers stay integers and truncate, as in C++ and ONNX; dividing them by 0 is an
 /// error.
-NDVIEW_BINARY(divide, detail::Arithmetic<detail::Formula::divide>)
+NDVIEW_ARITHMETIC(divide, detail::Arithmetic<detail::Formula::divide>)
 
 }  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

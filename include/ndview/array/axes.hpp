@@ -12,11 +12,12 @@ class Axes {
  public:
   // Not an initializer_list, which GCC 12 would take `{.keepdims = true}` to be.
   template <detail::IndexLike First, detail::IndexLike... Rest>
-  Axes(const First& first, const Rest&... rest) : list_{Index(first), Index(rest)...} {}
+  NDVIEW_PER_BUILD Axes(const First& first, const Rest&... rest)
+      : list_{Index(first), Index(rest)...} {}
 
   template <std::ranges::input_range R>
     requires(!detail::Dense<R> && detail::IndexLike<std::ranges::range_value_t<R>>)
-  Axes(const R& axes) : list_(axes) {}
+  NDVIEW_PER_BUILD Axes(const R& axes) : list_(axes) {}
 
   /// The axes, as they were given.
   [[nodiscard]] const Shape& list() const noexcept { return list_; }
@@ -25,7 +26,7 @@ class Axes {
   Shape list_;
 };
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// A checked choice of axes of one shape.
 struct ReducedAxes {
@@ -56,5 +57,5 @@ struct ReducedAxes {
   index_t count = 1;  ///< of the elements behind each result
 };
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 }  // namespace ndv

@@ -27,9 +27,9 @@ using Times = Arithmetic<Formula::multiply>;
 
 struct RefusesZeroDivisor {
   template <Integer T>
-  static void check(const char* operation, const TensorView<const T>& dividend,
-                    const TensorView<const T>& divisor) {
-    Arithmetic<Formula::divide>().check(operation, dividend, divisor);
+  static void check_values(const char* operation, const TensorView<const T>& dividend,
+                           const TensorView<const T>& divisor) {
+    Arithmetic<Formula::divide>().check_values(operation, dividend, divisor);
   }
 };
 
@@ -56,7 +56,7 @@ struct Abs {
     if constexpr (Integer<T>) {
       return is_negative(x) ? Negative()(x) : x;
     } else {
-      static_assert(Floating<T> || Complex<T>, "abs takes numbers: cast first");
+      static_assert(Floating<T> || ComplexNumber<T>, "abs takes numbers: cast first");
       return std::abs(x);
     }
   }
@@ -81,20 +81,37 @@ struct Power {
   template <class T>
   T operator()(T base, T exponent) const {
     if constexpr (Integer<T>) {
-      T result = 1;
-      for (; exponent > 0; exponent = static_cast<T>(exponent / 2), base = Square()(base)) {
-        if (exponent % 2 != 0) result = Times()(result, base);
+      return exponent > 0 ? by_squaring(base, exponent) : T{1};
+    } else if constexpr (ComplexNumber<T>) {
+      // The C library goes through a logarithm, which makes 0^0 NaN and i^2 inexact.
+      const auto times = std::fabs(exponent.real());
+      if (exponent.imag() != 0 || is_nan(times) || times > 100 || times != std::floor(times)) {
+        return base == T() && exponent.real() > 0 ? T() : std::pow(base, exponent);
       }
-      return result;
+      if (times == 0) return 1;
+      const T result = by_squaring(base, static_cast<int>(times));
+      return exponent.real() < 0 ? T(1) / result : result;
     } else {
-      static_assert(Floating<T> || Complex<T>, "power takes numbers: cast first");
+      static_assert(Floating<T>, "power takes numbers: cast first");
       return std::pow(base, exponent);
     }
   }
 
+  /// For a positive `exponent`.
+  template <class T, Integer N>
+  static T by_squaring(T base, N exponent) {
+    for (; exponent % 2 == 0; exponent = static_cast<N>(exponent / 2)) base = Square()(base);
+    T result = base;
+    while ((exponent = static_cast<N>(exponent / 2)) > 0) {
+      base = Square()(base);
+      if (exponent % 2 != 0) result = Times()(result, base);
+    }
+    return result;
+  }
+
   template <std::signed_integral T>
-  static void check(const char* operation, const TensorView<const T>& /*bases*/,
-                    const TensorView<const T>& exponents) {
+  static void check_values(const char* operation, const TensorView<const T>& /*bases*/,
+                           const TensorView<const T>& exponents) {
     for (const T exponent : exponents.flat()) {
       if (exponent >= 0) continue;
       fail(ErrorKind::argument, operation,
@@ -172,11 +189,11 @@ NDVIEW_UNARY(sign, detail::Sign)
 /// x * x.
 NDVIEW_UNARY(square, detail::Square)
 /// `a` to the power `b`. For integers, a negative `b` is an error.
-NDVIEW_BINARY(power, detail::Power)
+NDVIEW_ARITHMETIC(power, detail::Power)
 /// The remainder with the sign of `b`, as Python's `%`. For integers, `b == 0` is an error.
-NDVIEW_BINARY(mod, detail::Mod)
+NDVIEW_ARITHMETIC(mod, detail::Mod)
 /// The remainder with the sign of `a`, as C++'s `%`. For integers, `b == 0` is an error.
-NDVIEW_BINARY(fmod, detail::Fmod)
+NDVIEW_ARITHMETIC(fmod, detail::Fmod)
 /// The larger of `a` and `b`; NaN if either is.
 NDVIEW_BINARY(maximum, detail::ExtremeOfTwo<true>)
 /// The smaller of `a` and `b`; NaN if either is.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <concepts>
-#include <limits>
 #include <type_traits>
 #include <utility>
 
@@ -15,25 +14,26 @@ namespace detail::inline NDVIEW_BUILD {
 /// `Swapped` compares `b` with `a`.
 template <Relation Which, bool Swapped = false>
 struct Comparison {
+  static constexpr bool compares = true;
+
   template <class T>
   bool operator()(const T& a, const T& b) const {
     if constexpr (Which == Relation::equal || Which == Relation::not_equal) {
       return (a == b) == (Which == Relation::equal);
     } else {
-      static_assert(!Complex<T>, "complex numbers have no order: compare abs(x) or real(x)");
+      static_assert(!ComplexNumber<T>, "complex numbers have no order: compare abs(x) or real(x)");
       if constexpr (Which == Relation::greater) return Swapped ? b > a : a > b;
       if constexpr (Which == Relation::greater_equal) return Swapped ? b >= a : a >= b;
     }
   }
 
-  template <class T>
+  template <class T, class Other>
     requires(Floating<T> || Integer<T>)
-  void map_patch(const Patch<3>& patch, bool* out, const T* a, const T* b) const {
+  void map_patch(const Patch<3>& patch, bool* out, const T* a, const Other* b) const {
     using Key = std::conditional_t<Floating<T>, wide_t<T>, BitsOf<T>>;
     const auto kernel = [](VectorJob job) {
       if (Swapped) std::swap(job.in[0], job.in[1]);
-      run_comparison<Key>(job, Which,
-                          std::is_unsigned_v<T> ? std::numeric_limits<Key>::lowest() : Key{});
+      run_comparison<Key>(job, Which, std::is_unsigned_v<T> ? lowest_value<Key> : Key{});
     };
     map_vectors<computed_t<T>>(kernel, patch, out, a, b);
   }

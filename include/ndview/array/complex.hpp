@@ -11,7 +11,7 @@ namespace detail::inline NDVIEW_BUILD {
 struct Conjugate {
   template <class T>
   T operator()(T z) const {
-    static_assert(Complex<T>, "conj takes complex numbers; a real one is its own conjugate");
+    static_assert(ComplexNumber<T>, "conj takes complex numbers; a real one is its own conjugate");
     return std::conj(z);
   }
 };
@@ -32,7 +32,7 @@ namespace ops::inline NDVIEW_BUILD {
 /// A view of complex numbers as (real, imaginary) pairs, along a new last axis.
 template <detail::Dense X>
 [[nodiscard]] auto view_as_real(const X& x) {
-  static_assert(detail::Complex<detail::value_t<X>>, "the elements are not complex numbers");
+  static_assert(detail::ComplexNumber<detail::value_t<X>>, "the elements are not complex numbers");
   return x.unsqueeze(-1).template reinterpret<typename detail::value_t<X>::value_type>();
 }
 

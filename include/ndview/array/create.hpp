@@ -10,7 +10,7 @@
 #include "ndview/core/copy.hpp"
 
 namespace ndv {
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 template <Element T, class Value>
 Tensor<T> filled(const char* operation, const Shape& shape, const Value& value) {
@@ -42,7 +42,7 @@ template <class Named, RangeBound... Ns>
 using RangeValue =
     NamedOr<Named, std::conditional_t<(Integer<Ns> && ...), index_t, std::common_type_t<Ns...>>>;
 
-/// How many steps from `start` stay short of `stop`.
+/// How many steps from `start` stay short of `stop`, before the elements are rounded.
 template <OneOf<index_t, double> N>
 index_t count_steps(N start, N stop, N step) {
   const auto refuse = [&](ErrorKind kind) {
@@ -58,15 +58,29 @@ index_t count_steps(N start, N stop, N step) {
     more = (distance(start, stop) - 1) / distance(step, 0);
   } else {
     if (!is_finite(start) || !is_finite(stop)) refuse(ErrorKind::overflow);
-    more = saturated<std::uint64_t>(std::ceil((stop - start) / step) - 1);
+    const double steps =
+        is_finite(stop - start) ? (stop - start) / step : stop / step - start / step;
+    more = saturated<std::uint64_t>(std::ceil(steps) - 1);
   }
   if (more >= INT64_MAX) refuse(ErrorKind::overflow);
   return static_cast<index_t>(more) + 1;
 }
 
-}  // namespace detail
+/// `start + i * step`, of which the product may leave the range although the sum does not.
+inline index_t after_steps(index_t start, index_t step, index_t i) {
+  return static_cast<index_t>(static_cast<std::uint64_t>(start) +
+                              static_cast<std::uint64_t>(i) * static_cast<std::uint64_t>(step));
+}
 
-namespace ops {
+inline double after_steps(double start, double step, index_t i) {
+  const auto steps = static_cast<double>(i);
+  if (is_finite(steps * step)) return start + steps * step;
+  return i == 0 ? start : 2 * (start / 2 + steps * (step / 2));
+}
+
+}  // namespace detail::inline NDVIEW_BUILD
+
+namespace ops::inline NDVIEW_BUILD {
 
 /// A tensor with `value` in every element. `full<T>` converts it to `T`, as `cast` would.
 template <class T = void, class Value>
@@ -115,14 +129,17 @@ template <class T = void, detail::RangeBound Start, detail::RangeBound Stop,
   using N = detail::Counter<Start, Stop, Step>;
   const N first = detail::convert<N>(start);
   const N stride = detail::convert<N>(step);
-  const index_t count = detail::count_steps(first, detail::convert<N>(stop), stride);
+  const N end = detail::convert<N>(stop);
+  const index_t count = detail::count_steps(first, end, stride);
   Tensor<Value> result = detail::allocate<Value>("arange", {count});
-  // `i * stride` may pass the limits of int64 although no element does.
-  using Wrapping = std::conditional_t<detail::Integer<N>, std::uint64_t, double>;
   for (index_t i = 0; i < count; ++i) {
-    const auto distance = static_cast<Wrapping>(i) * static_cast<Wrapping>(stride);
-    result.data()[i] =
-        detail::convert<Value>(static_cast<N>(static_cast<Wrapping>(first) + distance));
+    const N element = detail::after_steps(first, stride, i);
+    if constexpr (std::floating_point<N>) {
+      // The last elements may round to `stop`, in the type of the arguments.
+      const N rounded = static_cast<std::common_type_t<Start, Stop, Step>>(element);
+      if (i > 0 && (stride > 0 ? rounded >= end : rounded <= end)) return result.narrow(0, 0, i);
+    }
+    result.data()[i] = detail::convert<Value>(element);
   }
   return result;
 }
@@ -142,5 +159,5 @@ template <detail::Dense X>
   return Vector(elements.begin(), elements.end());
 }
 
-}  // namespace ops
+}  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

@@ -12,7 +12,7 @@ struct GatherNdOptions {
   Index batch_dims = 0;
 };
 
-namespace ops {
+namespace ops::inline NDVIEW_BUILD {
 
 /// `x.at(i, j, ...)` for each list of coordinates along the last axis of `indices`, as ONNX's
 /// GatherND: indices of shape [n..., m] give the shape [n...] followed by that of `x` from axis m.
@@ -62,5 +62,5 @@ template <detail::Dense X, detail::Dense Indices>
   return result;
 }
 
-}  // namespace ops
+}  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

@@ -12,7 +12,7 @@
 #include "ndview/core/copy.hpp"
 
 namespace ndv {
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// A vector, array or other range of views or tensors.
 template <class R>
@@ -70,9 +70,9 @@ Tensor<PartValue<R>> joined(const char* operation, const R& parts, index_t axis,
   return result;
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
-namespace ops {
+namespace ops::inline NDVIEW_BUILD {
 
 /// The views or tensors in a container, joined along an axis that they have.
 template <detail::Parts R>
@@ -140,5 +140,5 @@ template <detail::Dense X, detail::IndexList Cuts = std::initializer_list<Index>
   return parts;
 }
 
-}  // namespace ops
+}  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

@@ -24,14 +24,14 @@ namespace detail::inline NDVIEW_BUILD {
 
 template <class T>
 bool is_true(const T& x) {
-  static_assert(Real<T> || Complex<T>, "strings are neither true nor false: use equal");
+  static_assert(Real<T> || ComplexNumber<T>, "strings are neither true nor false: use equal");
   return static_cast<computed_t<T>>(x) != computed_t<T>{};
 }
 
 struct IsNan {
   template <class T>
   bool operator()(T x) const {
-    if constexpr (Complex<T>) {
+    if constexpr (ComplexNumber<T>) {
       return is_nan(x.real()) || is_nan(x.imag());
     } else {
       return is_nan(x);
@@ -42,7 +42,7 @@ struct IsNan {
 struct IsInf {
   template <class T>
   bool operator()(T x) const {
-    if constexpr (Complex<T>) {
+    if constexpr (ComplexNumber<T>) {
       return (*this)(x.real()) || (*this)(x.imag());
     } else {
       return !is_nan(x) && !is_finite(convert<double>(x));
@@ -79,9 +79,11 @@ using LogicalOr = TrueOperands<1, 2>;
 using LogicalXor = TrueOperands<1, 1>;
 
 struct IsClose {
+  static constexpr bool compares = true;
+
   template <class T>
   bool operator()(T a, T b) const {
-    using Wide = std::conditional_t<Complex<T>, std::complex<double>, double>;
+    using Wide = std::conditional_t<ComplexNumber<T>, std::complex<double>, double>;
     if (IsNan()(a) || IsNan()(b)) return options.equal_nan && IsNan()(a) && IsNan()(b);
     if (IsInf()(a) || IsInf()(b)) return a == b;
     const Wide wanted = convert<Wide>(b);

@@ -6,6 +6,7 @@
 #include "ndview/array/engine/paired_sum.hpp"
 #include "ndview/array/nonzero.hpp"
 #include "ndview/array/norm.hpp"
+#include "ndview/ops/cast.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
@@ -19,7 +20,7 @@ void sum_kept(wide_t<T>* totals, const PanelShape& shape, const Panel<const T>& 
   if (shape.width == 1 || kept.steps.lane != 0) {
     const auto blank = [&](F* tile, const PanelShape& part, index_t block, index_t row,
                            index_t column) {
-      bool flags[tile_size<F>];
+      bool flags[paired_tile_size<F>];
       const F zero = 0;
       const Panel<const bool> source = kept.from(block, row, column);
       const bool is_ready = is_dense(part, source.steps);
@@ -31,7 +32,7 @@ void sum_kept(wide_t<T>* totals, const PanelShape& shape, const Panel<const T>& 
            0,
            {{is_ready ? source.data : flags, 0, false}, {tile, 0, false}, {&zero, 0, true}}});
     };
-    return adder.fold_tiles(totals, shape, in, false, blank);
+    return adder.template fold_tiles<paired_tile_size<F>>(totals, shape, in, false, blank);
   }
   // Whole rows are kept or left out, and those left out are never read.
   std::fill_n(totals, shape.lane_count(), F{0});
@@ -44,6 +45,21 @@ void sum_kept(wide_t<T>* totals, const PanelShape& shape, const Panel<const T>& 
                  in.from(block, first, 0), true);
     }
   }
+}
+
+/// The mean of a lane's kept elements, given that the quick way came to `result`, which is not
+/// finite.
+template <Floating T>
+double careful_masked_mean(double result, const TensorView<const T, 1>& x,
+                           const TensorView<const bool, 1>& kept) {
+  double count = 0;
+  for (index_t i = 0, length = x.size(); i < length; ++i) {
+    if (!kept(i)) continue;
+    if (is_nan(result) ? is_nan(x(i)) : !is_finite(x(i))) return result;
+    ++count;
+  }
+  const auto term = [&](index_t i) { return kept(i) ? WideFloat(x(i)) : WideFloat(0); };
+  return (wide_sum(0, x.size(), term) / WideFloat(count)).value();
 }
 
 /// The layout of a mask with an axis for each of `shape`; of extent 1 where it broadcasts, but
@@ -95,8 +111,15 @@ void write_masked_mean(const char* operation, const Out& out, const X& x, const 
                kept);
   const Tensor<F> sums = paired_sums<T, bool>(operation, out.shape(), x, flags.data(), kept, axis,
                                               options.executor, sum_kept<T>);
-  map_inputs_into(operation, out, QuotientAs<T>(), options.executor, Input<F>(operation, sums),
-                  Input<F>(operation, counts));
+  const Input<F> dividend(operation, sums);
+  const Input<F> divisor(operation, counts);
+  if (all_finite(sums)) {
+    return map_inputs_into(operation, out, QuotientAs<T>(), options.executor, dividend, divisor);
+  }
+  map_inputs_into(operation, sums, QuotientAs<F>(), options.executor, dividend, divisor);
+  recompute_non_finite<T, bool>(sums, x, Access::make<TensorView<const bool>>(kept, flags.data()),
+                                axis, careful_masked_mean<T>);
+  copy_into(out, in_type<T>(sums));
 }
 
 }  // namespace detail::inline NDVIEW_BUILD

@@ -23,13 +23,15 @@ template <class T>
 struct NonzeroCounter {
   using Total = index_t;
   using Result = index_t;
+
+  static constexpr index_t most_flags = 4096;
   static index_t lift(const T& element) { return element != T{} ? 1 : 0; }
   static index_t merge(index_t a, index_t b) { return a + b; }
   static index_t finish(index_t total, index_t /*count*/) { return total; }
   static index_t of_nothing() { return 0; }
 
   static index_t leaf_length(const PanelShape& shape, const PanelSteps& /*steps*/) {
-    return shape.width == 1 ? tile_bytes : 255;
+    return shape.width == 1 ? most_flags : UINT8_MAX;
   }
 
   void fold(index_t* totals, const PanelShape& shape, const Panel<const T>& in) const {
@@ -50,7 +52,7 @@ struct NonzeroCounter {
     if constexpr (std::same_as<T, bool>) {
       return run_count_flags(run, length);
     } else {
-      bool flags[tile_bytes];
+      bool flags[most_flags];
       const T zero{};
       Comparison<Relation::not_equal>().map_patch({{}, {}, {length, {{1, 1, 0}}}}, flags, run,
                                                   &zero);

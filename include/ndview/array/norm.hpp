@@ -1,7 +1,9 @@
 // norm and normalize.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "ndview/array/engine/vector_fold.hpp"
 #include "ndview/array/reduce.hpp"
@@ -52,27 +54,81 @@ struct NormReducer<T> : VectorFold<T> {
     return this->which == Fold::sum_of_squares ? std::sqrt(total) : total;
   }
   [[nodiscard]] T finish(wide_t<T> total, index_t /*count*/) const {
-    return convert<T>(wide_norm(total));
+    return round_result<T>(wide_norm(total));
   }
+
   static T of_nothing() { return {}; }
+
+  /// A square that underflows loses up to the smallest normal number.
+  static bool is_doubtful(wide_t<T> total, index_t count) {
+    using Limits = std::numeric_limits<wide_t<T>>;
+    const auto trusted = (Limits::min)() / Limits::epsilon() * static_cast<wide_t<T>>(count);
+    return !is_finite(total) | (total < trusted);
+  }
+
+  [[nodiscard]] T recompute(wide_t<T> total, const ReducedElements<T>& elements) const {
+    if (explains(total, elements)) return finish(total, elements.size());
+    return round_result<T>(careful_norm(elements).value());
+  }
+
+  /// Whether a doubtful total is right after all: the elements are all 0, or not all finite.
+  static bool explains(wide_t<T> total, const ReducedElements<T>& elements) {
+    if (is_finite(total)) return !elements.any_of([](T x) { return x != 0; });
+    return elements.any_of([](T x) { return !is_finite(x); });
+  }
+
+  [[nodiscard]] NDVIEW_COLD WideFloat careful_norm(const ReducedElements<T>& elements) const {
+    if (this->which == Fold::sum_of_squares) {
+      return elements.sum([](T x) { return WideFloat(x) * WideFloat(x); }).square_root();
+    }
+    if (this->which == Fold::sum_of_magnitudes) {
+      return elements.sum([](T x) { return WideFloat(std::fabs(double{x})); });
+    }
+    double largest = 0;
+    for (index_t i = 0; i < elements.size(); ++i) {
+      largest = std::fmax(largest, std::fabs(double{elements[i]}));
+    }
+    return WideFloat(largest);
+  }
 };
 
 /// What `normalize` divides by, never rounded to a narrow float.
 template <class T>
 struct DivisorReducer : NormReducer<T> {
   using Result = wide_t<T>;
+
+  /// Stands for a norm that may not fit a `Result`. Dividing by it only changes signs, so the
+  /// output still holds the lane for `normalize_carefully`, even if that was the input.
+  static constexpr Result deferred = -1;
+
   Result least;
 
   [[nodiscard]] Result finish(Result total, index_t /*count*/) const {
     const Result size = this->wide_norm(total);
     return size < least ? least : size;
   }
+
+  [[nodiscard]] Result recompute(Result total, const ReducedElements<T>& elements) const {
+    return this->explains(total, elements) ? finish(total, elements.size()) : deferred;
+  }
 };
+
+/// Finishes the lanes of `out` whose divisor was deferred.
+template <class T>
+NDVIEW_COLD void normalize_carefully(const NormReducer<T>& reducer, const TensorView<T>& out,
+                                     const wide_t<T>* divisors, index_t axis, double epsilon) {
+  for (const auto& lane : out.lanes(axis)) {
+    if (*divisors++ != DivisorReducer<T>::deferred) continue;
+    WideFloat size = reducer.careful_norm({lane.data(), {lane.size(), {{lane.stride(0)}}}, {}});
+    if (size.value() < epsilon) size = WideFloat(epsilon);
+    for (T& negated : lane) negated = round_result<T>(-(WideFloat(negated) / size).value());
+  }
+}
 
 /// Divides elements by wider ones, and gives an `R`.
 template <class R>
 struct QuotientAs : Vectorised<Formula::divide> {
-  R operator()(wide_t<R> a, wide_t<R> b) const { return convert<R>(a / b); }
+  R operator()(wide_t<R> a, wide_t<R> b) const { return round_result<R>(a / b); }
 };
 
 template <Dense Out, Dense X>
@@ -82,8 +138,11 @@ void write_normalized(const char* operation, const Out& out, const X& x, index_t
   if (is_nan(options.epsilon) || options.epsilon < 0) {
     fail(ErrorKind::argument, operation, {"epsilon ", options.epsilon, " is not 0 or more"});
   }
+  // A positive epsilon must not round to 0. Norms that small are deferred anyway.
+  const double least =
+      std::fmax(options.epsilon, options.epsilon > 0 ? smallest_normal<wide_t<T>> : 0);
   const DivisorReducer<T> reducer{NormReducer<T>::from(operation, {.order = options.order}),
-                                  static_cast<wide_t<T>>(options.epsilon)};
+                                  static_cast<wide_t<T>>(least)};
   const Axes along(axis);
   const ReducedAxes reduced(operation, x.shape(), &along, true);
   const auto divisors = allocate<wide_t<T>>(operation, reduced.result);
@@ -91,6 +150,9 @@ void write_normalized(const char* operation, const Out& out, const X& x, index_t
                layout_of(x));
   map_inputs_into(operation, out, QuotientAs<T>(), options.executor, Input<T>(operation, x),
                   Input<wide_t<T>>(operation, divisors));
+  if (std::count(divisors.data(), divisors.data() + divisors.size(), reducer.deferred) > 0) {
+    normalize_carefully<T>(reducer, out, divisors.data(), axis, options.epsilon);
+  }
 }
 
 }  // namespace detail::inline NDVIEW_BUILD

@@ -4,13 +4,12 @@
 
 #include <concepts>
 #include <initializer_list>
-#include <limits>
 #include <string>
 #include <type_traits>
 
 #include "ndview/core/copy.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 template <class X>
 concept Scalar = !Dense<X> && (Element<X> || std::convertible_to<const X&, const char*>);
@@ -59,8 +58,7 @@ T scalar_as(const char* operation, const S& value) {
     const auto exact = static_cast<computed_t<S>>(value);
     // The largest integer rounds to the float just past it, and that saturates back.
     const bool is_past =
-        Floating<S> &&
-        convert<double>(exact) >= static_cast<double>((std::numeric_limits<T>::max)()) + 1;
+        Floating<S> && convert<double>(exact) >= static_cast<double>(highest_value<T>) + 1;
     if (is_nan(exact) || is_past || convert<computed_t<S>>(element) != exact ||
         (convert<double>(element) < 0) != (convert<double>(exact) < 0)) {
       fail(ErrorKind::argument, operation,
@@ -68,6 +66,9 @@ T scalar_as(const char* operation, const S& value) {
             "; cast the array first"});
     }
     return element;
+  } else if constexpr (Floating<S> && is_narrow_float<T>) {
+    // A mask of -inf stays one.
+    return is_finite(value) ? convert<T>(value) : round_result<T>(convert<float>(value));
   } else if constexpr (NumberConvertible<S, T>) {
     return convert<T>(value);
   } else {
@@ -126,4 +127,4 @@ NDVIEW_NOINLINE inline Shape common_shape(const char* operation,
   return common;
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <concepts>
+#include <numeric>
 #include <type_traits>
 
 #include "ndview/array/reduce.hpp"
@@ -22,10 +24,13 @@ mean_t<T> interpolated(T* values, index_t count, double fraction) {
   const double past = place - static_cast<double>(below);
   std::nth_element(values, values + below, end);
   const auto low = convert<double>(values[below]);
-  if (past == 0) return convert<Result>(low);
+  if (past == 0) return round_result<Result>(low);
   const auto high = convert<double>(*std::min_element(values + below + 1, end));
-  // Weights, because `high - low` may overflow, or be NaN for two infinities.
-  return convert<Result>(low == high ? low : low * (1 - past) + high * past);
+  if (!is_finite(low) || !is_finite(high)) return round_result<Result>(low + high);
+  // Each step rises with `past` and stays between its ends, and the median is the exact mean.
+  const double middle = std::midpoint(low, high);
+  return round_result<Result>(past < 0.5 ? std::lerp(low, middle, 2 * past)
+                                         : std::lerp(middle, high, 2 * past - 1));
 }
 
 template <Dense X>

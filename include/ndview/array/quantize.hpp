@@ -48,17 +48,33 @@ struct Quantize {
 
 template <class F>
 struct Dequantize {
-  /// Gives the result's type; the kernel does the work.
+  /// For the types that rounding to float would damage, which have no kernel.
   template <class Q, class S>
-  auto operator()(Q /*x*/, S /*scale*/, Q /*zero_point*/) const {
+  F operator()(Q x, S scale, Q zero_point) const {
     static_assert(Floating<F> && (Integer<Q> || Floating<Q>),
                   "dequantize turns real numbers into floats");
-    return F();
+    using Wide = std::conditional_t<std::same_as<Q, double>, double, wide_t<F>>;
+    return round_result<F>(difference<Wide>(x, zero_point) * convert<Wide>(scale));
   }
 
   template <class Q, class S>
+    requires(sizeof(Q) < sizeof(wide_t<F>) || std::same_as<Q, wide_t<F>>)
   void map_patch(const Patch<4>& patch, F* out, const Q* x, const S* scale, const Q* zero) const {
     map_quantized<Formula::dequantize, wide_t<F>, Q>(patch, out, x, scale, zero);
+  }
+
+ private:
+  /// `a - b`, rounded only once.
+  template <FloatLane Wide, class Q>
+  static Wide difference(Q a, Q b) {
+    if constexpr (!Integer<Q>) {
+      return convert<Wide>(a) - convert<Wide>(b);
+    } else if constexpr (sizeof(Q) < 8) {
+      return static_cast<Wide>(std::int64_t{a} - std::int64_t{b});
+    } else {
+      const std::uint64_t wrapped = static_cast<std::uint64_t>(a) - static_cast<std::uint64_t>(b);
+      return a < b ? -static_cast<Wide>(0 - wrapped) : static_cast<Wide>(wrapped);
+    }
   }
 };
 

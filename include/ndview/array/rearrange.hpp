@@ -19,7 +19,7 @@ struct Padding {
   Index after;
 };
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// `extent * times + added`; an error if a count is negative or the result overflows.
 inline index_t grown_extent(const char* operation, const Shape& shape, index_t extent,
@@ -42,7 +42,15 @@ TensorView<T> block_of(TensorView<T> x, const Shape& starts, const Shape& block)
   return x;
 }
 
-}  // namespace detail
+/// Writes `count` copies of `width` elements, and returns where they end.
+template <class T>
+NDVIEW_INLINE T* write_copies(T* to, const T* from, index_t width, index_t count) {
+  if (width == 1) return std::fill_n(to, count, *from);
+  for (index_t copy = 0; copy < count; ++copy) to = std::copy_n(from, width, to);
+  return to;
+}
+
+}  // namespace detail::inline NDVIEW_BUILD
 
 namespace ops::inline NDVIEW_BUILD {
 
@@ -94,15 +102,29 @@ template <detail::Dense X, detail::ArrayOrScalar Repeats>
   const detail::Input<N> given("repeat", repeats);
   const index_t length = x.extent(along);
   const index_t step = detail::broadcast("repeat", given.layout(), {length}, 1).layout.stride(0);
-  const auto times = [&](index_t i) -> index_t { return Index(given.data()[i * step]); };
+  const auto times = [counts = given.data(), step](index_t i) -> index_t {
+    return Index(counts[i * step]);
+  };
   index_t total = 0;
-  for (index_t i = 0; i < length; ++i) {
-    total = detail::grown_extent("repeat", x.shape(), total, 1, times(i));
+  if (step == 0 && length > 0) {
+    total = detail::grown_extent("repeat", x.shape(), length, times(0));
+  } else {
+    for (index_t i = 0; i < length; ++i) {
+      total = detail::grown_extent("repeat", x.shape(), total, 1, times(i));
+    }
   }
-  const Tensor<index_t> sources = detail::allocate<index_t>("repeat", {total});
-  index_t* next = sources.data();
-  for (index_t i = 0; i < length; ++i) next = std::fill_n(next, times(i), i);
-  return take(x, sources, along);
+  using T = detail::value_t<X>;
+  Tensor<T> result = detail::allocate<T>("repeat", detail::with_entry(x.shape(), along, total));
+  if (result.empty()) return result;
+  const Tensor<const T> elements = detail::raveled(x);
+  const index_t width = x.size_from(along + 1);
+  const T* slice = elements.data();
+  for (T *next = result.data(), *const end = next + result.size(); next < end;) {
+    for (index_t i = 0; i < length; ++i, slice += width) {
+      next = detail::write_copies(next, slice, width, times(i));
+    }
+  }
+  return result;
 }
 
 /// `repeat` of all the elements in row-major order, as one axis.

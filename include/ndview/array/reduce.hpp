@@ -12,6 +12,9 @@
 //     static Result of_nothing() { return false; }      // without it, no elements are an error
 //   };
 //   NDVIEW_REDUCTION(any, detail::Any)    // in ndv::ops; defines any and any_into
+//
+// If a total can leave its range although the result fits, `is_doubtful(total, count)` says when it
+// may have, and `recompute(total, elements)` then gives the result.
 #pragma once
 
 #include <concepts>
@@ -40,7 +43,12 @@ void reduce_apart(const char* operation, const Reducer& reducer, const ReducedAx
   if (out.empty()) return;
   if (axes.bits == 0) {
     return for_each_pair(layout_of(out), from, [&](index_t target, index_t source) {
-      out.data()[target] = reducer.finish(reducer.lift(in[source]), 1);
+      const auto total = reducer.lift(in[source]);
+      out.data()[target] = reducer.finish(total, 1);
+      if constexpr (MayLeaveRange<Reducer>) {
+        if (reducer.is_doubtful(total, 1))
+          out.data()[target] = reducer.recompute(total, {in + source, {}, {}});
+      }
     });
   }
   const ReductionLayout layout(from, axes.bits, layout_of(out));

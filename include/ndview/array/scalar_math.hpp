@@ -42,7 +42,7 @@ F log_gamma(F x) {
 template <std::floating_point F>
 F inverse_erf(F value) {
   const double y = std::abs(value);
-  if (y == 1) return value * std::numeric_limits<F>::infinity();
+  if (y == 1) return value * infinity_of<F>();
   constexpr double a = 0.147;
   const double log_rest = std::log((1 - y) * (1 + y));
   const double b = 2 / (pi * a) + log_rest / 2;

@@ -71,9 +71,9 @@ inline TakePlan plan_take_along(const char* operation, const Layout& x, const La
 }
 
 /// Refuses an index that is out of range, and returns whether any is negative.
-template <Integer I>
-bool check_taken(const char* operation, const I* indices, const Layout& layout, const Shape& shape,
-                 int axis) {
+template <Integer Int>
+bool check_taken(const char* operation, const Int* indices, const Layout& layout,
+                 const Shape& shape, int axis) {
   const index_t length = shape[axis];
   bool wraps = false;
   const auto check_run = [&](Offsets<1> at, Loop<1> run) {
@@ -88,10 +88,10 @@ bool check_taken(const char* operation, const I* indices, const Layout& layout, 
   return wraps;
 }
 
-template <class T, Integer I>
-void take_patch(const Patch<3> patch, T* out, const T* x, const I* indices, const Loop<1> along,
+template <class T, Integer Int>
+void take_patch(const Patch<3> patch, T* out, const T* x, const Int* indices, const Loop<1> along,
                 bool wraps) {
-  const auto offset = [along](I index) {
+  const auto offset = [along](Int index) {
     const index_t position = Index(index);
     return (position < 0 ? position + along.extent : position) * along.stride.of[0];
   };
@@ -99,7 +99,7 @@ void take_patch(const Patch<3> patch, T* out, const T* x, const I* indices, cons
   for (index_t row = 0; row < patch.rows.extent; ++row) {
     T* const target = out + patch.offset(0, row);
     const T* const source = x + patch.offset(1, row);
-    const I* const picks = indices + patch.offset(2, row);
+    const Int* const picks = indices + patch.offset(2, row);
     if (next == 0 && to == 1 && from == 1) {
       std::copy_n(source + offset(*picks), patch.run.extent, target);
     } else if (next == 1 && to == 1 && from == 0 && along.stride.of[0] == 1 && !wraps) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -32,8 +31,8 @@ void append_nucleus(std::vector<NucleusMember<F>>& members, const TensorView<con
   // The mass in each eighth of an octave shows how far down the nucleus reaches.
   constexpr std::uint32_t buckets = 1024;
   const auto bucket_of = [scale = 1 / total](F value) {
-    return std::min<std::uint32_t>(
-        std::bit_cast<std::uint32_t>(static_cast<float>(value * scale)) >> 20, buckets - 1);
+    return std::min<std::uint32_t>(bit_cast<std::uint32_t>(static_cast<float>(value * scale)) >> 20,
+                                   buckets - 1);
   };
   double masses[buckets] = {};
   for (const index_t i : candidates.span()) masses[bucket_of(values[i])] += values[i];
@@ -70,13 +69,13 @@ ValuesAndIndices<T> nuclei(const TensorView<const T>& x, double p, int axis) {
     const TensorView<const F> lane(
         is_ready ? reinterpret_cast<const F*>(given.data()) : staged.data(), given.shape());
     const double total = sum(lane);
-    if (!is_finite(total) || total <= 0 || amin(lane) < 0) {
+    if (!is_finite(total) || (!lane.empty() && amin(lane) < 0)) {
       fail(ErrorKind::argument, "top_p",
            {"lane ", counts.size(), " of shape ", x.shape(), ", which sums to ", total,
             ", does not hold probabilities; for logits, take softmax first"});
     }
     const auto before = std::ssize(members);
-    append_nucleus(members, lane, total, p);
+    if (total > 0) append_nucleus(members, lane, total, p);
     longest = larger(longest, counts.emplace_back(std::ssize(members) - before));
   }
 
@@ -103,8 +102,8 @@ ValuesAndIndices<T> nuclei(const TensorView<const T>& x, double p, int axis) {
 namespace ops::inline NDVIEW_BUILD {
 
 /// The fewest of the largest `probabilities` along `axis` that hold a share `p` of their lane's
-/// sum, and their positions: best first, at least one, and ties to the lowest index. Lanes with
-/// fewer than the longest end in probabilities of 0 at position -1.
+/// sum, and their positions: best first, and ties to the lowest index. A lane of zeros has none,
+/// and any other at least one. Lanes with fewer than the longest end in 0 at position -1.
 template <detail::Dense X>
 [[nodiscard]] ValuesAndIndices<detail::value_t<X>> top_p(const X& probabilities, double p,
                                                          Index axis = -1) {

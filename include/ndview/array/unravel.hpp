@@ -5,7 +5,7 @@
 #include "ndview/core/requirements.hpp"
 
 namespace ndv {
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// `size` is that of `shape`.
 inline Shape checked_coordinates(index_t flat, const Shape& shape, index_t size) {
@@ -16,9 +16,9 @@ inline Shape checked_coordinates(index_t flat, const Shape& shape, index_t size)
   return coordinates_of(flat, shape);
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
-namespace ops {
+namespace ops::inline NDVIEW_BUILD {
 
 /// The index along each axis of `shape` of a flat, row-major position, such as `argmax(x)` gives.
 [[nodiscard]] inline Shape unravel_index(Index flat, const Shape& shape) {
@@ -46,5 +46,5 @@ template <detail::Dense X>
   return result;
 }
 
-}  // namespace ops
+}  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

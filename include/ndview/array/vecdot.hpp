@@ -16,12 +16,25 @@ void sum_products(wide_t<T>* totals, const PanelShape& shape, const Panel<const 
   using F = wide_t<T>;
   const auto scale = [&](F* tile, const PanelShape& part, index_t block, index_t row,
                          index_t column) {
-    alignas(cache_line_bytes) F factors[tile_size<F>];
+    alignas(cache_line_bytes) F factors[paired_tile_size<F>];
     stage_lanes(factors, part, b.from(block, row, column));
     run_formula<Formula::multiply, F>(
         {1, part.blocks * part.block_size(), tile, 0, {{tile, 0, false}, {factors, 0, false}}});
   };
-  VectorFold<T>().fold_tiles(totals, shape, a, false, scale);
+  VectorFold<T>().template fold_tiles<paired_tile_size<F>>(totals, shape, a, false, scale);
+}
+
+/// The dot product of two lanes, given that the quick way came to `result`, which is not finite.
+template <Floating T>
+double careful_dot(double result, const TensorView<const T, 1>& a,
+                   const TensorView<const T, 1>& b) {
+  for (index_t i = 0, length = a.size(); i < length; ++i) {
+    const T x = a.data()[i * a.stride(0)];
+    const T y = b.data()[i * b.stride(0)];
+    if (is_nan(result) ? is_nan(x) || is_nan(y) : !is_finite(x) || !is_finite(y)) return result;
+  }
+  return wide_sum(0, a.size(), [&](index_t i) { return WideFloat(a(i)) * WideFloat(b(i)); })
+      .value();
 }
 
 template <Floating T>
@@ -43,8 +56,10 @@ Tensor<T> dot_products(const TensorView<const T>& a, const TensorView<const T>& 
   const auto first = (a.size() < b.size() ? b : a).broadcast_to(shape);
   const auto second = (a.size() < b.size() ? a : b).broadcast_to(shape);
   if (first.empty()) return zeros<T>(result);
-  return in_type<T>(paired_sums<T, T>(operation, result, first, second.data(), layout_of(second),
-                                      along, options.executor, sum_products<T>));
+  const auto sums = paired_sums<T, T>(operation, result, first, second.data(), layout_of(second),
+                                      along, options.executor, sum_products<T>);
+  if (!all_finite(sums)) recompute_non_finite(sums, first, second, along, careful_dot<T>);
+  return in_type<T>(sums);
 }
 
 }  // namespace detail::inline NDVIEW_BUILD

@@ -15,7 +15,6 @@ struct Where {
     return condition ? yes : no;
   }
 
-  // Narrow floats are only moved: a trip through float would saturate the 8-bit infinities.
   template <FloatLane F>
   void map_patch(const Patch<4>& patch, F* out, const bool* condition, const F* yes,
                  const F* no) const {
@@ -34,8 +33,8 @@ struct Clip : Vectorised<Formula::clip> {
   template <class T>
   T operator()(T x, T low, T high) const {
     require_order<T>();
-    const T raised = x < low ? low : x;
-    return raised > high ? high : raised;
+    const T raised = x < low || is_nan(low) ? low : x;
+    return raised > high || is_nan(high) ? high : raised;
   }
 };
 

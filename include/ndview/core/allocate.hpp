@@ -8,7 +8,7 @@
 #include "ndview/core/any_tensor.hpp"
 
 namespace ndv {
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// Uninitialised memory that starts on a cache line.
 NDVIEW_NOINLINE inline std::shared_ptr<void> allocate_bytes(index_t bytes) {
@@ -39,9 +39,9 @@ inline AnyTensor allocate(const char* operation, DType dtype, const Shape& shape
   return {AnyView(memory.get(), dtype, shape), memory};
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
-namespace ops {
+namespace ops::inline NDVIEW_BUILD {
 
 /// A contiguous tensor whose elements are uninitialised (strings are empty).
 template <Element T>
@@ -57,5 +57,5 @@ template <Element T>
   return result;
 }
 
-}  // namespace ops
+}  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

@@ -15,7 +15,7 @@ class AnyTensor : public detail::facade::ViewsOfViews<AnyTensor, AnyView, dynami
 
  public:
   /// An empty float32 tensor.
-  AnyTensor() noexcept : AnyTensor(AnyView(), nullptr) {}
+  NDVIEW_PER_BUILD AnyTensor() noexcept : AnyTensor(AnyView(), nullptr) {}
 
   /// The elements of `view`, which `owner` keeps alive.
   AnyTensor(const AnyView& view, Owner owner) noexcept
@@ -23,10 +23,12 @@ class AnyTensor : public detail::facade::ViewsOfViews<AnyTensor, AnyView, dynami
 
   /// Forgets the element type of a tensor, and shares its buffer.
   template <class T, int Rank>
-  AnyTensor(const Tensor<T, Rank>& tensor) noexcept : AnyTensor(tensor.view(), tensor.owner()) {}
+  NDVIEW_PER_BUILD AnyTensor(const Tensor<T, Rank>& tensor) noexcept
+      : AnyTensor(tensor.view(), tensor.owner()) {}
 
-  AnyTensor(const AnyTensor&) = default;
-  AnyTensor(AnyTensor&& other) noexcept : AnyTensor(other.view(), std::move(other.owner_)) {
+  NDVIEW_PER_BUILD AnyTensor(const AnyTensor&) = default;
+  NDVIEW_PER_BUILD AnyTensor(AnyTensor&& other) noexcept
+      : AnyTensor(other.view(), std::move(other.owner_)) {
     other.rebind(AnyView());
   }
   ~AnyTensor() = default;
@@ -47,7 +49,9 @@ class AnyTensor : public detail::facade::ViewsOfViews<AnyTensor, AnyView, dynami
 
   /// The address of the element at index 0, 0, ...
   [[nodiscard]] const void* data() const noexcept NDVIEW_LIFETIMEBOUND { return AnyView::data(); }
-  [[nodiscard]] void* mutable_data() const NDVIEW_LIFETIMEBOUND { return AnyView::mutable_data(); }
+  [[nodiscard]] NDVIEW_PER_BUILD void* mutable_data() const NDVIEW_LIFETIMEBOUND {
+    return AnyView::mutable_data();
+  }
 
   /// A view that borrows from this tensor.
   [[nodiscard]] AnyView view() const noexcept NDVIEW_LIFETIMEBOUND { return borrowed(); }
@@ -56,15 +60,17 @@ class AnyTensor : public detail::facade::ViewsOfViews<AnyTensor, AnyView, dynami
   [[nodiscard]] const Owner& owner() const noexcept NDVIEW_LIFETIMEBOUND { return owner_; }
 
   /// As for a view. A named tensor lends the subview; a temporary shares its buffer with it.
-  AnyView operator[](Index index) const& NDVIEW_LIFETIMEBOUND { return borrowed()[index]; }
-  AnyTensor operator[](Index index) const&& { return {borrowed()[index], owner_}; }
+  NDVIEW_PER_BUILD AnyView operator[](Index index) const& NDVIEW_LIFETIMEBOUND {
+    return borrowed()[index];
+  }
+  NDVIEW_PER_BUILD AnyTensor operator[](Index index) const&& { return {borrowed()[index], owner_}; }
 
   template <std::convertible_to<Index>... Indices>
-  [[nodiscard]] AnyView at(const Indices&... indices) const& NDVIEW_LIFETIMEBOUND {
+  [[nodiscard]] NDVIEW_PER_BUILD AnyView at(const Indices&... indices) const& NDVIEW_LIFETIMEBOUND {
     return borrowed().at(indices...);
   }
   template <std::convertible_to<Index>... Indices>
-  [[nodiscard]] AnyTensor at(const Indices&... indices) const&& {
+  [[nodiscard]] NDVIEW_PER_BUILD AnyTensor at(const Indices&... indices) const&& {
     return {borrowed().at(indices...), owner_};
   }
 
@@ -72,17 +78,17 @@ class AnyTensor : public detail::facade::ViewsOfViews<AnyTensor, AnyView, dynami
   [[nodiscard]] AnyTensor as_const() const noexcept { return {AnyView::as_const(), owner_}; }
 
   template <Element T>
-  [[nodiscard]] Tensor<T> as() const {
+  [[nodiscard]] NDVIEW_PER_BUILD Tensor<T> as() const {
     return {AnyView::as<T>(), owner_};
   }
 
   template <Element U>
-  [[nodiscard]] Tensor<U> reinterpret() const {
+  [[nodiscard]] NDVIEW_PER_BUILD Tensor<U> reinterpret() const {
     return {AnyView::reinterpret<U>(), owner_};
   }
 
   template <Element... Ts, class F>
-  decltype(auto) visit(F&& f) const {
+  NDVIEW_PER_BUILD decltype(auto) visit(F&& f) const {
     return detail::visit_as<Ts...>(*this, f);
   }
 

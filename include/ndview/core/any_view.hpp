@@ -9,7 +9,7 @@
 #include "ndview/core/tensor_view.hpp"
 
 namespace ndv {
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// The bytes that bound one element: 1 for the types that pack several into a byte.
 inline index_t storage_bytes(const char* operation, DType dtype) {
@@ -65,7 +65,7 @@ decltype(auto) visit_as(const Any& any, F& f) {
   return with_element_type("visit", any.dtype(), call, TypeList<Ts...>());
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
 /// A view that carries its element type as a `DType`. `as` and `visit` give a typed view.
 class AnyView
@@ -74,30 +74,31 @@ class AnyView
 
  public:
   /// An empty float32 view.
-  AnyView() noexcept : AnyView(detail::Access(), detail::empty_layout(1), {}) {}
+  NDVIEW_PER_BUILD AnyView() noexcept : AnyView(detail::Access(), detail::empty_layout(1), {}) {}
 
   /// Views row-major elements at `data`, read-only if `data` points to const. The 4-bit and 2-bit
   /// types are packed, lowest bits first; strings are `std::string` objects.
   template <class Pointee>
-  AnyView(Pointee* data, DType dtype, const Shape& shape)
+  NDVIEW_PER_BUILD AnyView(Pointee* data, DType dtype, const Shape& shape)
       : AnyView(detail::row_major("AnyView", shape, detail::storage_bytes("AnyView", dtype)), data,
                 dtype, std::is_const_v<Pointee>) {}
 
   /// Views elements `strides` apart, counted in elements.
   template <class Pointee>
-  AnyView(Pointee* data, DType dtype, const Shape& shape, const Shape& strides)
+  NDVIEW_PER_BUILD AnyView(Pointee* data, DType dtype, const Shape& shape, const Shape& strides)
       : AnyView(detail::strided("AnyView", shape, strides, detail::storage_bytes("AnyView", dtype)),
                 data, dtype, std::is_const_v<Pointee>) {}
 
   /// Forgets the element type of a view.
   template <class T, int Rank>
-  AnyView(const TensorView<T, Rank>& view) noexcept
+  NDVIEW_PER_BUILD AnyView(const TensorView<T, Rank>& view) noexcept
       : AnyView(detail::Access(), detail::layout_of(view),
                 pointer_to(view.data(), dtype_of<T>, std::is_const_v<T>)) {}
 
   /// Borrows from a tensor, whose buffer must outlive the view.
   template <detail::DenseTensor X>
-  AnyView(const X& tensor NDVIEW_LIFETIMEBOUND) noexcept : AnyView(tensor.view()) {}
+  NDVIEW_PER_BUILD AnyView(const X& tensor NDVIEW_LIFETIMEBOUND) noexcept
+      : AnyView(tensor.view()) {}
 
   AnyView(const AnyView&) = default;
 
@@ -120,7 +121,7 @@ class AnyView
   [[nodiscard]] const void* data() const noexcept { return first_.byte; }
 
   /// `data()`, for writing; an error if the view is read-only.
-  [[nodiscard]] void* mutable_data() const {
+  [[nodiscard]] NDVIEW_PER_BUILD void* mutable_data() const {
     check_writable("mutable_data");
     return first_.byte;
   }
@@ -130,30 +131,30 @@ class AnyView
   [[nodiscard]] int bit_offset() const noexcept { return first_.bit; }
 
   /// The bytes that the elements take when contiguous.
-  [[nodiscard]] index_t size_bytes() const noexcept {
+  [[nodiscard]] NDVIEW_PER_BUILD index_t size_bytes() const noexcept {
     return detail::packed_bytes(dtype(), size());
   }
 
   /// The subview at `index` of the first axis. Always checked; a negative index counts from the
   /// end.
-  AnyView operator[](Index index) const { return subview("operator[]", index); }
+  NDVIEW_PER_BUILD AnyView operator[](Index index) const { return subview("operator[]", index); }
 
   /// `t.at(i, j)` is `t[i][j]`.
   template <std::convertible_to<Index>... Indices>
     requires(sizeof...(Indices) > 0)
-  [[nodiscard]] AnyView at(const Indices&... indices) const {
+  [[nodiscard]] NDVIEW_PER_BUILD AnyView at(const Indices&... indices) const {
     return subview("at", Index(indices)...);
   }
 
   /// Iterates over the first axis.
-  [[nodiscard]] auto begin() const {
+  [[nodiscard]] NDVIEW_PER_BUILD auto begin() const {
     using namespace detail::facade;
     detail::check_iterable(layout_);
     using Row = SubviewAt<AnyView, detail::AnyPointer>;
     return Iterator(AxisCursor(layout_.stride(0)),
                     Row{first_, detail::without_leading<1>(layout_)});
   }
-  [[nodiscard]] auto end() const {
+  [[nodiscard]] NDVIEW_PER_BUILD auto end() const {
     return begin() + static_cast<std::ptrdiff_t>(layout_.extent(0));
   }
 
@@ -167,7 +168,7 @@ class AnyView
   /// The same elements as a typed view. An error if they are not `T`s, or if they are read-only and
   /// `T` is not const.
   template <Element T>
-  [[nodiscard]] TensorView<T> as() const {
+  [[nodiscard]] NDVIEW_PER_BUILD TensorView<T> as() const {
     if (dtype() != dtype_of<T>) {
       detail::fail(ErrorKind::dtype, "as",
                    {"the elements of shape ", shape(), " are ", dtype_name(dtype()), ", not ",
@@ -180,7 +181,7 @@ class AnyView
   /// The same bytes as elements of type `U`, as for a typed view. An error for strings and the
   /// types that share a byte, or if the elements are read-only and `U` is not const.
   template <Element U>
-  [[nodiscard]] TensorView<U> reinterpret() const {
+  [[nodiscard]] NDVIEW_PER_BUILD TensorView<U> reinterpret() const {
     if (dtype() == DType::string || dtype_bits(dtype()) < 8) {
       detail::fail(ErrorKind::dtype, "reinterpret",
                    {"the ", dtype_name(dtype()), " elements of shape ", shape(),
@@ -197,7 +198,9 @@ class AnyView
   }
 
  protected:
-  [[nodiscard]] index_t element_bytes() const { return detail::storage_bytes("AnyView", dtype()); }
+  [[nodiscard]] NDVIEW_PER_BUILD index_t element_bytes() const {
+    return detail::storage_bytes("AnyView", dtype());
+  }
 
   template <int>
   [[nodiscard]] AnyView relaid(const detail::Relayout& to) const {
@@ -216,7 +219,8 @@ class AnyView
           detail::AnyPointer first) noexcept
       : Base(key, axes), first_(first) {}
 
-  AnyView(const detail::Layout& layout, const void* data, DType dtype, bool is_read_only)
+  NDVIEW_PER_BUILD AnyView(const detail::Layout& layout, const void* data, DType dtype,
+                           bool is_read_only)
       : AnyView(detail::Access(), layout, pointer_to(data, dtype, is_read_only)) {
     const auto alignment = static_cast<std::size_t>(detail::facts(dtype).alignment);
     detail::check_pointer("AnyView", data, layout, alignment);
@@ -227,12 +231,12 @@ class AnyView
   }
 
   template <std::same_as<Index>... Indices>
-  AnyView subview(const char* operation, Indices... indices) const {
+  NDVIEW_PER_BUILD AnyView subview(const char* operation, Indices... indices) const {
     const index_t offset = detail::leading_offset(operation, layout_, indices...);
     return {detail::Access(), detail::Trailing<sizeof...(Indices)>{layout_}, first_ + offset};
   }
 
-  void check_writable(const char* operation) const {
+  NDVIEW_PER_BUILD void check_writable(const char* operation) const {
     if (!is_read_only()) return;
     detail::fail(ErrorKind::read_only, operation,
                  {"the ", dtype_name(dtype()), " elements of shape ", shape(),

@@ -7,27 +7,35 @@
 #include <limits>
 
 #include "ndview/core/dtype.hpp"
+#include "ndview/core/float_bits.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// Reads the bits, so it holds under -ffast-math too.
 template <Real T>
 constexpr bool is_nan(T value) {
-  if constexpr (std::same_as<T, double>) {
-    return std::bit_cast<std::uint64_t>(value) << 1 > std::uint64_t{0x7FF} << 53;
+  if constexpr (std::floating_point<T>) {
+    return float_to_bits(value) << 1 > infinity_bits<T> << 1;
   } else if constexpr (Floating<T>) {
-    return std::bit_cast<std::uint32_t>(static_cast<float>(value)) << 1 > std::uint32_t{0xFF} << 24;
+    return is_nan(static_cast<float>(value));
   } else {
     return false;
   }
 }
 
-constexpr bool is_finite(double value) {
-  return std::bit_cast<std::uint64_t>(value) << 1 < std::uint64_t{0x7FF} << 53;
+template <Real T>
+constexpr bool is_finite(T value) {
+  if constexpr (std::floating_point<T>) {
+    return (float_to_bits(value) & infinity_bits<T>) != infinity_bits<T>;
+  } else if constexpr (Floating<T>) {
+    return is_finite(static_cast<float>(value));
+  } else {
+    return true;
+  }
 }
 
 /// True of -0 too.
-constexpr bool has_sign_bit(double value) { return std::bit_cast<std::int64_t>(value) < 0; }
+constexpr bool has_sign_bit(double value) { return float_to_bits(value) >> 63 != 0; }
 
 /// Truncates and saturates; NaN gives 0.
 template <Integer To, std::floating_point From>
@@ -44,7 +52,7 @@ constexpr To saturated(From value) {
 /// Pairs of types between which `convert` loses no imaginary part.
 template <class From, class To>
 concept NumberConvertible =
-    (Real<From> && (Real<To> || Complex<To>)) || (Complex<From> && Complex<To>);
+    (Real<From> && (Real<To> || ComplexNumber<To>)) || (ComplexNumber<From> && ComplexNumber<To>);
 
 /// ONNX's Cast: floats round to nearest, integers wrap, and `bool` is `!= 0`. Where ONNX leaves it
 /// undefined, float to integer is `saturated`.
@@ -54,7 +62,7 @@ constexpr To convert(From value) {
     return value;
   } else if constexpr (is_narrow_float<From>) {
     return convert<To>(static_cast<float>(value));
-  } else if constexpr (Complex<To> && !Complex<From>) {
+  } else if constexpr (ComplexNumber<To> && !ComplexNumber<From>) {
     return To(static_cast<typename To::value_type>(value));
   } else if constexpr (Integer<To> && Floating<From>) {
     return saturated<To>(value);
@@ -65,4 +73,15 @@ constexpr To convert(From value) {
   }
 }
 
-}  // namespace ndv::detail
+/// `convert`, for the result of a computation. Unlike a cast, that overflows to infinity in every
+/// type that has one.
+template <class To, NumberConvertible<To> From>
+constexpr To round_result(From value) {
+  if constexpr (std::same_as<To, float8_e5m2> && std::floating_point<From>) {
+    return To::from_bits(formats::E5M2::narrow_result(value));
+  } else {
+    return convert<To>(value);
+  }
+}
+
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -17,7 +17,7 @@
 #include "ndview/core/transposed_copy.hpp"
 
 namespace ndv {
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// Copies elements of `Bytes` bytes between layouts of one shape that do not overlap.
 template <index_t Bytes>
@@ -114,9 +114,9 @@ inline bool same_elements(const AnyView& a, const AnyView& b) {
 template <class X>
 concept Untyped = std::derived_from<X, AnyView>;
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
-namespace ops {
+namespace ops::inline NDVIEW_BUILD {
 
 /// A contiguous copy of `x`.
 template <class T, int Rank>
@@ -181,5 +181,5 @@ void fill(const Out& out, const Value& value) {
   detail::for_each_run(fill_run, detail::layout_of(out));
 }
 
-}  // namespace ops
+}  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

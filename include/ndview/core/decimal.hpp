@@ -11,7 +11,7 @@
 
 #include "ndview/core/dtype.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// `value` rounded to float16, float32 or float64.
 NDVIEW_COLD inline double rounded_to(DType precision, double value) {
@@ -96,4 +96,4 @@ NDVIEW_COLD inline Decimal shortest_decimal(double value, DType precision) {
   }
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -56,7 +56,7 @@ enum class DType : std::int32_t {
 #pragma GCC diagnostic pop
 #endif
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 struct DTypeFacts {
   const char* name;
@@ -133,7 +133,7 @@ constexpr DType find_dtype() {
   return DType::undefined;
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
 /// A type that a tensor can hold, const or not.
 template <class T>
@@ -144,17 +144,21 @@ template <Element T>
 inline constexpr DType dtype_of = detail::find_dtype<std::remove_const_t<T>>();
 
 /// The enumerator's name, such as "float32"; "undefined" for a number that is no DType.
-constexpr std::string_view dtype_name(DType dtype) noexcept { return detail::facts(dtype).name; }
+NDVIEW_PER_BUILD constexpr std::string_view dtype_name(DType dtype) noexcept {
+  return detail::facts(dtype).name;
+}
 
 /// The bits that one element takes in memory; 0 for a number that is no DType.
-constexpr int dtype_bits(DType dtype) noexcept { return detail::facts(dtype).bits; }
+NDVIEW_PER_BUILD constexpr int dtype_bits(DType dtype) noexcept {
+  return detail::facts(dtype).bits;
+}
 
 /// Prints the name.
-inline std::ostream& operator<<(std::ostream& stream, DType dtype) {
+NDVIEW_PER_BUILD inline std::ostream& operator<<(std::ostream& stream, DType dtype) {
   return stream << dtype_name(dtype);
 }
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 template <class T>
 concept Floating = OneOf<T, float, double> || is_narrow_float<T>;
@@ -164,7 +168,7 @@ template <class T>
 concept Real = Floating<T> || std::integral<T>;
 
 template <class T>
-concept Complex = OneOf<T, std::complex<float>, std::complex<double>>;
+concept ComplexNumber = OneOf<T, std::complex<float>, std::complex<double>>;
 
 /// Whether some C++ type has this dtype.
 constexpr bool has_element_type(DType dtype) {
@@ -193,5 +197,5 @@ decltype(auto) with_element_type(const char* operation, DType dtype, F&& f,
   }
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 }  // namespace ndv

@@ -12,7 +12,7 @@
 #include "ndview/core/decimal.hpp"
 #include "ndview/core/packed.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// An element of any dtype, in the widest type of its kind.
 struct WideElement {
@@ -47,7 +47,7 @@ struct WideElement {
       integer = convert<std::int64_t>(value);
     } else if constexpr (Floating<T>) {
       real = value;
-    } else if constexpr (Complex<T>) {
+    } else if constexpr (ComplexNumber<T>) {
       kind = Kind::complex;
       real = value.real();
       imaginary = value.imag();
@@ -224,4 +224,4 @@ class ElementFormat {
   std::size_t integer_width_ = 0;
 };
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

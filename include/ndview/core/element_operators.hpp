@@ -8,10 +8,10 @@
 #include "ndview/core/dtype.hpp"
 
 namespace ndv {
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 template <class V>
-concept ClassElementView = ElementView<V> && (Complex<typename V::value_type> ||
+concept ClassElementView = ElementView<V> && (ComplexNumber<typename V::value_type> ||
                                               std::same_as<typename V::value_type, std::string>);
 
 template <class A, class B>
@@ -27,7 +27,7 @@ const auto& unwrapped(const V& value) {
   }
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
 // enable_if, because Clang 14 looks at the return type before a constraint, and would recurse.
 #define NDVIEW_ELEMENT_OPERATOR(op)                                                   \

@@ -40,7 +40,7 @@ class Error : public std::runtime_error {
   ErrorKind kind_;
 };
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// A borrowed part of a message. Formatting is left to `fail`, so that a check compiles to little.
 class MessagePart {
@@ -124,5 +124,5 @@ class MessagePart {
 #endif
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 }  // namespace ndv

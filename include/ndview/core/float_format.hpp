@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 #include <type_traits>
+#include "ndview/core/float_bits.hpp"
 
 namespace ndv::detail {
 
@@ -32,10 +33,10 @@ struct FloatFormat {
                                        : Kind == Specials::all_ones_nan ? sign - 1
                                                                         : sign;
   /// What an overflow becomes. ONNX's Cast saturates the 8-bit formats, infinities included.
-  static constexpr std::uint32_t overflow = width == 8 ? largest : infinity;
+  static constexpr std::uint32_t cast_overflow = width == 8 ? largest : infinity;
 
   /// The exact value of `bits`.
-  static constexpr float widen(Bits bits) {
+  NDVIEW_PER_BUILD static constexpr float widen(Bits bits) {
     const std::uint32_t code = bits & (sign - 1);
     std::uint32_t wide = code << (23 - MantissaBits);
     if constexpr (Bias != 127) {
@@ -50,20 +51,27 @@ struct FloatFormat {
         wide = (wide << shift) + (static_cast<std::uint32_t>(127 - Bias - shift) << 23);
       }
     }
-    return std::bit_cast<float>(wide | (bits & sign) << (32 - width));
+    return float_from_bits<float>(wide | (bits & sign) << (32 - width));
+  }
+
+  /// `narrow`, for the result of a computation: it overflows to infinity if the format has one.
+  template <std::floating_point Wide>
+  NDVIEW_PER_BUILD static constexpr Bits narrow_result(Wide value) {
+    return narrow(value, Kind == Specials::ieee ? infinity : largest);
   }
 
   /// The code nearest to a float or double, ties to even.
-  template <class Wide>
-  static constexpr Bits narrow(Wide value) {
+  template <std::floating_point Wide>
+  NDVIEW_PER_BUILD static constexpr Bits narrow(Wide value,
+                                                std::uint32_t overflow = cast_overflow) {
     constexpr bool is_double = sizeof(Wide) == 8;
-    using Word = std::conditional_t<is_double, std::uint64_t, std::uint32_t>;
+    using Word = FloatBits<Wide>;
     constexpr int wide_mantissa = is_double ? 52 : 23;
     constexpr int wide_bias = is_double ? 1023 : 127;
     constexpr Word wide_sign = Word{1} << (8 * sizeof(Word) - 1);
     constexpr Word unit = Word{1} << wide_mantissa;
 
-    const auto word = std::bit_cast<Word>(value);
+    const Word word = float_to_bits(value);
     const std::uint32_t signed_zero = (word & wide_sign) != 0 ? sign : 0;
     const Word wide = word & ~wide_sign;
     if (wide > wide_sign - unit) return static_cast<Bits>(signed_zero | nan);
@@ -89,7 +97,7 @@ struct FloatFormat {
 
 /// A double that rounds to any narrower format as `value` itself would: dropped bits leave a 1.
 template <class Integer>
-constexpr double without_double_rounding(Integer value) {
+NDVIEW_PER_BUILD constexpr double without_double_rounding(Integer value) {
   if constexpr (sizeof(Integer) < 8) {
     return static_cast<double>(value);
   } else {

@@ -14,7 +14,7 @@ inline constexpr int max_rank = 12;
 /// The `Rank` of a view whose number of axes is known only at run time.
 inline constexpr int dynamic_rank = -1;
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 template <class T>
 concept Integer = std::integral<T> && !std::same_as<std::remove_cv_t<T>, bool>;
@@ -39,7 +39,7 @@ concept IndexLike = Integer<T> || PlainEnum<T> || IntegerView<T>;
 template <class T>
 concept MistakenIndex = !IndexLike<T> && (std::is_arithmetic_v<T> || ElementView<T>);
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
 /// The parameter type of an axis or index: any integer or rank-0 integer view, but never a float, a
 /// `bool` or `{}`.

@@ -11,7 +11,7 @@
 #include "ndview/core/loop_nest.hpp"
 #include "ndview/core/strided.hpp"
 
-namespace ndv::detail::facade {
+namespace ndv::detail::facade::inline NDVIEW_BUILD {
 
 /// The offsets along one axis.
 class AxisCursor {
@@ -192,7 +192,7 @@ class Walk : public std::ranges::view_base {
   Owner owner_;
 };
 
-}  // namespace ndv::detail::facade
+}  // namespace ndv::detail::facade::inline NDVIEW_BUILD
 
 template <class Yield>
 inline constexpr bool std::ranges::enable_borrowed_range<ndv::detail::facade::Walk<Yield>> = true;

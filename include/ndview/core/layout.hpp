@@ -19,24 +19,26 @@ struct Layout {
   [[nodiscard]] NDVIEW_INLINE int rank() const { return shape.rank(); }
   [[nodiscard]] NDVIEW_INLINE index_t extent(int axis) const { return shape.data()[axis]; }
   [[nodiscard]] NDVIEW_INLINE index_t stride(int axis) const { return strides.data()[axis]; }
-  [[nodiscard]] index_t size() const { return element_count(shape); }
+  [[nodiscard]] NDVIEW_PER_BUILD index_t size() const { return element_count(shape); }
 
-  void append(index_t extent, index_t stride) {
+  NDVIEW_PER_BUILD void append(index_t extent, index_t stride) {
     shape.push_back(extent);
     strides.push_back(stride);
   }
 
   /// Appends axis `axis` of `other`.
-  void append_from(const Layout& other, int axis) {
+  NDVIEW_PER_BUILD void append_from(const Layout& other, int axis) {
     append(other.extent(axis), other.stride(axis));
   }
 
   /// Restores the third rule.
-  void zero_strides_if_empty() {
+  NDVIEW_PER_BUILD void zero_strides_if_empty() {
     if (size() != 0) return;
     for (index_t& stride : strides) stride = 0;
   }
 };
+
+inline namespace NDVIEW_BUILD {
 
 /// The offsets of a non-empty layout's lowest and highest elements.
 struct Reach {
@@ -219,4 +221,5 @@ NDVIEW_INLINE index_t checked_index(const char* operation, const Shape& shape, i
   return index < 0 ? index + extent : index;
 }
 
+}  // namespace NDVIEW_BUILD
 }  // namespace ndv::detail

@@ -6,7 +6,7 @@
 
 #include "ndview/core/layout.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// An offset or a stride for each of `N` views.
 template <int N>
@@ -142,4 +142,4 @@ void for_each_run(Body&& body, const Layout& first, const Others&... others) {
   nest.for_each([&](const auto& offsets) { body(offsets, run); });
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

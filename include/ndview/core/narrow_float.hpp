@@ -24,35 +24,40 @@ class NarrowFloat {
   /// the largest finite value in the 8-bit ones, as in ONNX's Cast.
   template <class Number>
     requires std::is_arithmetic_v<Number>
-  constexpr explicit NarrowFloat(Number value) noexcept : bits_(nearest(value)) {}
+  NDVIEW_PER_BUILD constexpr explicit NarrowFloat(Number value) noexcept : bits_(nearest(value)) {}
 
   template <class Other>
   constexpr explicit NarrowFloat(NarrowFloat<Other> value) noexcept
       : NarrowFloat(static_cast<float>(value)) {}
 
   template <ElementView V>
-  explicit NarrowFloat(const V& view) : NarrowFloat(view.item()) {}
+  NDVIEW_PER_BUILD explicit NarrowFloat(const V& view) : NarrowFloat(view.item()) {}
 
   /// The value with this bit pattern.
   static constexpr NarrowFloat from_bits(bits_type bits) noexcept {
-    return std::bit_cast<NarrowFloat>(bits);
+    return bit_cast<NarrowFloat>(bits);
   }
 
   /// The bit pattern.
   [[nodiscard]] constexpr bits_type bits() const noexcept { return bits_; }
 
   /// The exact value.
-  constexpr operator float() const noexcept { return Format::widen(bits_); }
+  NDVIEW_PER_BUILD constexpr operator float() const noexcept { return Format::widen(bits_); }
 
   /// Computes in `float` and rounds once.
-  constexpr NarrowFloat& operator+=(float other) { return *this = NarrowFloat(*this + other); }
-  constexpr NarrowFloat& operator-=(float other) { return *this = NarrowFloat(*this - other); }
-  constexpr NarrowFloat& operator*=(float other) { return *this = NarrowFloat(*this * other); }
-  constexpr NarrowFloat& operator/=(float other) { return *this = NarrowFloat(*this / other); }
+  NDVIEW_PER_BUILD constexpr NarrowFloat& operator+=(float other) { return assign(*this + other); }
+  NDVIEW_PER_BUILD constexpr NarrowFloat& operator-=(float other) { return assign(*this - other); }
+  NDVIEW_PER_BUILD constexpr NarrowFloat& operator*=(float other) { return assign(*this * other); }
+  NDVIEW_PER_BUILD constexpr NarrowFloat& operator/=(float other) { return assign(*this / other); }
 
  private:
+  NDVIEW_PER_BUILD constexpr NarrowFloat& assign(float result) {
+    bits_ = Format::narrow_result(result);
+    return *this;
+  }
+
   template <class Number>
-  static constexpr bits_type nearest(Number value) {
+  NDVIEW_PER_BUILD static constexpr bits_type nearest(Number value) {
     if constexpr (std::integral<Number>) {
       return Format::narrow(without_double_rounding(value));
     } else if constexpr (std::same_as<Number, float>) {
@@ -80,14 +85,14 @@ using float8_e5m2 = detail::facade::NarrowFloat<detail::formats::E5M2>;
 /// 5 exponent and 2 mantissa bits, up to 57344; no infinities and no -0.
 using float8_e5m2fnuz = detail::facade::NarrowFloat<detail::formats::E5M2FNUZ>;
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 template <class T>
 inline constexpr bool is_narrow_float = false;
 template <class Format>
 inline constexpr bool is_narrow_float<facade::NarrowFloat<Format>> = true;
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 }  // namespace ndv
 
 // Names in parentheses escape the min and max macros of <windows.h>.

@@ -5,7 +5,7 @@
 
 #include "ndview/core/strided.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// The memory that a view's elements take.
 struct Footprint {
@@ -83,4 +83,4 @@ inline void check_distinct(const char* operation, const Layout& out) {
   }
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -7,7 +7,7 @@
 
 #include "ndview/core/any_view.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 inline AnyPointer pointer_of(const AnyView& view) {
   return {static_cast<std::byte*>(const_cast<void*>(view.data())), view.dtype(), view.bit_offset(),
@@ -46,11 +46,11 @@ inline float load_value(const AnyPointer& at) {
     case DType::float8_e8m0: {
       // 2^-127 is a subnormal float, and the last code is NaN: both set the top mantissa bit.
       const std::uint32_t top_bit = code == 0 || code == 255 ? 1U << 22 : 0;
-      return std::bit_cast<float>(code << 23 | top_bit);
+      return float_from_bits<float>(code << 23 | top_bit);
     }
     default:
       return static_cast<float>(code);
   }
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -12,7 +12,7 @@
 #include "ndview/core/element_format.hpp"
 
 namespace ndv {
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// The text of a view that has axes and elements.
 class Printer {
@@ -112,13 +112,13 @@ NDVIEW_COLD inline std::ostream& print_view(std::ostream& stream, const AnyView&
   return stream << Printer(view).text();
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
 /// Prints as NumPy's `print` does, whatever the stream's flags and locale, and elides the middle of
 /// more than 1000 elements. A rank-0 view prints as its element would, flags and all, except that
 /// 8-bit integers are numbers.
 template <detail::Dense X>
-std::ostream& operator<<(std::ostream& stream, const X& x) {
+NDVIEW_PER_BUILD std::ostream& operator<<(std::ostream& stream, const X& x) {
   return detail::print_view(stream, x);
 }
 

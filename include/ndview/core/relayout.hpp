@@ -5,7 +5,7 @@
 
 #include "ndview/core/layout.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// A new layout, and how many elements its first one lies past the old first one.
 struct Relayout {
@@ -245,4 +245,4 @@ inline Layout reinterpreted(const Layout& layout, index_t old_bytes, index_t new
   return strided("reinterpret", result.shape, result.strides, new_bytes);
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

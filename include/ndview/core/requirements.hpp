@@ -3,7 +3,7 @@
 
 #include "ndview/core/dtype.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 template <class T>
 constexpr void require_floats() {
@@ -21,4 +21,4 @@ constexpr void require_indices() {
                 "indices are integers: use cast<std::int64_t>, or compress to pick by a mask");
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

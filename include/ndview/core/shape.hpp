@@ -12,7 +12,7 @@
 #include "ndview/core/index.hpp"
 
 namespace ndv {
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 struct ShapeAccess;
 }
 
@@ -35,7 +35,7 @@ class Shape {
   template <std::ranges::input_range R>
     requires(!std::same_as<std::remove_cvref_t<R>, Shape> &&
              detail::IndexLike<std::ranges::range_value_t<R>>)
-  constexpr Shape(R&& values) {
+  NDVIEW_PER_BUILD constexpr Shape(R&& values) {
     for (const auto& value : values) push_back(value);
   }
 
@@ -60,7 +60,9 @@ class Shape {
   NDVIEW_INLINE constexpr index_t operator[](Index axis) const {
     return values_[position_in_loop("Shape", axis)];
   }
-  constexpr index_t& operator[](Index axis) { return values_[position("Shape", axis)]; }
+  NDVIEW_PER_BUILD constexpr index_t& operator[](Index axis) {
+    return values_[position("Shape", axis)];
+  }
 
   /// Appends an entry; an error past `max_rank`.
   NDVIEW_INLINE constexpr void push_back(Index value) {
@@ -77,7 +79,7 @@ class Shape {
   }
 
   /// Prints as `[1, 10, 12]`.
-  friend std::ostream& operator<<(std::ostream& stream, const Shape& shape) {
+  NDVIEW_PER_BUILD friend std::ostream& operator<<(std::ostream& stream, const Shape& shape) {
     std::string text;
     detail::MessagePart(shape).append_to(text);
     return stream << text;
@@ -91,7 +93,7 @@ class Shape {
                                 std::integer_sequence<int, Axis...> /*kept*/) noexcept
       : values_{from.values_[Axis + dropped]...}, rank_(from.rank_ - dropped) {}
 
-  constexpr int position(const char* operation, index_t axis) const {
+  NDVIEW_PER_BUILD constexpr int position(const char* operation, index_t axis) const {
     if (axis < -rank_ || axis >= rank_) fail_axis(operation, axis, *this);
     return static_cast<int>(axis < 0 ? axis + rank_ : axis);
   }
@@ -105,12 +107,13 @@ class Shape {
     return static_cast<int>(axis < 0 ? axis + rank_ : axis);
   }
 
-  [[noreturn]] NDVIEW_COLD static void fail_rank() {
+  [[noreturn]] NDVIEW_PER_BUILD NDVIEW_COLD static void fail_rank() {
     detail::fail(ErrorKind::shape, "Shape", {"a tensor has at most ", max_rank, " axes"});
   }
 
-  [[noreturn]] NDVIEW_COLD static void fail_axis(const char* operation, index_t axis,
-                                                 const Shape& shape) {
+  [[noreturn]] NDVIEW_PER_BUILD NDVIEW_COLD static void fail_axis(const char* operation,
+                                                                  index_t axis,
+                                                                  const Shape& shape) {
     detail::fail(ErrorKind::axis, operation, {"axis ", axis, " is out of range for shape ", shape});
   }
 
@@ -119,7 +122,7 @@ class Shape {
   int rank_ = 0;
 };
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 struct ShapeAccess {
   NDVIEW_INLINE static constexpr int position(const char* operation, const Shape& shape,
@@ -185,5 +188,5 @@ inline Shape coordinates_of(index_t flat, const Shape& shape) {
   return coordinates;
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 }  // namespace ndv

@@ -7,7 +7,7 @@
 #include "ndview/core/relayout.hpp"
 
 namespace ndv {
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// A start, stop or step; `{}` leaves it out.
 struct Bound {
@@ -29,7 +29,7 @@ struct SliceItem {
   Bound step = {};
 };
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
 /// Python's `start:stop:step` in a `slice`. `{}` leaves a part out, and `range()` is a whole axis.
 class range : public detail::SliceItem {
@@ -53,7 +53,7 @@ inline constexpr detail::SliceItem newaxis{detail::SliceItem::Kind::new_axis};
 /// In a `slice`, stands for as many whole axes as the other items leave.
 inline constexpr detail::SliceItem ellipsis{detail::SliceItem::Kind::ellipsis};
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 template <class T>
 concept SliceArgument = std::derived_from<T, SliceItem> || std::convertible_to<T, Index>;
@@ -134,5 +134,5 @@ inline Relayout sliced(const Layout& layout, std::span<const SliceItem> items) {
   return Relayout(result, offset);
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 }  // namespace ndv

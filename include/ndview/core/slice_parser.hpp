@@ -7,7 +7,7 @@
 
 #include "ndview/core/slice.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 class SliceParser {
  public:
@@ -82,4 +82,4 @@ class SliceParser {
   std::size_t count_ = 0;
 };
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -5,7 +5,7 @@
 
 #include "ndview/core/layout.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 struct Access;
 
@@ -16,9 +16,11 @@ struct Trailing {
   const Layout& layout;
 };
 
+}  // namespace ndv::detail::inline NDVIEW_BUILD
+
 // Classes that users' objects derive from, or are, live in `facade`. It holds no named function, so
 // argument-dependent lookup on a view finds nothing of ours.
-namespace facade {
+namespace ndv::detail::facade::inline NDVIEW_BUILD {
 
 class Strided {
  public:
@@ -72,7 +74,9 @@ class Strided {
   friend Access;
 };
 
-}  // namespace facade
+}  // namespace ndv::detail::facade::inline NDVIEW_BUILD
+
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// Any of TensorView, Tensor, AnyView and AnyTensor.
 template <class X>
@@ -142,4 +146,4 @@ NDVIEW_INLINE Layout without_leading(const Layout& layout) {
           without_leading<Dropped, Most>(layout.strides)};
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -25,7 +25,7 @@ class Tensor : public detail::facade::ViewsOfViews<Tensor<T, Rank>, TensorView<T
 
  public:
   /// An empty tensor.
-  Tensor() noexcept
+  NDVIEW_PER_BUILD Tensor() noexcept
     requires(Rank != 0)
       : Tensor(View(), nullptr) {}
 
@@ -35,7 +35,8 @@ class Tensor : public detail::facade::ViewsOfViews<Tensor<T, Rank>, TensorView<T
 
   /// Takes over a vector, which must have exactly the elements of `shape`. On an error, the vector
   /// is left as it was.
-  Tensor(Vector&& elements, const Shape& shape) : Tensor(view_of(elements, shape), nullptr) {
+  NDVIEW_PER_BUILD Tensor(Vector&& elements, const Shape& shape)
+      : Tensor(view_of(elements, shape), nullptr) {
     owner_ = std::make_shared<Vector>(std::move(elements));
   }
 
@@ -48,8 +49,8 @@ class Tensor : public detail::facade::ViewsOfViews<Tensor<T, Rank>, TensorView<T
     requires detail::Widens<U, OtherRank, T, Rank>
   Tensor(const Tensor<U, OtherRank>& other) noexcept : Tensor(other.view(), other.owner()) {}
 
-  Tensor(const Tensor&) = default;
-  Tensor(Tensor&& other) noexcept : Tensor(other.view(), std::move(other.owner_)) {
+  NDVIEW_PER_BUILD Tensor(const Tensor&) = default;
+  NDVIEW_PER_BUILD Tensor(Tensor&& other) noexcept : Tensor(other.view(), std::move(other.owner_)) {
     other.forget();
   }
   ~Tensor() = default;
@@ -93,7 +94,9 @@ class Tensor : public detail::facade::ViewsOfViews<Tensor<T, Rank>, TensorView<T
   NDVIEW_INLINE decltype(auto) operator[](Index index) const& NDVIEW_LIFETIMEBOUND {
     return borrowed()[index];
   }
-  decltype(auto) operator[](Index index) const&& { return shared(borrowed()[index]); }
+  NDVIEW_PER_BUILD decltype(auto) operator[](Index index) const&& {
+    return shared(borrowed()[index]);
+  }
 
   template <std::convertible_to<Index>... Indices>
   [[nodiscard]] NDVIEW_INLINE decltype(auto) at(
@@ -101,26 +104,28 @@ class Tensor : public detail::facade::ViewsOfViews<Tensor<T, Rank>, TensorView<T
     return borrowed().at(indices...);
   }
   template <std::convertible_to<Index>... Indices>
-  [[nodiscard]] decltype(auto) at(const Indices&... indices) const&& {
+  [[nodiscard]] NDVIEW_PER_BUILD decltype(auto) at(const Indices&... indices) const&& {
     return shared(borrowed().at(indices...));
   }
 
   /// As for a view, and sharing the buffer.
   template <int NewRank>
-  [[nodiscard]] Tensor<T, NewRank> with_rank() const {
+  [[nodiscard]] NDVIEW_PER_BUILD Tensor<T, NewRank> with_rank() const {
     return shared(View::template with_rank<NewRank>());
   }
   template <Element U>
-  [[nodiscard]] auto reinterpret() const {
+  [[nodiscard]] NDVIEW_PER_BUILD auto reinterpret() const {
     return shared(View::template reinterpret<U>());
   }
   [[nodiscard]] Tensor<const T, Rank> as_const() const noexcept { return *this; }
-  [[nodiscard]] auto flat() const { return shared(View::flat()); }
-  [[nodiscard]] auto lanes(Index axis) const { return shared(View::lanes(axis)); }
+  [[nodiscard]] NDVIEW_PER_BUILD auto flat() const { return shared(View::flat()); }
+  [[nodiscard]] NDVIEW_PER_BUILD auto lanes(Index axis) const { return shared(View::lanes(axis)); }
 
   /// As for a view, but only of a named tensor.
-  [[nodiscard]] std::span<T> span() const& NDVIEW_LIFETIMEBOUND { return View::span(); }
-  [[nodiscard]] auto bytes() const& NDVIEW_LIFETIMEBOUND { return View::bytes(); }
+  [[nodiscard]] NDVIEW_PER_BUILD std::span<T> span() const& NDVIEW_LIFETIMEBOUND {
+    return View::span();
+  }
+  [[nodiscard]] NDVIEW_PER_BUILD auto bytes() const& NDVIEW_LIFETIMEBOUND { return View::bytes(); }
 
   [[nodiscard]] std::span<T> span() const&& {
     static_assert(detail::never<T>, "a span of a temporary Tensor would dangle: name the Tensor");
@@ -148,7 +153,7 @@ class Tensor : public detail::facade::ViewsOfViews<Tensor<T, Rank>, TensorView<T
  private:
   friend Base;
 
-  static View view_of(Vector& elements, const Shape& shape) {
+  NDVIEW_PER_BUILD static View view_of(Vector& elements, const Shape& shape) {
     static_assert(
         !std::is_same_v<std::remove_const_t<T>, bool>,
         "std::vector<bool> packs its bits: make a zeros<bool>(shape) and copy into flat()");

@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "ndview/core/convert.hpp"
 #include "ndview/core/dtype.hpp"
 #include "ndview/core/element_operators.hpp"
 #include "ndview/core/iterator.hpp"
@@ -21,7 +22,7 @@ class Tensor;
 template <Element T, int Rank = dynamic_rank>
 class TensorView;
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// `From` is `To`, or `To` without its const.
 template <class From, class To>
@@ -53,6 +54,16 @@ concept Operand = ElementView<V> || std::constructible_from<T, const V&>;
 template <class V, class T>
 concept ScalarFor = !Dense<V> && !BufferOf<V&, T> && std::convertible_to<const V&, T>;
 
+/// What `element op= x` stores, given `element op x`.
+template <Real T, class Result>
+NDVIEW_INLINE T assigned(Result result) {
+  if constexpr (is_narrow_float<T> && OneOf<Result, float, double>) {
+    return round_result<T>(result);
+  } else {
+    return static_cast<T>(result);
+  }
+}
+
 /// What `reinterpret` gives, for a view whose elements take `element_bytes`.
 template <Element U, int Rank, class Pointee>
 TensorView<U, Rank> view_bytes_as(Pointee* data, const Layout& layout, index_t element_bytes) {
@@ -63,7 +74,7 @@ TensorView<U, Rank> view_bytes_as(Pointee* data, const Layout& layout, index_t e
   return Access::make<TensorView<U, Rank>>(result, reinterpret_cast<U*>(data));
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
 // A named view has each of these too, only to refuse it: GCC would otherwise convert the view to
 // its element and use the built-in one. The casts are C++'s own, spelled out so that `t[0] *= 2`
@@ -76,8 +87,8 @@ TensorView<U, Rank> view_bytes_as(Pointee* data, const Layout& layout, index_t e
     const auto& operand = detail::unwrapped(value);                                               \
     if constexpr (detail::Real<value_type>) {                                                     \
       using Common = decltype(target + operand);                                                  \
-      return target = static_cast<value_type>(static_cast<Common>(target)                         \
-                                                  op static_cast<Common>(operand));               \
+      return target = detail::assigned<value_type>(static_cast<Common>(target)                    \
+                                                       op static_cast<Common>(operand));          \
     } else {                                                                                      \
       return target op## = operand;                                                               \
     }                                                                                             \
@@ -105,30 +116,30 @@ class TensorView
   static constexpr int static_rank = Rank;
 
   /// An empty view.
-  TensorView() noexcept
+  NDVIEW_PER_BUILD TensorView() noexcept
     requires(Rank != 0)
       : TensorView(detail::Access(), detail::empty_layout(Rank < 0 ? 1 : Rank), nullptr) {}
 
   /// Views row-major elements at `data`.
   template <detail::PointerTo<T> P>
-  TensorView(P&& data, const Shape& shape)
+  NDVIEW_PER_BUILD TensorView(P&& data, const Shape& shape)
       : TensorView(detail::row_major("TensorView", shape, element_bytes()), data) {}
 
   /// Views elements `strides` apart, counted in elements; `data` is the one at index 0, 0, ...
   template <detail::PointerTo<T> P>
-  TensorView(P&& data, const Shape& shape, const Shape& strides)
+  NDVIEW_PER_BUILD TensorView(P&& data, const Shape& shape, const Shape& strides)
       : TensorView(detail::strided("TensorView", shape, strides, element_bytes()), data) {}
 
   /// Views a container, span or array, which must have exactly the elements of `shape`.
   template <detail::BufferOf<T> R>
-  TensorView(R&& buffer, const Shape& shape)
+  NDVIEW_PER_BUILD TensorView(R&& buffer, const Shape& shape)
       : TensorView(
             detail::filling("TensorView", shape, element_bytes(), std::ranges::ssize(buffer)),
             borrow<R>(buffer)) {}
 
   /// Views a container, span or array with strides, which must stay inside it.
   template <detail::BufferOf<T> R>
-  TensorView(R&& buffer, const Shape& shape, const Shape& strides)
+  NDVIEW_PER_BUILD TensorView(R&& buffer, const Shape& shape, const Shape& strides)
       : TensorView(detail::inside("TensorView", shape, strides, element_bytes(),
                                   std::ranges::ssize(buffer)),
                    borrow<R>(buffer)) {}
@@ -136,7 +147,8 @@ class TensorView
   /// Views a container, span or array as one axis.
   template <detail::BufferOf<T> R>
     requires(Rank == dynamic_rank || Rank == 1)
-  TensorView(R&& buffer) : TensorView(borrow<R>(buffer), {std::ranges::size(buffer)}) {}
+  NDVIEW_PER_BUILD TensorView(R&& buffer)
+      : TensorView(borrow<R>(buffer), {std::ranges::size(buffer)}) {}
 
   /// Adds const, or forgets a static rank.
   template <class U, int OtherRank>
@@ -156,11 +168,11 @@ class TensorView
   TensorView& operator=(const TensorView&) & = default;
 
   /// On an unnamed view, writes its one element: `t[0][1] = 5`.
-  T& operator=(const value_type& value) && { return written("operator=") = value; }
+  NDVIEW_PER_BUILD T& operator=(const value_type& value) && { return written("operator=") = value; }
 
   /// On an unnamed view, writes the one element of another: `a[0][0] = b[0][0]`.
   template <class U, int OtherRank>
-  T& operator=(const TensorView<U, OtherRank>&& other) && {
+  NDVIEW_PER_BUILD T& operator=(const TensorView<U, OtherRank>&& other) && {
     T& target = written("operator=");
     return target = other.element("operator=", "to copy many, use copy_into");
   }
@@ -199,7 +211,9 @@ class TensorView
   [[nodiscard]] NDVIEW_INLINE T* data() const noexcept { return data_; }
 
   /// `size()` times the size of an element.
-  [[nodiscard]] index_t size_bytes() const noexcept { return this->size() * element_bytes(); }
+  [[nodiscard]] NDVIEW_PER_BUILD index_t size_bytes() const noexcept {
+    return this->size() * element_bytes();
+  }
 
   /// The subview at `index` of the first axis; for static rank 1, the element. Always checked, and
   /// a negative index counts from the end.
@@ -242,7 +256,7 @@ class TensorView
   }
 
   /// So does one of narrow floats, although C++ would not chain the two conversions.
-  operator float() const
+  NDVIEW_PER_BUILD operator float() const
     requires(may_be_element && detail::is_narrow_float<value_type>)
   {
     return item();
@@ -262,7 +276,7 @@ class TensorView
 
   /// The same bytes as elements of type `U`. If the size differs, so does the last extent.
   template <Element U>
-  [[nodiscard]] auto reinterpret() const {
+  [[nodiscard]] NDVIEW_PER_BUILD auto reinterpret() const {
     static_assert(std::is_trivially_copyable_v<T>, "strings cannot be reinterpreted; use cast");
     using Result = std::conditional_t<std::is_const_v<T>, const U, U>;
     return detail::view_bytes_as<Result, Rank>(data_, this->layout_, element_bytes());
@@ -290,12 +304,12 @@ class TensorView
   }
 
   /// A range of every element, in row-major order.
-  [[nodiscard]] auto flat() const {
+  [[nodiscard]] NDVIEW_PER_BUILD auto flat() const {
     return detail::facade::Walk(this->layout_, detail::facade::ElementAt<T>{data_});
   }
 
   /// A range of every rank-1 view along `axis`, in row-major order of the other axes.
-  [[nodiscard]] auto lanes(Index axis) const {
+  [[nodiscard]] NDVIEW_PER_BUILD auto lanes(Index axis) const {
     const int along = detail::checked_axis("lanes", this->layout_.shape, axis);
     detail::facade::SubviewAt<TensorView<T, 1>, T*> lane{data_, {}};
     lane.layout.append_from(this->layout_, along);
@@ -303,13 +317,13 @@ class TensorView
   }
 
   /// The elements of a contiguous view; an error for any other.
-  [[nodiscard]] std::span<T> span() const {
+  [[nodiscard]] NDVIEW_PER_BUILD std::span<T> span() const {
     detail::check_contiguous("span", this->layout_);
     return {data_, static_cast<std::size_t>(this->size())};
   }
 
   /// The bytes of a contiguous view; an error for any other.
-  [[nodiscard]] auto bytes() const {
+  [[nodiscard]] NDVIEW_PER_BUILD auto bytes() const {
     static_assert(std::is_trivially_copyable_v<T>, "strings have no flat bytes; walk flat()");
     detail::check_contiguous("bytes", this->layout_);
     using Byte = std::conditional_t<std::is_const_v<T>, const std::byte, std::byte>;
@@ -325,7 +339,7 @@ class TensorView
   }
 
   /// Becomes empty, for a tensor that has given its buffer away.
-  void forget() noexcept {
+  NDVIEW_PER_BUILD void forget() noexcept {
     this->layout_ = detail::empty_layout(Rank < 0 ? 1 : Rank);
     data_ = nullptr;
   }
@@ -344,7 +358,8 @@ class TensorView
                            T* data) noexcept
       : Base(key, axes), data_(data) {}
 
-  TensorView(const detail::Layout& layout, T* data) : TensorView(detail::Access(), layout, data) {
+  NDVIEW_PER_BUILD TensorView(const detail::Layout& layout, T* data)
+      : TensorView(detail::Access(), layout, data) {
     detail::check_rank("TensorView", layout.shape, Rank);
     detail::check_pointer("TensorView", data, layout, alignof(T));
   }
@@ -422,7 +437,7 @@ TensorView(R&&, const Shape&) -> TensorView<detail::RangeElement<R>>;
 template <detail::Buffer R>
 TensorView(R&&, const Shape&, const Shape&) -> TensorView<detail::RangeElement<R>>;
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 template <class X>
 struct ValueOf {
@@ -436,7 +451,7 @@ struct ValueOf {
 template <Dense X>
 using value_t = typename ValueOf<X>::type;
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 }  // namespace ndv
 
 template <class T, int Rank>

@@ -9,7 +9,7 @@
 
 #include "ndview/core/loop_nest.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// Strides are in elements: the target's, then the source's.
 template <index_t Bytes>
@@ -98,4 +98,4 @@ bool copy_if_transposed(void* out, const Layout& to, const void* in, const Layou
   return true;
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -8,7 +8,7 @@
 #include "ndview/core/slice_parser.hpp"
 #include "ndview/core/strided.hpp"
 
-namespace ndv::detail::facade {
+namespace ndv::detail::facade::inline NDVIEW_BUILD {
 
 /// Adds the views of a view to `Base`. None copies an element or allocates, and each has the kind
 /// of `Self`: a view gives a view, and a tensor gives a tensor that shares its buffer. A static
@@ -123,4 +123,4 @@ class ViewsOfViews : public Base {
   }
 };
 
-}  // namespace ndv::detail::facade
+}  // namespace ndv::detail::facade::inline NDVIEW_BUILD

@@ -3,7 +3,6 @@
 
 #include <dlpack/dlpack.h>
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -12,7 +11,7 @@
 #include "ndview/view.hpp"
 
 namespace ndv {
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// DLPack's `code` and `bits` as one number.
 constexpr int dlpack_type(int code, int bits) { return code << 8 | bits; }
@@ -49,7 +48,7 @@ inline constexpr TypeCode dlpack_types[] = {
 
 inline void check_dlpack_on_host(const DLDevice& device) {
   // A newer producer's device may lie outside the range of this header's enum.
-  const auto type = std::bit_cast<std::int32_t>(device.device_type);
+  const auto type = bit_cast<std::int32_t>(device.device_type);
   if (type == kDLCPU || type == kDLCUDAHost || type == kDLROCMHost || type == kDLCUDAManaged) {
     return;
   }
@@ -123,9 +122,9 @@ Managed* export_dlpack(const char* operation, const AnyView& x, const Owner& own
   return &managed;
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
-namespace ops {
+namespace ops::inline NDVIEW_BUILD {
 
 /// A view of a plain tensor's elements. Several lanes to an element become a last axis.
 [[nodiscard]] inline AnyView from_dlpack(const DLTensor& tensor) {
@@ -193,5 +192,5 @@ template <detail::Dense X>
 
 #endif
 
-}  // namespace ops
+}  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

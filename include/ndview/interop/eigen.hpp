@@ -12,7 +12,7 @@
 #include "ndview/view.hpp"
 
 namespace ndv {
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// `To`, const if `From` is.
 template <class From, class To>
@@ -87,9 +87,9 @@ auto* eigen_data(X&& x) {
       x.data());
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
-namespace ops {
+namespace ops::inline NDVIEW_BUILD {
 
 /// A view of a matrix, array, map or block: of rank 1 if its type is a vector, and otherwise of
 /// rank 2. A temporary Matrix or Array is taken over, and gives a Tensor.
@@ -147,5 +147,5 @@ template <detail::EigenPlain Plain, class X>
       static_cast<Eigen::Index>(layout.extent(1)));
 }
 
-}  // namespace ops
+}  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

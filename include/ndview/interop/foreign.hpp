@@ -18,7 +18,7 @@
     }                                         \
   }(std::type_identity<Enum>())
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 inline constexpr int no_code = -1;
 
@@ -122,4 +122,4 @@ inline Shape exported_strides(const Layout& layout) {
        {"shape ", layout.shape, " with strides ", layout.strides, " ", reason, "; clone it first"});
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

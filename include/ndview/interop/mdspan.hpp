@@ -22,7 +22,7 @@
 #endif
 
 namespace ndv {
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 template <class M>
 concept Mdspan = requires(const M& m) {
@@ -157,9 +157,9 @@ Mapping mdspan_mapping(const Layout& of_view) {
   }
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
-namespace ops {
+namespace ops::inline NDVIEW_BUILD {
 
 /// A view of an mdspan's elements, of the same static rank. An error if its layout is not strided.
 template <detail::Mdspan M>
@@ -223,7 +223,7 @@ template <class X>
 
 #endif
 
-}  // namespace ops
+}  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv
 
 #undef NDVIEW_MDSPAN_NAMESPACE

@@ -18,7 +18,7 @@
 #include "ndview/view.hpp"
 
 namespace ndv {
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 template <class T>
 concept OnnxIrTensor = requires(const T& tensor) {
@@ -179,9 +179,9 @@ class OnnxReader {
   OnnxStorage storage_;
 };
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
-namespace ops {
+namespace ops::inline NDVIEW_BUILD {
 
 /// A view of an ONNX tensor's elements, read-only if the tensor is const. Where their storage
 /// cannot be viewed, an error that names `copy_from_onnx`.
@@ -211,5 +211,5 @@ template <detail::OnnxTensor Source>
   return detail::OnnxReader<Source>("copy_from_onnx", tensor).copy();
 }
 
-}  // namespace ops
+}  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

@@ -32,7 +32,7 @@ struct DestroyOmTensor {
 /// Destroys an OMTensor. One from `to_omtensor` also holds a share in the tensor it was made from.
 using OmTensorPtr = std::unique_ptr<OMTensor, detail::DestroyOmTensor>;
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 // The 4-bit types are left out: onnx-mlir counts a byte for each, where ONNX and ndview pack two.
 inline constexpr TypeCode omtensor_types[] = {
@@ -177,9 +177,9 @@ inline OmTensorPtr export_omtensor(const AnyView& x, Owner owner) {
   return tensor;
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
-namespace ops {
+namespace ops::inline NDVIEW_BUILD {
 
 /// A view of the tensor's elements; an error for strings.
 [[nodiscard]] inline AnyView from_omtensor(OMTensor* tensor) {
@@ -213,5 +213,5 @@ template <detail::Dense X>
   return detail::export_omtensor(AnyView(x), detail::owner_of(x));
 }
 
-}  // namespace ops
+}  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

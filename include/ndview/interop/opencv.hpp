@@ -21,7 +21,7 @@ struct OpencvOptions {
   std::optional<bool> channels_last = {};
 };
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 inline constexpr TypeCode opencv_depths[] = {
     {DType::uint8, CV_8U},    {DType::int8, CV_8S},     {DType::uint16, CV_16U},
@@ -127,9 +127,9 @@ inline cv::Mat export_mat(const AnyView& x, Owner owner, const OpencvOptions& op
   return mat;
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
-namespace ops {
+namespace ops::inline NDVIEW_BUILD {
 
 /// A tensor that shares a Mat's elements, as another Mat would. It has the Mat's axes, and then one
 /// for the channels if there are several.
@@ -150,5 +150,5 @@ template <detail::Dense X>
   return detail::export_mat(AnyView(x), detail::owner_of(x), options);
 }
 
-}  // namespace ops
+}  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

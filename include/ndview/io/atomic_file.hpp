@@ -8,7 +8,7 @@
 
 #include "ndview/io/file_path.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// Writes beside the target and renames at `commit`, so the earlier file's bytes never change: a
 /// failure leaves it whole, and tensors mapped from it stay valid. A pipe, a device, or the file
@@ -24,9 +24,10 @@ class AtomicFile {
     }
     if (kind == os::FileKind::pipe || kind == os::FileKind::device ||
         os::names_descriptor(target_)) {
-      check(file_.open_to_write(target_), "open");
+      check_call(file_.open_to_write(target_), "open");
     } else {
-      check(os::follow_links(target_) && create_temporary(kind == os::FileKind::regular), "create");
+      check_call(os::follow_links(target_) && create_temporary(kind == os::FileKind::regular),
+                 "create");
     }
   }
 
@@ -38,7 +39,7 @@ class AtomicFile {
   void operator()(std::span<const std::byte> bytes) {
     while (!bytes.empty()) {
       const std::ptrdiff_t count = file_.write_some(bytes);
-      check(count > 0, "write");
+      check_call(count > 0, "write");
       bytes = bytes.subspan(static_cast<std::size_t>(count));
     }
   }
@@ -46,8 +47,8 @@ class AtomicFile {
   void commit() {
     if (temporary_.empty()) return;
     // Without the flush, a crash could leave the new name on a file with no contents yet.
-    check(file_.flush_to_disk() && file_.close(), "write");
-    check(os::rename_over(temporary_, target_), "replace");
+    check_call(file_.flush_to_disk() && file_.close(), "write");
+    check_call(os::rename_over(temporary_, target_), "replace");
     temporary_.clear();
   }
 
@@ -68,7 +69,7 @@ class AtomicFile {
     return false;
   }
 
-  void check(bool succeeded, const char* action) {
+  void check_call(bool succeeded, const char* action) {
     if (succeeded) return;
     const std::string reason = os::last_error_is_bad_descriptor()
                                    ? "the descriptor is closed or read-only"
@@ -89,4 +90,4 @@ class AtomicFile {
   os::File file_;
 };
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

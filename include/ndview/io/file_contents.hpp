@@ -25,7 +25,7 @@ struct FileContents {
   }
 };
 
-inline FileContents contents_of(std::vector<std::byte>&& bytes) {
+NDVIEW_PER_BUILD inline FileContents contents_of(std::vector<std::byte>&& bytes) {
   const auto owner = std::make_shared<std::vector<std::byte>>(std::move(bytes));
   return {*owner, owner};
 }

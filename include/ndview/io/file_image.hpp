@@ -11,7 +11,7 @@
 #include "ndview/io/atomic_file.hpp"
 #include "ndview/io/raw_elements.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// Literal bytes and the little-endian elements of tensors, in order. The tensors are not copied,
 /// and a format's every check is over before the first byte is written.
@@ -75,4 +75,4 @@ class FileImage {
   std::vector<Part> parts_;
 };
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

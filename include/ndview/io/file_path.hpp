@@ -14,7 +14,7 @@
 #endif
 
 namespace ndv {
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 template <class T>
 concept PathText =
@@ -55,7 +55,7 @@ inline std::string in_quotes(std::string_view text) {
   return result.append(text.size() > longest ? "...'" : "'");
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
 /// The parameter type of a path: a literal, a string, a string view or a `std::filesystem::path`.
 /// On Windows a wide string also serves, and a narrow one is in the code page that `fopen` uses.
@@ -65,7 +65,7 @@ class FilePath {
   FilePath() = default;
 
   template <detail::PathText Text>
-  FilePath(const Text& text) {
+  NDVIEW_PER_BUILD FilePath(const Text& text) {
     if constexpr (std::is_pointer_v<Text> || std::is_null_pointer_v<Text>) {
       if (text == nullptr) detail::fail(ErrorKind::argument, "FilePath", {"the path is null"});
     }
@@ -84,7 +84,7 @@ class FilePath {
   [[nodiscard]] const detail::os::Path& native() const noexcept { return native_; }
 
   /// The path as text for a message.
-  [[nodiscard]] std::string string() const { return detail::os::to_text(native_); }
+  [[nodiscard]] NDVIEW_PER_BUILD std::string string() const { return detail::os::to_text(native_); }
 
  private:
   detail::os::Path native_;

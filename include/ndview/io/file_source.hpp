@@ -11,7 +11,7 @@
 #include "ndview/io/input_file.hpp"
 
 namespace ndv {
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 struct OpenedFile;
 }
 
@@ -20,14 +20,15 @@ class FileSource {
  public:
   /// Anything that makes a `FilePath`. A string is always a path, never the contents.
   template <std::convertible_to<FilePath> Path>
-  FileSource(const Path& path) : path_(path), is_path_(true) {}
+  NDVIEW_PER_BUILD FileSource(const Path& path) : path_(path), is_path_(true) {}
 
   /// Borrows a span, vector or array of `std::byte` for the call. What is loaded is a copy.
   template <std::convertible_to<std::span<const std::byte>> Bytes>
-  FileSource(const Bytes& bytes NDVIEW_LIFETIMEBOUND) : memory_{bytes, nullptr} {}
+  NDVIEW_PER_BUILD FileSource(const Bytes& bytes NDVIEW_LIFETIMEBOUND) : memory_{bytes, nullptr} {}
 
   /// Takes over a vector. What is loaded points into it where it can.
-  FileSource(std::vector<std::byte>&& bytes) : memory_(detail::contents_of(std::move(bytes))) {}
+  NDVIEW_PER_BUILD FileSource(std::vector<std::byte>&& bytes)
+      : memory_(detail::contents_of(std::move(bytes))) {}
 
  private:
   friend detail::OpenedFile;
@@ -37,7 +38,7 @@ class FileSource {
   bool is_path_ = false;
 };
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 struct OpenedFile {
   OpenedFile(const Context& operation, const FileSource& source, bool may_map)
@@ -59,5 +60,5 @@ struct OpenedFile {
   std::unique_ptr<InputFile> mapped_file;
 };
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 }  // namespace ndv

@@ -11,7 +11,7 @@
 #include "ndview/io/file_contents.hpp"
 #include "ndview/io/file_path.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 class InputFile {
  public:
@@ -99,4 +99,4 @@ class InputFile {
   std::size_t start_ = 0;
 };
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

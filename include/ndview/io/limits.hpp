@@ -5,14 +5,14 @@
 
 #include "ndview/core/error.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// The most of something that a file may hold.
 struct FileLimit {
   std::uint64_t most;
   const char* what;
 
-  void check(const char* context, std::uint64_t count) const {
+  void enforce(const char* context, std::uint64_t count) const {
     if (count <= most) return;
     fail(ErrorKind::overflow, context,
          {"the limit is ", most, " ", what, ", and the file has more"});
@@ -36,4 +36,4 @@ constexpr FileLimit external_bytes(std::uint64_t in_files) {
 }
 
 }  // namespace limits
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

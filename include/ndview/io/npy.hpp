@@ -24,7 +24,7 @@ struct NpyOptions {
   bool memory_map = true;
 };
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// The dtype to load as, given the one that the caller has `named`, if any.
 inline DType npy_dtype(const char* context, std::string_view descr, const NpyType& type,
@@ -99,9 +99,9 @@ inline FileImage encode_npy(const char* operation, const AnyView& x) {
   return image;
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
-namespace ops {
+namespace ops::inline NDVIEW_BUILD {
 
 /// The array in a .npy file, from a path or from memory. It is writable, and writing to it never
 /// changes the file. An array in Fortran order keeps its column-major strides.
@@ -119,5 +119,5 @@ inline void save_npy(const FilePath& path, const AnyView& x) {
   return detail::encode_npy("save_npy", x).to_bytes("save_npy");
 }
 
-}  // namespace ops
+}  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

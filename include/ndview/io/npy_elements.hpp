@@ -13,7 +13,7 @@
 #include "ndview/io/raw_elements.hpp"
 #include "ndview/io/utf8.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// The `T` whose bytes start at `at`.
 template <class T>
@@ -109,4 +109,4 @@ inline AnyTensor unpack_codes(const char* context, const AnyView& packed) {
   return result;
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -10,7 +10,7 @@
 #include "ndview/io/limits.hpp"
 #include "ndview/io/raw_elements.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 inline constexpr std::string_view npy_magic = "\x93NUMPY";
 
@@ -189,7 +189,7 @@ inline NpyHeader parse_npy_header(const char* context, ByteSpan file) {
          {"format version ", version, ".", revision, " is not one of 1.0, 2.0 and 3.0"});
   }
   const std::uint64_t dict_length = little_endian_value(take(version == 1 ? 2 : 4));
-  limits::npy_header.check(context, dict_length);
+  limits::npy_header.enforce(context, dict_length);
   NpyHeader header = NpyDictParser(context, as_text(take(dict_length))).parse();
   header.data = rest;
   return header;
@@ -216,4 +216,4 @@ inline std::string format_npy_header(std::string_view descr, const Shape& shape)
   return std::string(npy_magic).append(version_and_length, 4).append(dict);
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -8,7 +8,7 @@
 #include "ndview/core/dtype.hpp"
 #include "ndview/io/file_path.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// How one element is stored.
 struct NpyType {
@@ -88,4 +88,4 @@ inline NpyType parse_npy_type(const char* context, std::string_view descr) {
   return type;
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -32,7 +32,7 @@ struct OnnxOptions {
   bool subgraphs = false;
 };
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 class OnnxFile {
  public:
@@ -110,7 +110,7 @@ NamedSparseTensor to_sparse_proto(const S& s, std::string_view name) {
   return {std::string(name), s.shape(), clone(coo.indices()), {coo.values(), coo.owner()}};
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
 /// Loads a model's dense initializers one at a time, having opened and indexed the model once.
 /// Tensors may outlive the reader. It can be moved, and serves one thread at a time.
@@ -164,7 +164,7 @@ class InitializerReader {
 
 // Every loader takes a path or bytes in memory. What it returns is writable, and writing to it
 // never changes a file. A save that fails leaves an earlier file whole.
-namespace ops {
+namespace ops::inline NDVIEW_BUILD {
 
 /// The tensor in a TensorProto file; for a segment, its flat run of elements.
 [[nodiscard]] inline NamedTensor load_tensor_proto(const FileSource& source,
@@ -274,5 +274,5 @@ template <detail::Sparse S>
   return save_sparse_tensor_proto(detail::to_sparse_proto(s, name));
 }
 
-}  // namespace ops
+}  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

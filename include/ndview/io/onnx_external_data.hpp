@@ -20,7 +20,7 @@
 #include "ndview/io/onnx_storage.hpp"
 #include "ndview/io/utf8.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// The regular file that `location` names inside `folder`; an error if it could be any other.
 inline std::filesystem::path external_data_path(const char* context,
@@ -32,7 +32,7 @@ inline std::filesystem::path external_data_path(const char* context,
   };
   refuse_if(location.empty(), "is missing or empty");
   refuse_if(location.find('\0') != std::string_view::npos, "holds a NUL character");
-  limits::location.check(context, location.size());
+  limits::location.enforce(context, location.size());
   // On Windows, the path's constructor would throw an exception of its own.
   refuse_if(!is_utf8(location), "is not valid UTF-8");
   const fs::path relative =
@@ -123,7 +123,7 @@ class ExternalData {
       fail(ErrorKind::format, context,
            {"offset ", offset, " and length ", length, " run past the file's ", size, " bytes"});
     }
-    limits::external_bytes(bytes_in_files_).check(context, bytes_given_ + length);
+    limits::external_bytes(bytes_in_files_).enforce(context, bytes_given_ + length);
     return {static_cast<std::size_t>(offset), static_cast<std::size_t>(length)};
   }
 
@@ -156,4 +156,4 @@ class ExternalData {
   std::uint64_t bytes_given_ = 0;
 };
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -38,12 +38,12 @@ struct TensorProtoInfo {
   std::string doc_string;
 };
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 inline void append_dims(const char* context, std::vector<index_t>& dims, const WireField& field) {
   field.for_each_number(WireType::varint, [&](std::uint64_t extent) {
     dims.push_back(static_cast<index_t>(extent));
-    limits::dims.check(context, dims.size());
+    limits::dims.enforce(context, dims.size());
   });
 }
 
@@ -85,7 +85,7 @@ inline TensorProtoInfo parse_tensor_info(const char* context, ByteSpan message) 
         break;
       case schema::Tensor::external_data:
         info.external_data.emplace_back();
-        limits::external_entries.check(context, info.external_data.size());
+        limits::external_entries.enforce(context, info.external_data.size());
         for_each_field(context, field.bytes(), read_entry);
         break;
       case schema::Tensor::data_location:
@@ -98,5 +98,5 @@ inline TensorProtoInfo parse_tensor_info(const char* context, ByteSpan message) 
   return info;
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 }  // namespace ndv

@@ -11,7 +11,7 @@
 #include "ndview/io/onnx_schema.hpp"
 #include "ndview/io/protobuf_wire.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 struct Initializer {
   /// What goes before its name: nothing in the main graph, and "3/then_branch/" in that subgraph
@@ -42,13 +42,13 @@ class InitializerFinder {
   static constexpr std::size_t longest_attribute_name = 128;
 
   void collect(const std::string& scope, ByteSpan message) {
-    limits::initializers.check(context_, found_.size() + 1);
-    limits::scopes.check(context_, scope_bytes_ += scope.size());
+    limits::initializers.enforce(context_, found_.size() + 1);
+    limits::scopes.enforce(context_, scope_bytes_ += scope.size());
     found_.push_back({scope, message});
   }
 
   void search_graph(ByteSpan graph, const std::string& scope, unsigned depth) {
-    limits::subgraph_depth.check(context_, depth);
+    limits::subgraph_depth.enforce(context_, depth);
     index_t nodes = 0;
     for_each_field(context_, graph, [&](const WireField& field) {
       if (field.number() == kind_) collect(scope, field.bytes());
@@ -83,4 +83,4 @@ class InitializerFinder {
   std::size_t scope_bytes_ = 0;
 };
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -1,7 +1,9 @@
 // The numbers of the fields that ndview reads, from onnx.proto: one struct for each message.
 #pragma once
 
-namespace ndv::detail::schema {
+#include "ndview/config.hpp"
+
+namespace ndv::detail::inline NDVIEW_BUILD::schema {
 
 struct Model {
   enum : int { graph = 7 };
@@ -44,4 +46,4 @@ struct SparseTensor {
   enum : int { values = 1, indices = 2, dims = 3 };
 };
 
-}  // namespace ndv::detail::schema
+}  // namespace ndv::detail::inline NDVIEW_BUILD::schema

@@ -27,7 +27,7 @@ struct NamedSparseTensor {
   }
 };
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// The rules of ONNX's checker for the indices and values.
 inline void check_sparse_proto(const char* context, const NamedSparseTensor& sparse) {
@@ -85,5 +85,5 @@ inline FileImage encode_sparse_proto(const char* operation, const NamedSparseTen
   return message.finish();
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 }  // namespace ndv

@@ -10,7 +10,7 @@
 #include "ndview/io/file_contents.hpp"
 #include "ndview/io/raw_elements.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// The fields of a TensorProto that can hold its elements, by their numbers.
 enum class OnnxField {
@@ -197,4 +197,4 @@ class OnnxStorage {
   std::size_t entries_;
 };
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -17,7 +17,7 @@ struct NamedTensor {
   AnyTensor tensor;
 };
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 inline Context within_tensor(const Context& file, std::string_view name) {
   return name.empty() ? file : file.within("tensor " + in_quotes(name));
@@ -109,5 +109,5 @@ inline FileImage encode_tensor_proto(const char* operation, const AnyTensor& x,
   return message.finish();
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 }  // namespace ndv

@@ -5,7 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace ndv::detail::os {
+#include "ndview/config.hpp"
+
+namespace ndv::detail::inline NDVIEW_BUILD::os {
 
 /// `missing` also stands for a file that cannot be examined.
 enum class FileKind { missing, regular, directory, pipe, device };
@@ -24,4 +26,4 @@ constexpr std::uint32_t one_transfer(std::size_t bytes) {
   return bytes < most ? static_cast<std::uint32_t>(bytes) : most;
 }
 
-}  // namespace ndv::detail::os
+}  // namespace ndv::detail::inline NDVIEW_BUILD::os

@@ -20,7 +20,7 @@
 #include "ndview/io/os_common.hpp"
 #include "ndview/io/os_posix_paths.hpp"
 
-namespace ndv::detail::os {
+namespace ndv::detail::inline NDVIEW_BUILD::os {
 
 inline std::string last_error() { return std::generic_category().message(errno); }
 inline bool last_error_is_name_taken() { return errno == EEXIST; }
@@ -214,4 +214,4 @@ class File {
   bool is_writable_ = false;
 };
 
-}  // namespace ndv::detail::os
+}  // namespace ndv::detail::inline NDVIEW_BUILD::os

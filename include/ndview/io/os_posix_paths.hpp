@@ -12,7 +12,9 @@
 #include <string>
 #include <string_view>
 
-namespace ndv::detail::os {
+#include "ndview/config.hpp"
+
+namespace ndv::detail::inline NDVIEW_BUILD::os {
 
 using Path = std::string;
 using PathView = std::string_view;
@@ -77,4 +79,4 @@ inline std::optional<Descriptor> descriptor_named(Path path) {
 
 inline bool names_descriptor(const Path& path) { return descriptor_named(path).has_value(); }
 
-}  // namespace ndv::detail::os
+}  // namespace ndv::detail::inline NDVIEW_BUILD::os

@@ -14,7 +14,7 @@
 #include "ndview/io/os_common.hpp"
 #include "ndview/io/win32_api.hpp"
 
-namespace ndv::detail::os {
+namespace ndv::detail::inline NDVIEW_BUILD::os {
 
 using Path = std::wstring;
 using PathView = std::wstring_view;
@@ -176,6 +176,6 @@ inline bool rename_over(const Path& from, const Path& to) {
   return false;
 }
 
-}  // namespace ndv::detail::os
+}  // namespace ndv::detail::inline NDVIEW_BUILD::os
 
 #endif

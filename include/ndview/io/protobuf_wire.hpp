@@ -23,7 +23,7 @@
 #include "ndview/io/file_image.hpp"
 #include "ndview/io/raw_elements.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 using WireType = protozero::pbf_wire_type;
 
@@ -188,4 +188,4 @@ class MessageWriter {
   std::string pending_;
 };
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

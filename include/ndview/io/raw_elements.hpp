@@ -11,7 +11,7 @@
 
 #include "ndview/core/copy.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 using ByteSpan = std::span<const std::byte>;
 
@@ -135,4 +135,4 @@ void write_little_endian(const AnyView& x, Write& write) {
   }
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

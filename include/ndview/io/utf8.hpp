@@ -6,7 +6,9 @@
 #include <string>
 #include <string_view>
 
-namespace ndv::detail {
+#include "ndview/config.hpp"
+
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 inline constexpr std::uint32_t no_code_point = 0xFFFFFFFF;
 
@@ -54,4 +56,4 @@ inline bool is_utf8(std::string_view text) {
   return true;
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -8,7 +8,7 @@
 #include "ndview/kernels/panel.hpp"
 #include "ndview/kernels/transpose.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 template <class Order>
 struct ArgmaxJob {
@@ -31,7 +31,7 @@ inline bool argmax_takes(const PanelShape& shape, const PanelSteps& steps, index
   return shape.length >= 256 || shape.block_size() > tile_size<std::int32_t>;
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD
 
 #define NDVIEW_PER_TARGET "ndview/kernels/argmax.inl"
 #include "ndview/simd/for_each_target.inl"

@@ -76,12 +76,12 @@ template <class Order, class K = typename Order::Key>
 NDVIEW_NOINLINE bool argmax_short_rows(const ArgmaxJob<Order>& job) {
   const auto [order, shape, in, last, positions] = job;  // copies cannot alias the output
   auto nans = nan_watch<K>();
+  Vec<K> lowest = splat(lowest_value<K>);
+  if constexpr (FloatLane<K>) lowest = minus_infinity<K>();
   for (index_t next = 0; next < shape.blocks; next += lanes<K>) {
     const index_t row = smaller(next, shape.blocks - lanes<K>);
     const auto* const first = reinterpret_cast<const float*>(in.at(row));
-    Leaders<K> leaders{splat<K>(FloatLane<K> ? -std::numeric_limits<K>::infinity()
-                                             : std::numeric_limits<K>::lowest()),
-                       splat(0)};
+    Leaders<K> leaders{lowest, splat(0)};
     for (index_t following = 0; following < shape.length; following += 4) {
       const index_t e = smaller(following, shape.length - 4);
       const Squares<float> square = gather_square(first + e, in.steps.block);

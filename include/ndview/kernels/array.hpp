@@ -10,10 +10,7 @@
 #include "ndview/kernels/cast.hpp"
 #include "ndview/simd/math.hpp"
 
-namespace ndv::detail {
-
-template <FloatLane F>
-inline constexpr F infinity_of = std::numeric_limits<F>::infinity();
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// Lambert's continued fraction for tanh(x) / x, as two polynomials in x^2, lowest power first. It
 /// is exact to the last place up to `limit`.
@@ -34,7 +31,7 @@ struct TanhFraction<double> {
   static constexpr double below[] = {1, 945945 / unit, 51975 / unit, 630 / unit, 1 / unit};
 };
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD
 
 #define NDVIEW_PER_TARGET "ndview/kernels/functions.inl"
 #include "ndview/simd/for_each_target.inl"

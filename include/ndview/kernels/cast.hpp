@@ -5,7 +5,7 @@
 
 #include "ndview/simd/vector.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// The 16-bit floats, as kernels know them.
 enum class Float16Bits : std::uint16_t {};
@@ -21,7 +21,7 @@ template <class T>
 concept ShortInteger =
     ByteInteger<T> || std::same_as<T, std::int16_t> || std::same_as<T, std::uint16_t>;
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD
 
 #define NDVIEW_PER_TARGET "ndview/kernels/cast.inl"
 #include "ndview/simd/for_each_target.inl"

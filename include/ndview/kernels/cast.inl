@@ -22,9 +22,9 @@ NDVIEW_INLINE void convert_vector(float* out, const From* in) {
 template <ByteInteger To>
 NDVIEW_INLINE void convert_vector(To* out, const float* in) {
   const Words bits = bits_as<std::int32_t>(load(in));
-  const Vec<float> highest = splat<float>((std::numeric_limits<To>::max)());
-  const Vec<float> x = maximum(bits_as<float>(select(is_nan(bits), words(0), bits)),
-                               splat<float>(std::numeric_limits<To>::lowest()));
+  const Vec<float> highest = splat<float>(highest_value<To>);
+  const Vec<float> x =
+      maximum(bits_as<float>(select(is_nan(bits), words(0), bits)), splat<float>(lowest_value<To>));
   store_narrowed(out, truncate(select(x > highest, highest, x)));
 }
 

@@ -2,13 +2,15 @@
 // enough here that sums stay accurate.
 
 template <Fold Which, FloatLane F>
-inline constexpr F neutral_element = Which == Fold::largest    ? -infinity_of<F>
-                                     : Which == Fold::smallest ? infinity_of<F>
-                                                               : 0;
+NDVIEW_INLINE Vec<F> neutral_element() {
+  if constexpr (Which == Fold::largest) return minus_infinity<F>();
+  if constexpr (Which == Fold::smallest) return plus_infinity<F>();
+  return splat<F>(0);
+}
 
 template <Fold Which, FloatLane F, class Part = WholeVector>
 NDVIEW_INLINE Vec<F> load_terms(const F* from, Part part = {}) {
-  const Vec<F> x = load(from, part, splat(neutral_element<Which, F>));
+  const Vec<F> x = load(from, part, neutral_element<Which, F>());
   if constexpr (Which == Fold::sum_of_squares) return x * x;
   if constexpr (Which == Fold::sum_of_magnitudes || Which == Fold::largest_magnitude) {
     return without_sign(x);
@@ -47,7 +49,7 @@ NDVIEW_INLINE void fold_lanes(const FoldJob<F> job) {
   const index_t length = job.shape.length;
   for (index_t block = 0; block < job.shape.blocks; ++block) {
     const F* const lane = job.in.at(block);
-    Vec<F> total = splat(neutral_element<Which, F>);
+    Vec<F> total = neutral_element<Which, F>();
     index_t i = 0;
     for (; i + 8 * w <= length; i += 8 * w) {
       prefetch_vectors<8>(lane + i, 2048 / bytes_of<F>);

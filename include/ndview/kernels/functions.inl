@@ -2,7 +2,7 @@
 
 template <FloatLane F>
 NDVIEW_INLINE Vec<F> without_sign(Vec<F> x) {
-  return bits_as<F>(bits_as<BitsOf<F>>(x) & splat((std::numeric_limits<BitsOf<F>>::max)()));
+  return bits_as<F>(bits_as<BitsOf<F>>(x) & splat(highest_value<BitsOf<F>>));
 }
 
 /// For x below the size at which a few more octaves would overflow the exponent's bits.
@@ -26,13 +26,12 @@ NDVIEW_INLINE Vec<F> exp_of(Vec<F> x) {
 template <FloatLane F>
 NDVIEW_INLINE Vec<F> log_of(Vec<F> x) {
   const Vec<F> zero = splat<F>(0);
-  const Mask<F> is_tiny = splat((std::numeric_limits<F>::min)()) > x;
+  const Mask<F> is_tiny = splat(smallest_normal<F>) > x;
   const Vec<F> boost = splat(static_cast<F>(std::int64_t{1} << mantissa_bits<F>));
   const Vec<F> ordinary = log_of_scaled(select(is_tiny, x * boost, x),
                                         select(is_tiny, splat<F>(mantissa_bits<F>), zero));
-  const Vec<F> special =
-      select(equal(x, zero), splat(-infinity_of<F>), splat(std::numeric_limits<F>::quiet_NaN()));
-  return select(x > zero, select(x > splat((std::numeric_limits<F>::max)()), x, ordinary), special);
+  const Vec<F> special = select(equal(x, zero), minus_infinity<F>(), quiet_nan<F>());
+  return select(x > zero, select(x > splat(highest_value<F>), x, ordinary), special);
 }
 
 /// Through e^-|x|, which never overflows, so that tiny results keep their relative accuracy.

@@ -3,11 +3,10 @@
 #pragma once
 
 #include <cstring>
-#include <limits>
 
 #include "ndview/simd/vector.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// Integers. `flip` has the sign bit set for an unsigned type, and is inverted for the smallest.
 template <IntegerLane K>
@@ -27,7 +26,7 @@ struct FloatBitsOrder {
   K nan_key;
 
   [[nodiscard]] K key(K bits) const {
-    const auto size = static_cast<K>(bits & (std::numeric_limits<K>::max)());
+    const auto size = static_cast<K>(bits & highest_value<K>);
     const auto sign = static_cast<K>((bits ^ flip) >> (8 * sizeof(K) - 1));
     return size > infinity ? nan_key : static_cast<K>((size ^ sign) - sign);
   }
@@ -54,7 +53,7 @@ NDVIEW_INLINE typename Order::Key key_at(const Order& order, const typename Orde
   return order.key(bits);
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD
 
 #define NDVIEW_PER_TARGET "ndview/kernels/order.inl"
 #include "ndview/simd/for_each_target.inl"

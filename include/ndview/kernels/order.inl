@@ -8,7 +8,7 @@ NDVIEW_INLINE Vec<K> keys(const IntegerOrder<K>& order, Vec<K> bits) {
 template <IntegerLane K>
 NDVIEW_INLINE Vec<K> keys(const FloatBitsOrder<K>& order, Vec<K> bits) {
   const Vec<K> zero = splat<K>(0);
-  const Vec<K> size = bits & splat((std::numeric_limits<K>::max)());
+  const Vec<K> size = bits & splat(highest_value<K>);
   const Vec<K> number = select(zero > (bits ^ splat(order.flip)), zero - size, size);
   return select(size > splat(order.infinity), splat(order.nan_key), number);
 }
@@ -17,7 +17,7 @@ template <FloatLane F, bool Largest>
 NDVIEW_INLINE Vec<F> keys(const NumberOrder<F, Largest>& /*order*/, Vec<F> values) {
   using Bits = BitsOf<F>;
   if constexpr (Largest) return values;
-  return bits_as<F>(bits_as<Bits>(values) ^ splat(std::numeric_limits<Bits>::lowest()));
+  return bits_as<F>(bits_as<Bits>(values) ^ splat(lowest_value<Bits>));
 }
 
 template <class Order>

@@ -8,7 +8,7 @@
 
 #include "ndview/config.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// A cheap handle on an array: `key(i)` is what entry i sorts by, and `put(place, from, i)` copies
 /// that entry of another.
@@ -42,4 +42,4 @@ List radix_sorted(List from, List spare, index_t count) {
   return from;
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

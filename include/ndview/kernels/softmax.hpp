@@ -7,14 +7,13 @@
 
 #include <cmath>
 #include <cstring>
-#include <limits>
 
 #include "ndview/kernels/cast.hpp"
 #include "ndview/kernels/panel.hpp"
 #include "ndview/kernels/transpose.hpp"
 #include "ndview/simd/math.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// The longest lane that is summed against one maximum. In a longer one, elements far below the
 /// maximum can make up most of the sum, and would bring in the rounding of their distance from it.
@@ -86,12 +85,12 @@ class LaneTotal {
   [[nodiscard]] double sum() const { return sum_; }
 
  private:
-  double maximum_ = std::numeric_limits<double>::lowest();
+  double maximum_ = lowest_value<double>;
   double sum_ = 0;
   double excess_ = 0;
 };
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD
 
 #define NDVIEW_PER_TARGET "ndview/kernels/softmax.inl"
 #include "ndview/simd/for_each_target.inl"

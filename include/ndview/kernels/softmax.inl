@@ -40,10 +40,9 @@ void softmax_panel(const SoftmaxJob<F>& job) {
 /// Replaces each maximum with the logsumexp of its lane. Both arrays are padded to whole vectors.
 template <FloatLane F>
 void add_log_sums(F* maxima, const F* sums, index_t count) {
-  const Vec<F> minus_infinity = splat(-std::numeric_limits<F>::infinity());
   for (index_t i = 0; i < count; i += lanes<F>) {
     const Vec<F> sum = load(sums + i);
     store(maxima + i,
-          unless_degenerate(sum, load(maxima + i) + log_at_least_one(sum), minus_infinity));
+          unless_degenerate(sum, load(maxima + i) + log_at_least_one(sum), minus_infinity<F>()));
   }
 }

@@ -1,13 +1,17 @@
 // softmax along contiguous lanes that outgrow the first-level cache.
 
 /// Turns a few vectors of a measured row into their results.
-template <SoftmaxForm Form, FloatLane F, int... I>
-NDVIEW_INLINE void finish_each(std::integer_sequence<int, I...> /*vectors*/,
-                               Vec<F> (&x)[sizeof...(I)], Vec<F> maximum, Vec<F> normaliser,
+template <SoftmaxForm Form, FloatLane F, int... Each>
+NDVIEW_INLINE void finish_each(std::integer_sequence<int, Each...> /*vectors*/,
+                               Vec<F> (&x)[sizeof...(Each)], Vec<F> maximum, Vec<F> normaliser,
                                const ExpScale<F>& scale) {
-  ((x[I] = opaque(x[I] - maximum)), ...);
-  if constexpr (Form == SoftmaxForm::probabilities) exp_nonpositive(x, scale);
-  ((x[I] = normalised<Form>(x[I], normaliser, scale.inverse_temperature)), ...);
+  if constexpr (Form == SoftmaxForm::probabilities) {
+    ((x[Each] = opaque(x[Each] - maximum)), ...);
+    exp_nonpositive(x, scale);
+    ((x[Each] = x[Each] * normaliser), ...);
+  } else {
+    ((x[Each] = log_probability(x[Each], maximum, normaliser, scale.inverse_temperature)), ...);
+  }
 }
 
 /// Writes a measured row straight to memory. Exponentiating it again costs less than fetching the
@@ -52,7 +56,7 @@ NDVIEW_NOINLINE void softmax_long_rows(const SoftmaxJob<F>& job) {
     LaneTotal total;
     index_t pieces = 0;
     F piece_maximum = 0;
-    F shift = std::numeric_limits<F>::lowest();
+    F shift = lowest_value<F>;
     for (index_t i = 0; i < length; i += piece) {
       const index_t count = smaller(piece, length - i);
       if (i == 0 || count < piece) piece_maximum = row_maximum(in + i, count);

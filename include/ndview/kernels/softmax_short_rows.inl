@@ -27,14 +27,13 @@ NDVIEW_NOINLINE void softmax_packed_rows(const SoftmaxJob<F>& job) {
   for (index_t i = 0; i < size; i += lanes<F>) {
     const index_t left = size - i;
     const Vec<F> x = left < lanes<F> ? load_first(in + i, left, splat<F>(0)) : load(in + i);
-    const Vec<F> difference =
-        opaque(x - across_runs<false>(maximum(x, lowest_finite<F>()), row_bytes));
-    Vec<F> exponential[] = {difference};
+    const Vec<F> top = across_runs<false>(maximum(x, lowest_finite<F>()), row_bytes);
+    Vec<F> exponential[] = {opaque(x - top)};
     exp_nonpositive(exponential, settings.scale);
     const Vec<F> by = normaliser<Form>(across_runs<true>(exponential[0], row_bytes), settings);
-    const Vec<F> result =
-        normalised<Form>(Form == SoftmaxForm::probabilities ? exponential[0] : difference, by,
-                         settings.scale.inverse_temperature);
+    const Vec<F> result = Form == SoftmaxForm::probabilities
+                              ? exponential[0] * by
+                              : log_probability(x, top, by, settings.scale.inverse_temperature);
     if (left < lanes<F>) return store_first(out + i, result, left);
     store(out + i, result);
   }
@@ -71,7 +70,7 @@ template <Pass Which, SoftmaxForm Form, FloatLane F, class Part>
 NDVIEW_INLINE void pass_short_rows(const Strip<F>& strip, index_t column, Part part,
                                    ShortRows<F>& group, const ExpScale<F>& scale) {
   constexpr index_t w = lanes<F>;
-  const Vec<F> masked = splat(-std::numeric_limits<F>::infinity());
+  const Vec<F> masked = minus_infinity<F>();
   F* const exponentials = group.exponentials + column * group.most;
   const F* in = strip.in + column;
   F* out = strip.out + column;

@@ -2,21 +2,22 @@
 
 template <FloatLane F>
 NDVIEW_INLINE Vec<F> lowest_finite() {
-  return splat(std::numeric_limits<F>::lowest());
+  return splat(lowest_value<F>);
 }
 
 /// Sums e^(in - maximum) over 1, 2 or 4 vectors, pairwise. For `probabilities`, each also goes to
 /// `out`. Lanes outside `part` give 0.
-template <SoftmaxForm Form, FloatLane F, class Part, int... I>
-NDVIEW_INLINE Vec<F> exponentiate(std::integer_sequence<int, I...> /*vectors*/, F* out,
+template <SoftmaxForm Form, FloatLane F, class Part, int... Each>
+NDVIEW_INLINE Vec<F> exponentiate(std::integer_sequence<int, Each...> /*vectors*/, F* out,
                                   index_t out_step, const F* in, index_t in_step, Part part,
                                   Vec<F> maximum, const ExpScale<F>& scale) {
-  const Vec<F> masked = splat(-std::numeric_limits<F>::infinity());
-  Vec<F> x[] = {opaque(load(in + I * in_step, part, masked) - maximum)...};
+  const Vec<F> masked = minus_infinity<F>();
+  Vec<F> x[] = {opaque(load(in + Each * in_step, part, masked) - maximum)...};
   exp_nonpositive(x, scale);
-  if constexpr (Form == SoftmaxForm::probabilities) (store(out + I * out_step, x[I], part), ...);
-  if constexpr (sizeof...(I) == 4) return (x[0] + x[1]) + (x[2] + x[3]);
-  return (x[I] + ...);
+  if constexpr (Form == SoftmaxForm::probabilities)
+    (store(out + Each * out_step, x[Each], part), ...);
+  if constexpr (sizeof...(Each) == 4) return (x[0] + x[1]) + (x[2] + x[3]);
+  return (x[Each] + ...);
 }
 
 template <int Count>
@@ -45,22 +46,27 @@ NDVIEW_INLINE Vec<F> normaliser(Vec<F> sum, const SoftmaxSettings<F>& settings) 
   }
 }
 
-/// The result, from an exponential for `probabilities`, or from x - maximum for `logarithms`. The
-/// maximum and the log of the sum are subtracted one after the other, because their total would
-/// round the log away beside a large maximum.
-template <SoftmaxForm Form, FloatLane F>
-NDVIEW_INLINE Vec<F> normalised(Vec<F> v, Vec<F> normaliser, F inverse_temperature) {
-  if constexpr (Form == SoftmaxForm::probabilities) return v * normaliser;
-  return multiply_add(v, splat(inverse_temperature), normaliser);
+/// The result for `logarithms`. The maximum and the log of the sum are subtracted one after the
+/// other, because their total would round the log away beside a large maximum. The difference is
+/// one of halves, since the whole could overflow before the temperature divides it.
+template <FloatLane F>
+NDVIEW_INLINE Vec<F> log_probability(Vec<F> x, Vec<F> maximum, Vec<F> normaliser,
+                                     F inverse_temperature) {
+  const Vec<F> half_difference =
+      opaque(multiply_add(x, splat<F>(0.5), opaque(maximum * splat<F>(-0.5))));
+  return multiply_add(half_difference, opaque(splat(2 * inverse_temperature)), normaliser);
 }
 
 /// The last pass, where `out` holds the exponentials if the form needs them.
 template <SoftmaxForm Form, FloatLane F, class Part>
 NDVIEW_INLINE void finish(F* out, const F* in, Part part, Vec<F> maximum, Vec<F> normaliser,
                           F inverse_temperature) {
-  const Vec<F> v = Form == SoftmaxForm::probabilities ? load(out, part, normaliser)
-                                                      : opaque(load(in, part, maximum) - maximum);
-  store(out, normalised<Form>(v, normaliser, inverse_temperature), part);
+  if constexpr (Form == SoftmaxForm::probabilities) {
+    store(out, load(out, part, normaliser) * normaliser, part);
+  } else {
+    store(out, log_probability(load(in, part, maximum), maximum, normaliser, inverse_temperature),
+          part);
+  }
 }
 
 /// How far ahead, in elements, the data of the next turn lies. The pass that exponentiates is bound

@@ -10,12 +10,11 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
-#include <limits>
 
 #include "ndview/kernels/order.hpp"
 #include "ndview/kernels/radix_sort.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// The state of one lane's search, in arrays that the caller provides.
 template <IntegerLane K>
@@ -26,30 +25,36 @@ struct Shortlist {
   /// The count at which the list is cut back.
   static constexpr index_t limit(index_t k) { return k + larger(k / 2, smaller(3 * k, 512)) + 16; }
 
-  /// The entries that each array needs.
-  static constexpr index_t size(index_t k) { return limit(k) + padding; }
-  static constexpr index_t spare_size(index_t k) { return k + padding; }
+  /// The longest list that is put in order by counting the larger keys, without a cut before.
+  static constexpr index_t most_ranked = 255;
+
+  /// Sorting needs room for `k + 1` more entries. They start here, past those that are left by
+  /// then.
+  static constexpr index_t spare_start(index_t k) { return larger(k, most_ranked); }
+
+  /// The entries that each of the two arrays needs.
+  static constexpr index_t size(index_t k) {
+    return larger(limit(k), spare_start(k) + k) + padding;
+  }
 
   void restart() {
     count = 0;
-    least = std::numeric_limits<K>::lowest();
+    least = lowest_value<K>;
     is_closed = false;
   }
 
   /// For when the list holds `k` keys that reach `bound`.
   void admit_only_above(K bound) {
-    is_closed = bound == (std::numeric_limits<K>::max)();
+    is_closed = bound == highest_value<K>;
     if (!is_closed && bound >= least) least = static_cast<K>(bound + 1);
   }
 
   index_t k;
   K* keys;
   index_t* positions;
-  K* spare_keys;
-  index_t* spare_positions;
   index_t count = 0;
-  K least = std::numeric_limits<K>::lowest();  ///< the smallest key that is still admitted
-  bool is_closed = false;                      ///< k keys are as large as a key can be
+  K least = lowest_value<K>;  ///< the smallest key that is still admitted
+  bool is_closed = false;     ///< k keys are as large as a key can be
 };
 
 /// Entries of a shortlist, by how far each key lies below the largest. The best few keys are close,
@@ -77,13 +82,14 @@ template <IntegerLane K>
 NDVIEW_NOINLINE const index_t* sorted_positions(const Shortlist<K>& list) {
   K largest = list.keys[0];
   for (index_t i = 1; i < list.k; ++i) largest = list.keys[i] > largest ? list.keys[i] : largest;
+  const index_t spare = list.spare_start(list.k);
   return radix_sorted<index_t, ByShortfall<K>>({list.keys, list.positions, largest},
-                                               {list.spare_keys, list.spare_positions, largest},
+                                               {list.keys + spare, list.positions + spare, largest},
                                                list.k)
       .positions;
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD
 
 #define NDVIEW_PER_TARGET "ndview/kernels/topk.inl"
 #include "ndview/simd/for_each_target.inl"

@@ -2,7 +2,7 @@
 
 template <IntegerLane K>
 NDVIEW_INLINE Vec<K> lowest_key() {
-  return splat(std::numeric_limits<K>::lowest());
+  return splat(lowest_value<K>);
 }
 
 /// How many keys exceed `bound`. They are padded to whole vectors with the lowest key.
@@ -76,8 +76,7 @@ inline constexpr bool screens_as_float = sizeof(K) >= 4 && std::same_as<Order, F
 template <class Order, class K = typename Order::Key>
 NDVIEW_INLINE auto load_screened(const Order& order, const K* from) {
   if constexpr (screens_as_float<Order>) {
-    return bits_as<FloatOfSize<sizeof(K)>>(load(from) ^
-                                           splat<K>(order.flip & std::numeric_limits<K>::lowest()));
+    return bits_as<FloatOfSize<sizeof(K)>>(load(from) ^ splat<K>(order.flip & lowest_value<K>));
   } else {
     return load_keys(order, from);
   }
@@ -90,8 +89,7 @@ NDVIEW_INLINE auto screen_for(const Order& order, K key) {
     const K size = key < -order.infinity || key > order.infinity ? order.infinity
                    : key < 0                                     ? -key
                                                                  : key;
-    return bits_as<FloatOfSize<sizeof(K)>>(
-        splat<K>(key < 0 ? size | std::numeric_limits<K>::lowest() : size));
+    return bits_as<FloatOfSize<sizeof(K)>>(splat<K>(key < 0 ? size | lowest_value<K> : size));
   } else {
     return splat(key);
   }
@@ -119,7 +117,7 @@ NDVIEW_INLINE void estimate_threshold(const Order& order, Shortlist<K>& list, co
 
   // Both ends are in the sample, since those are where sorted input has its best.
   K* const maxima = list.keys;
-  const auto lowest = screen_for(order, std::numeric_limits<K>::lowest());
+  const auto lowest = screen_for(order, lowest_value<K>);
   const index_t step = stride * groups;
   for (index_t g = 0; g < groups; g += lanes<K>) {
     auto even = maximum(load_screened(order, in + g), lowest);
@@ -211,7 +209,7 @@ void offer(const Order& ordering, Shortlist<K>& list, const K* in, index_t lengt
 /// The positions of the best `k` of all that was offered, best first.
 template <IntegerLane K>
 const index_t* best_positions(Shortlist<K>& list) {
-  constexpr index_t most_ranked = 16 * lanes<K> < 255 ? 16 * lanes<K> : 255;
+  constexpr index_t most_ranked = smaller(16 * lanes<K>, Shortlist<K>::most_ranked);
   const index_t k = list.k;
   if (list.count > k && (list.count > most_ranked || list.count > k + 4 * lanes<K>)) cut(list);
   const index_t count = list.count;
@@ -220,7 +218,7 @@ const index_t* best_positions(Shortlist<K>& list) {
   // An entry's place is the number of larger keys, plus the equal ones before it.
   const K* const keys = list.keys;
   const index_t* const positions = list.positions;
-  index_t* const sorted = list.spare_positions;
+  index_t* const sorted = list.positions + list.spare_start(k);
   std::uint8_t equals_before[most_ranked + 1] = {};
   store(list.keys + count, lowest_key<K>());
   for (index_t i = 0; i < count; ++i) {

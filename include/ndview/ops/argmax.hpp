@@ -55,9 +55,9 @@ class Search {
     run(to_values, to_indices);
   }
 
-  template <Integer I>
-  [[nodiscard]] Tensor<I> indices() const {
-    Tensor<I> result = allocate<I>(operation_, shape_);
+  template <Integer Int>
+  [[nodiscard]] Tensor<Int> indices() const {
+    Tensor<Int> result = allocate<Int>(operation_, shape_);
     write(result);
     return result;
   }
@@ -87,7 +87,7 @@ class Search {
   Shape shape_;
 };
 
-inline constexpr index_t runs_searched_at_once = 256;
+inline constexpr index_t runs_searched_at_once = 128;
 
 /// Searches each evenly spaced run of elements, a batch of runs at a time, and then their winners.
 template <bool Largest, class T>
@@ -135,9 +135,9 @@ template <detail::Dense X>
 
 /// The position of the largest element of each lane along `axis`. `argmax<std::uint8_t>` gives a
 /// narrower type, which must hold every index of the axis.
-template <detail::Integer I = index_t, detail::Dense X>
-[[nodiscard]] Tensor<I> argmax(const X& x, Index axis, const ArgmaxOptions& options = {}) {
-  return detail::Search<true, X>("argmax", x, axis, options).template indices<I>();
+template <detail::Integer Int = index_t, detail::Dense X>
+[[nodiscard]] Tensor<Int> argmax(const X& x, Index axis, const ArgmaxOptions& options = {}) {
+  return detail::Search<true, X>("argmax", x, axis, options).template indices<Int>();
 }
 
 /// `argmax`, written to `out`, whose integer type must be able to hold every index of the axis.
@@ -168,9 +168,9 @@ template <detail::Dense X>
 
 /// The position of the smallest element of each lane along `axis`. `argmin<std::uint8_t>` gives a
 /// narrower type, which must hold every index of the axis.
-template <detail::Integer I = index_t, detail::Dense X>
-[[nodiscard]] Tensor<I> argmin(const X& x, Index axis, const ArgmaxOptions& options = {}) {
-  return detail::Search<false, X>("argmin", x, axis, options).template indices<I>();
+template <detail::Integer Int = index_t, detail::Dense X>
+[[nodiscard]] Tensor<Int> argmin(const X& x, Index axis, const ArgmaxOptions& options = {}) {
+  return detail::Search<false, X>("argmin", x, axis, options).template indices<Int>();
 }
 
 /// `argmin`, written to `out`, whose integer type must be able to hold every index of the axis.

@@ -1,8 +1,6 @@
 // The checks that every operation along an axis makes before an engine runs.
 #pragma once
 
-#include <limits>
-
 #include "ndview/core/copy.hpp"
 #include "ndview/core/overlap.hpp"
 #include "ndview/core/requirements.hpp"
@@ -18,7 +16,7 @@ struct ValuesAndIndices {
   Tensor<index_t> indices;
 };
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// The shape of one result for each lane along `axis`.
 inline Shape reduced_shape(const Shape& shape, int axis, bool keepdims) {
@@ -48,11 +46,11 @@ NDVIEW_INLINE AxisOutput checked_values(const char* operation, const char* what,
   return checked_output(operation, what, out, shape);
 }
 
-template <class I>
+template <class Int>
 NDVIEW_INLINE void check_holds_indices(const char* operation, index_t length) {
-  if (length - 1 > Index((std::numeric_limits<I>::max)())) {
+  if (length - 1 > Index(highest_value<Int>)) {
     fail(ErrorKind::overflow, operation,
-         {dtype_name(dtype_of<I>), " cannot hold every index of an axis of extent ", length});
+         {dtype_name(dtype_of<Int>), " cannot hold every index of an axis of extent ", length});
   }
 }
 
@@ -60,9 +58,9 @@ NDVIEW_INLINE void check_holds_indices(const char* operation, index_t length) {
 template <Dense Out>
 NDVIEW_INLINE AxisOutput checked_indices(const char* operation, const char* what, const Out& out,
                                          const Shape& shape, index_t length) {
-  using I = value_t<Out>;
-  static_assert(Integer<I>, "indices go to a view of integers, such as std::int64_t");
-  check_holds_indices<I>(operation, length);
+  using Int = value_t<Out>;
+  static_assert(Integer<Int>, "indices go to a view of integers, such as std::int64_t");
+  check_holds_indices<Int>(operation, length);
   return checked_output(operation, what, out, shape);
 }
 
@@ -100,5 +98,5 @@ inline void check_separate(const char* operation, const AxisOutput& values,
   }
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 }  // namespace ndv

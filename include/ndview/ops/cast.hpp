@@ -92,13 +92,15 @@ Tensor<To> cast_to_new(const char* operation, const X& x) {
   return result;
 }
 
-/// `result` itself if it holds `To`s, and otherwise a cast of it.
+/// A contiguous `result` itself if it holds `To`s, and otherwise rounded to them.
 template <Element To, Element From>
 Tensor<To> in_type(const Tensor<From>& result) {
   if constexpr (std::same_as<To, From>) {
     return result;
   } else {
-    return cast_to_new<To>("cast", result);
+    Tensor<To> rounded = allocate<To>("cast", result.shape());
+    round_results(rounded.data(), result.span().data(), result.size());
+    return rounded;
   }
 }
 

@@ -15,7 +15,7 @@
 #include "ndview/core/decimal.hpp"
 #include "ndview/ops/parsed_number.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// "NaN", "INF", "-INF", or the fewest digits that read back as `value`, with an exponent only
 /// outside [1e-4, 1e16).
@@ -78,4 +78,4 @@ void cast_text(const char* operation, To* out, const Layout& to, const std::stri
   });
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

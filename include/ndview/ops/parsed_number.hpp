@@ -10,7 +10,7 @@
 #include "ndview/core/convert.hpp"
 #include "ndview/core/decimal.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// Reads "12", "-.5", "1E-8", or "INF", "infinity" or "NaN" in either case.
 class ParsedNumber {
@@ -107,8 +107,8 @@ class ParsedNumber {
     std::uint64_t bits = 0;
     if (kind_ == Kind::nan) bits = std::uint64_t{0xFFF} << 51;
     if (kind_ == Kind::infinite) bits = std::uint64_t{0x7FF} << 52;
-    if (!decimal_.digits.empty()) bits = std::bit_cast<std::uint64_t>(decimal_.value(precision));
-    return std::bit_cast<double>(is_negative_ ? bits | std::uint64_t{1} << 63 : bits);
+    if (!decimal_.digits.empty()) bits = float_to_bits(decimal_.value(precision));
+    return float_from_bits<double>(is_negative_ ? bits | std::uint64_t{1} << 63 : bits);
   }
 
   std::string_view rest_;
@@ -117,4 +117,4 @@ class ParsedNumber {
   Decimal decimal_;
 };
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -16,7 +16,7 @@ struct ReduceOptions {
   Executor executor = {};
 };
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// As in NumPy: integers widen to 64 bits, and `bool` counts.
 template <class T>
@@ -28,5 +28,5 @@ using sum_t = std::conditional_t<
 template <class T>
 using mean_t = std::conditional_t<std::integral<T>, double, T>;
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 }  // namespace ndv

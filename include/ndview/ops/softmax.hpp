@@ -25,9 +25,7 @@ namespace detail::inline NDVIEW_BUILD {
 
 inline SoftmaxParameters checked_parameters(const char* operation, const SoftmaxOptions& options) {
   const double temperature = options.temperature;
-  // By its bits, so that -ffast-math does not assume the answer.
-  const auto bits = std::bit_cast<std::int64_t>(temperature);
-  if (bits <= 0 || bits >= std::int64_t{0x7FF} << 52) {
+  if (!is_finite(temperature) || has_sign_bit(temperature) || float_to_bits(temperature) == 0) {
     fail(ErrorKind::argument, operation,
          {"temperature ", temperature, " is not positive and finite"});
   }
@@ -62,7 +60,7 @@ void write_logsumexp(const char* operation, const Out& out, const X& x, int axis
   require_floats<T>();
   const AxisOutput values = checked_values<T>(operation, "the output", out,
                                               reduced_shape(x.shape(), axis, options.keepdims));
-  if (x.empty()) return fill(out, -std::numeric_limits<float>::infinity());
+  if (x.empty()) return fill(out, round_result<T>(-infinity_of<float>()));
   run_apart<T>({x.data(), layout_of(x), axis, options.executor, values}, run_logsumexp<T>);
 }
 

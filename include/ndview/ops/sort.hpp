@@ -1,8 +1,15 @@
-// sort and argsort: a top-k of the whole axis. So they are stable, -0 ties with +0, and NaN ranks
-// above +inf.
+// sort and argsort. They are stable, -0 ties with +0, and NaN ranks above +inf.
 #pragma once
 
-#include "ndview/ops/topk.hpp"
+#include <concepts>
+#include <limits>
+
+#include "ndview/ops/axis_arguments.hpp"
+
+#ifndef NDVIEW_SEPARATE_COMPILATION
+#include "ndview/ops/engine/argsort.hpp"
+#include "ndview/ops/engine/sort.hpp"
+#endif
 
 namespace ndv {
 
@@ -15,20 +22,45 @@ struct SortOptions {
 
 namespace detail::inline NDVIEW_BUILD {
 
-template <Dense Values, Dense Indices, Dense X>
-void write_sorted(const char* operation, const Values& values, const Indices& indices, const X& x,
-                  index_t axis, const SortOptions& options) {
-  const index_t length = x.extent(checked_axis(operation, x.shape(), axis));
-  write_topk(operation, values, indices, x, length, axis, {options.descending, options.executor});
+template <Real T>
+constexpr SortOrder<BitsOf<T>> sort_order(bool descending = false) {
+  using K = BitsOf<T>;
+  using Limits = std::numeric_limits<T>;
+  constexpr K sign = lowest_value<K>;
+  const K flip = descending ? -1 : 0;
+  if constexpr (std::integral<T>) {
+    return {.offset = Limits::is_signed ? K{0} : sign, .flip = flip};
+  } else if constexpr (bit_cast<K>(Limits::quiet_NaN()) == sign) {
+    // The one NaN has the bits that -0 has in other formats.
+    return {.first_mirrored = sign + 1, .offset = 1, .flip = flip};
+  } else {
+    constexpr K nans = ~sign - bit_cast<K>((Limits::max)()) - Limits::has_infinity;
+    return {.first_mirrored = sign, .offset = nans, .flip = flip, .has_ties = true};
+  }
 }
 
-template <Dense X>
-ValuesAndIndices<value_t<X>> sorted(const char* operation, const X& x, index_t axis,
-                                    const SortOptions& options) {
-  ValuesAndIndices<value_t<X>> result{allocate<value_t<X>>(operation, x.shape()),
-                                      allocate<index_t>(operation, x.shape())};
-  write_sorted(operation, result.values, result.indices, x, axis, options);
-  return result;
+template <Dense Out, Dense X>
+void write_sort(const char* operation, const Out& out, const X& x, index_t axis,
+                const SortOptions& options) {
+  using T = value_t<X>;
+  require_order<T>();
+  const int along = checked_axis(operation, x.shape(), axis);
+  const AxisOutput values = checked_values<T>(operation, "values", out, x.shape());
+  if (x.empty()) return;
+  run_apart<T>({x.data(), layout_of(x), along, options.executor, values},
+               [&](const AxisCall& call) { run_sort(call, sort_order<T>(options.descending)); });
+}
+
+template <Dense Out, Dense X>
+void write_argsort(const char* operation, const Out& out, const X& x, index_t axis,
+                   const SortOptions& options) {
+  using T = value_t<X>;
+  require_order<T>();
+  const int along = checked_axis(operation, x.shape(), axis);
+  const AxisOutput indices = checked_indices(operation, "indices", out, x.shape(), x.extent(along));
+  if (x.empty()) return;
+  run_apart<T>({x.data(), layout_of(x), along, options.executor, {}, indices},
+               [&](const AxisCall& call) { run_argsort(call, sort_order<T>(options.descending)); });
 }
 
 }  // namespace detail::inline NDVIEW_BUILD
@@ -39,7 +71,9 @@ namespace ops::inline NDVIEW_BUILD {
 template <detail::Dense X>
 [[nodiscard]] Tensor<detail::value_t<X>> sort(const X& x, Index axis = -1,
                                               const SortOptions& options = {}) {
-  return detail::sorted("sort", x, axis, options).values;
+  auto result = detail::allocate<detail::value_t<X>>("sort", x.shape());
+  detail::write_sort("sort", result, x, axis, options);
+  return result;
 }
 
 /// `sort` along the last axis.
@@ -51,8 +85,7 @@ template <detail::Dense X>
 /// `sort`, written to `out`, which may be `x`.
 template <detail::Dense Out, detail::Dense X>
 void sort_into(const Out& out, const X& x, Index axis = -1, const SortOptions& options = {}) {
-  const auto indices = detail::allocate<index_t>("sort_into", x.shape());
-  detail::write_sorted("sort_into", out, indices, x, axis, options);
+  detail::write_sort("sort_into", out, x, axis, options);
 }
 
 /// `sort_into` along the last axis.
@@ -65,7 +98,9 @@ void sort_into(const Out& out, const X& x, const SortOptions& options) {
 template <detail::Dense X>
 [[nodiscard]] Tensor<index_t> argsort(const X& x, Index axis = -1,
                                       const SortOptions& options = {}) {
-  return detail::sorted("argsort", x, axis, options).indices;
+  auto result = detail::allocate<index_t>("argsort", x.shape());
+  detail::write_argsort("argsort", result, x, axis, options);
+  return result;
 }
 
 /// `argsort` along the last axis.
@@ -77,8 +112,7 @@ template <detail::Dense X>
 /// `argsort`, written to integers of any type that can hold the axis.
 template <detail::Dense Out, detail::Dense X>
 void argsort_into(const Out& out, const X& x, Index axis = -1, const SortOptions& options = {}) {
-  const auto values = detail::allocate<detail::value_t<X>>("argsort_into", x.shape());
-  detail::write_sorted("argsort_into", values, out, x, axis, options);
+  detail::write_argsort("argsort_into", out, x, axis, options);
 }
 
 /// `argsort_into` along the last axis.

@@ -1,8 +1,10 @@
 // Executor: how a kernel borrows threads. The library starts none of its own.
 #pragma once
 
+#include <atomic>
 #include <concepts>
 #include <cstddef>
+#include <exception>
 #include <memory>
 #include <new>
 #include <type_traits>
@@ -45,14 +47,21 @@ class Task : public detail::facade::Callback<index_t> {
 class Executor {
  public:
   /// Runs everything on the calling thread.
-  Executor() noexcept = default;
+  NDVIEW_PER_BUILD Executor() noexcept = default;
+
+  // Declared only for the attribute.
+  NDVIEW_PER_BUILD Executor(const Executor&) = default;
+  NDVIEW_PER_BUILD Executor(Executor&&) noexcept = default;
+  NDVIEW_PER_BUILD Executor& operator=(const Executor&) = default;
+  NDVIEW_PER_BUILD Executor& operator=(Executor&&) noexcept = default;
+  ~Executor() = default;
 
   /// Keeps a copy of `parallel_for`. Given `(count, task)`, that must call `task(i)` once for each
   /// i in [0, count), on any threads and in any order, and return when all have finished.
   template <class ParallelFor>
     requires(!std::same_as<ParallelFor, Executor> &&
              std::invocable<const ParallelFor&, index_t, Task>)
-  Executor(ParallelFor parallel_for)
+  NDVIEW_PER_BUILD Executor(ParallelFor parallel_for)
       : run_([](const void* erased, index_t count, Task task) {
           (*static_cast<const ParallelFor*>(erased))(count, task);
         }) {
@@ -64,13 +73,34 @@ class Executor {
     }
   }
 
-  /// Calls `task(i)` for each i in [0, count). A single piece stays on the calling thread.
-  void operator()(index_t count, Task task) const {
-    if (run_ != nullptr && count > 1) return run_(large_ ? large_.get() : small_, count, task);
+  /// Calls `task(i)` for each i in [0, count). A single piece stays on the calling thread. If a
+  /// piece throws, those not yet begun are dropped, and the exception comes out of this call.
+  NDVIEW_PER_BUILD void operator()(index_t count, Task task) const {
+    if (run_ != nullptr && count > 1) return run_on_threads(count, task);
     for (index_t piece = 0; piece < count; ++piece) task(piece);
   }
 
  private:
+  NDVIEW_PER_BUILD NDVIEW_NOINLINE void run_on_threads(index_t count, Task task) const {
+    const void* const parallel_for = large_ ? large_.get() : small_;
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+    // An exception that left a task would end the program in OpenMP and in most thread pools.
+    std::atomic<bool> has_failed = false;
+    std::exception_ptr failure;
+    const auto guarded = [&](index_t piece) noexcept {
+      try {
+        if (!has_failed.load(std::memory_order_relaxed)) task(piece);
+      } catch (...) {
+        if (!has_failed.exchange(true)) failure = std::current_exception();
+      }
+    };
+    run_(parallel_for, count, Task(guarded));
+    if (failure) std::rethrow_exception(failure);
+#else
+    run_(parallel_for, count, task);
+#endif
+  }
+
   void (*run_)(const void*, index_t, Task) = nullptr;
   // A lambda that captures a few references lives here, so that making an executor does not
   // allocate.

@@ -13,7 +13,7 @@
 namespace ndv {
 
 /// Spreads large operations over up to `threads` threads; 0 is OpenMP's default number.
-inline Executor openmp_executor(int threads = 0) {
+NDVIEW_PER_BUILD inline Executor openmp_executor(int threads = 0) {
   if (threads < 0) {
     detail::fail(ErrorKind::argument, "openmp_executor", {"cannot use ", threads, " threads"});
   }

@@ -178,7 +178,7 @@ NDVIEW_INLINE void store_float16(Bits* to, Vec<float> v) {
                    _mm256_cvtps_ph(v.raw, _MM_FROUND_TO_NEAREST_INT));
 }
 
-template <FloatLane T>
+template <Lane T>
 NDVIEW_INLINE Vec<T> opaque(Vec<T> v) {
 #if defined(__GNUC__) || defined(__clang__)
   __asm__("" : "+x"(v.raw));

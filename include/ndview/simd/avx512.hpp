@@ -145,7 +145,7 @@ NDVIEW_INLINE void store_float16(Bits* to, Vec<float> v) {
                       _mm512_maskz_cvtps_ph(0xFFFF, v.raw, _MM_FROUND_TO_NEAREST_INT));
 }
 
-template <FloatLane T>
+template <Lane T>
 NDVIEW_INLINE Vec<T> opaque(Vec<T> v) {
 #if defined(__GNUC__) || defined(__clang__)
   __asm__("" : "+v"(v.raw));

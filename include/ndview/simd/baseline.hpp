@@ -9,14 +9,17 @@
 #include "ndview/simd/targets.hpp"
 
 #if NDVIEW_LOWEST_TARGET == 0 && !NDVIEW_SCALAR
-// xsimd does not compile under the min and max of <windows.h>.
+// xsimd does not compile under the I of <complex.h>, or the min and max of <windows.h>.
+#pragma push_macro("I")
 #pragma push_macro("min")
 #pragma push_macro("max")
+#undef I
 #undef min
 #undef max
 #include <xsimd/xsimd.hpp>
 #pragma pop_macro("max")
 #pragma pop_macro("min")
+#pragma pop_macro("I")
 
 namespace ndv::detail::inline NDVIEW_BUILD::baseline {
 
@@ -133,6 +136,17 @@ NDVIEW_INLINE Vec<T> operator*(Vec<T> a, Vec<T> b) {
 
 template <FloatLane T>
 NDVIEW_INLINE Vec<T> operator/(Vec<T> a, Vec<T> b) {
+#if (defined(__GNUC__) || defined(__clang__)) && NDVIEW_SSE2
+  // -ffast-math would turn the operator into an estimate of the reciprocal.
+  if constexpr (is_f32<T>) {
+#if defined(__AVX__)
+    __asm__("vdivps {%1, %0, %0|%0, %0, %1}" : "+x"(a.raw.data) : "x"(b.raw.data));
+#else
+    __asm__("divps {%1, %0|%0, %1}" : "+x"(a.raw.data) : "x"(b.raw.data));
+#endif
+    return a;
+  }
+#endif
   return {a.raw / b.raw};
 }
 
@@ -300,7 +314,7 @@ NDVIEW_INLINE Vec<std::int32_t> truncate(Vec<float> v) {
 #endif
 }
 
-template <FloatLane T>
+template <Lane T>
 NDVIEW_INLINE Vec<T> opaque(Vec<T> v) {
 #if (defined(__GNUC__) || defined(__clang__)) && NDVIEW_SSE2
   __asm__("" : "+x"(v.raw.data));

@@ -6,7 +6,9 @@
 #include <cstdint>
 #include <type_traits>
 
-namespace ndv::detail {
+#include "ndview/config.hpp"
+
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 template <std::size_t Bytes>
 using SignedOfSize = std::conditional_t<
@@ -48,4 +50,4 @@ inline constexpr int exponent_bias = is_f32<F> ? 127 : 1023;
 
 inline constexpr int cache_line_bytes = 64;
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -7,25 +7,27 @@
 
 #include "ndview/simd/vector.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// The constants with which `exp_nonpositive` computes e^(x / temperature).
 template <FloatLane F>
 struct ExpScale {
+  /// The nearest temperature at which the constants do not overflow.
+  static constexpr double clamped(double temperature) {
+    constexpr double limit = is_f32<F> ? 1e35 : 1e290;
+    return temperature > limit ? limit : temperature < 1 / limit ? 1 / limit : temperature;
+  }
+
   constexpr explicit ExpScale(double temperature) {
     constexpr double ln2 = 0.6931471805599453;
     constexpr double ln2_tail = 2.3190468138462996e-17;
-    // Past these limits the constants overflow, and the results have long stopped changing.
-    constexpr double limit = is_f32<F> ? 1e35 : 1e290;
-    if (temperature > limit) temperature = limit;
-    if (temperature < 1 / limit) temperature = 1 / limit;
-
+    temperature = clamped(temperature);
     const double octave = ln2 * temperature;
     inverse_temperature = static_cast<F>(1 / temperature);
     octaves_per_unit = static_cast<F>(1 / octave);
     floor = static_cast<F>(-exponent_bias<F> * octave);
     // Twelve trailing zero bits make the product with any exponent exact.
-    octave_head = std::bit_cast<F>(std::bit_cast<BitsOf<F>>(static_cast<F>(octave)) & ~0xFFF);
+    octave_head = bit_cast<F>(bit_cast<BitsOf<F>>(static_cast<F>(octave)) & ~0xFFF);
     octave_tail = static_cast<F>(octave - octave_head + ln2_tail * temperature);
   }
 
@@ -74,7 +76,7 @@ template <FloatLane F>
 inline constexpr F atanh_terms[] = {2,         F{2} / 3,  F{2} / 5,  F{2} / 7,  F{2} / 9, F{2} / 11,
                                     F{2} / 13, F{2} / 15, F{2} / 17, F{2} / 19, F{2} / 21};
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD
 
 #define NDVIEW_PER_TARGET "ndview/simd/math.inl"
 #include "ndview/simd/for_each_target.inl"

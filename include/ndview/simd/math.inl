@@ -1,10 +1,10 @@
 // exp and log, for each target.
 
 /// Horner's rule from term `Degree` down, for each `x`; `value` holds the higher terms so far.
-template <int Degree, FloatLane F, int... I>
+template <int Degree, FloatLane F, int... Each>
 NDVIEW_INLINE void horner(Vec<F>* value, const Vec<F>* x, const F* terms,
-                          std::integer_sequence<int, I...> each) {
-  ((value[I] = multiply_add(value[I], x[I], splat(terms[Degree]))), ...);
+                          std::integer_sequence<int, Each...> each) {
+  ((value[Each] = multiply_add(value[Each], x[Each], splat(terms[Degree]))), ...);
   if constexpr (Degree > 0) horner<Degree - 1>(value, x, terms, each);
 }
 
@@ -18,38 +18,38 @@ NDVIEW_INLINE Vec<F> times_two_powers(Vec<F> v, Vec<F> octaves, Vec<F> rounder) 
 }
 
 /// `FullRange` spends a few more steps to keep its accuracy and to reach every exponent.
-template <bool FullRange = false, FloatLane F, int... I>
+template <bool FullRange = false, FloatLane F, int... Each>
 NDVIEW_INLINE void exp_of_each(Vec<F>* x, const ExpScale<F>& scale,
-                               std::integer_sequence<int, I...> each) {
+                               std::integer_sequence<int, Each...> each) {
   // Adding this rounds to a whole number, and leaves that, biased, in the lowest mantissa bits.
   const Vec<F> rounder =
       splat(static_cast<F>((std::int64_t{3} << (mantissa_bits<F> - 1)) + exponent_bias<F>));
   const Vec<F> per_unit = splat(scale.octaves_per_unit);
   const Vec<F> floor = opaque(splat(scale.floor));
-  ((x[I] = maximum(floor, x[I])), ...);
-  const Vec<F> rounded[] = {opaque(multiply_add(x[I], per_unit, rounder))...};
-  const Vec<F> octaves[] = {opaque(rounded[I] - rounder)...};
+  ((x[Each] = maximum(floor, x[Each])), ...);
+  const Vec<F> rounded[] = {opaque(multiply_add(x[Each], per_unit, rounder))...};
+  const Vec<F> octaves[] = {opaque(rounded[Each] - rounder)...};
 
   // What is left is a fraction of an octave.
   if constexpr (has_fma && !FullRange) {
-    ((x[I] = multiply_subtract(x[I], per_unit, octaves[I])), ...);
+    ((x[Each] = multiply_subtract(x[Each], per_unit, octaves[Each])), ...);
   } else {
-    ((x[I] = opaque(x[I] - octaves[I] * splat(scale.octave_head))), ...);
-    ((x[I] = opaque(x[I] - octaves[I] * splat(scale.octave_tail)) * per_unit), ...);
+    ((x[Each] = opaque(x[Each] - octaves[Each] * splat(scale.octave_head))), ...);
+    ((x[Each] = opaque(x[Each] - octaves[Each] * splat(scale.octave_tail)) * per_unit), ...);
   }
 
   using Fit = Exp2Fit<F>;
-  Vec<F> mantissa[sizeof...(I)];
-  ((mantissa[I] = splat(Fit::terms[Fit::degree])), ...);
+  Vec<F> mantissa[sizeof...(Each)];
+  ((mantissa[Each] = splat(Fit::terms[Fit::degree])), ...);
   horner<Fit::degree - 1>(mantissa, x, Fit::terms, each);
 
   if constexpr (scales_by_powers) {
-    ((x[I] = times_power_of_two(mantissa[I], octaves[I])), ...);
+    ((x[Each] = times_power_of_two(mantissa[Each], octaves[Each])), ...);
   } else if constexpr (FullRange) {
-    ((x[I] = times_two_powers(mantissa[I], octaves[I], rounder)), ...);
+    ((x[Each] = times_two_powers(mantissa[Each], octaves[Each], rounder)), ...);
   } else {
-    ((x[I] =
-          mantissa[I] * bits_as<F>(shift_left<mantissa_bits<F>>(bits_as<BitsOf<F>>(rounded[I])))),
+    ((x[Each] = mantissa[Each] *
+                bits_as<F>(shift_left<mantissa_bits<F>>(bits_as<BitsOf<F>>(rounded[Each])))),
      ...);
   }
 }

@@ -29,11 +29,12 @@ struct Mask {
   bool at[Vec<T>::size];
 };
 
-template <class Result, class LaneValue, int... I>
-NDVIEW_INLINE Result unrolled(const LaneValue& value, std::integer_sequence<int, I...> /*lanes*/) {
+template <class Result, class LaneValue, int... Each>
+NDVIEW_INLINE Result unrolled(const LaneValue& value,
+                              std::integer_sequence<int, Each...> /*lanes*/) {
   using Entry = std::remove_extent_t<decltype(Result::at)>;
   // NOLINTNEXTLINE(bugprone-signed-char-misuse): int8 is a number
-  return {{static_cast<Entry>(value(I))...}};
+  return {{static_cast<Entry>(value(Each))...}};
 }
 
 // Without a loop, so that each lane can live in a register of its own.
@@ -59,7 +60,7 @@ NDVIEW_INLINE auto wrapping(T value) {
 
 template <Lane To, Lane From>
 NDVIEW_INLINE Vec<To> bits_as(Vec<From> v) {
-  return std::bit_cast<Vec<To>>(v);
+  return bit_cast<Vec<To>>(v);
 }
 
 template <Lane T>
@@ -158,8 +159,8 @@ NDVIEW_INLINE Vec<T> maximum(Vec<T> a, Vec<T> b) {
 
 template <Lane T>
 NDVIEW_INLINE std::uint64_t to_bits(Mask<T> mask) {
-  return [&]<int... I>(std::integer_sequence<int, I...>) {
-    return (... | (std::uint64_t{mask.at[I]} << I));
+  return [&]<int... Each>(std::integer_sequence<int, Each...>) {
+    return (... | (std::uint64_t{mask.at[Each]} << Each));
   }(std::make_integer_sequence<int, Vec<T>::size>());
 }
 
@@ -206,7 +207,7 @@ NDVIEW_INLINE Vec<std::int32_t> truncate(Vec<float> v) {
 }
 
 /// Going through memory also drops the x87's extra precision. GCC says when neither is needed.
-template <FloatLane T>
+template <Lane T>
 NDVIEW_INLINE Vec<T> opaque(Vec<T> v) {
 #if defined(__GNUC__) && __GNUC__ >= 12 && !defined(__clang__) && \
     !defined(__ASSOCIATIVE_MATH__) && FLT_EVAL_METHOD == 0

@@ -33,7 +33,7 @@
 #include "ndview/simd/baseline.hpp"
 #include "ndview/simd/scalar.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// `pointer + distance`, for where that may leave the array: a loop's last step, or a prefetch.
 template <class T>
@@ -75,7 +75,7 @@ NDVIEW_INLINE void prefetch(const T* from, index_t ahead) {
 #endif
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD
 
 #define NDVIEW_PER_TARGET "ndview/simd/vector_common.inl"
 #include "ndview/simd/for_each_target.inl"

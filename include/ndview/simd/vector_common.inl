@@ -6,6 +6,28 @@ inline constexpr index_t lanes = vector_bytes / sizeof(T);
 /// One bit for each of the first `count` lanes; `count` is 1 to 64.
 NDVIEW_INLINE std::uint64_t low_bits(index_t count) { return ~std::uint64_t{0} >> (64 - count); }
 
+/// A float in every lane, from bits that the optimiser cannot see. Under -ffast-math it would take
+/// a constant infinity or NaN as a sign that the code never runs.
+template <FloatLane F>
+NDVIEW_INLINE Vec<F> splat_hidden(BitsOf<F> bits) {
+  return bits_as<F>(opaque(splat(bits)));
+}
+
+template <FloatLane F>
+NDVIEW_INLINE Vec<F> plus_infinity() {
+  return splat_hidden<F>(BitsOf<F>{2 * exponent_bias<F> + 1} << mantissa_bits<F>);
+}
+
+template <FloatLane F>
+NDVIEW_INLINE Vec<F> minus_infinity() {
+  return splat_hidden<F>(BitsOf<F>{-1} << mantissa_bits<F>);
+}
+
+template <FloatLane F>
+NDVIEW_INLINE Vec<F> quiet_nan() {
+  return splat_hidden<F>(BitsOf<F>{4 * exponent_bias<F> + 3} << (mantissa_bits<F> - 1));
+}
+
 /// The largest lane, in every lane.
 template <Lane T, int Bytes = vector_bytes / 2>
 NDVIEW_INLINE Vec<T> maximum_across(Vec<T> v) {
@@ -40,7 +62,7 @@ NDVIEW_INLINE Vec<Byte> flags_from(std::uint64_t bits) {
   for (int i = 0; i < lanes<Word>; ++i) {
     spread[i] = static_cast<Word>((bits >> 8 * i & 0xFF) * 0x0101010101010101);
   }
-  const Vec<Byte> picked = bits_as<Byte>(load(spread) & splat(std::bit_cast<Word>(own_bit)));
+  const Vec<Byte> picked = bits_as<Byte>(load(spread) & splat(bit_cast<Word>(own_bit)));
   return select(equal(picked, splat<Byte>(0)), splat<Byte>(0), splat<Byte>(1));
 }
 

@@ -63,6 +63,14 @@ NDVIEW_INLINE Vec<T> operator*(Vec<T> a, Vec<T> b) {
 
 template <FloatLane T>
 NDVIEW_INLINE Vec<T> operator/(Vec<T> a, Vec<T> b) {
+#if defined(__GNUC__) || defined(__clang__)
+  // -ffast-math would turn the intrinsic into an estimate of the reciprocal.
+  if constexpr (is_f32<T>) {
+    Vec<T> quotient;
+    __asm__("vdivps {%2, %1, %0|%0, %1, %2}" : "=v"(quotient.raw) : "v"(a.raw), "v"(b.raw));
+    return quotient;
+  }
+#endif
   NDVIEW_FLOATS(NDVIEW_MM(div), a.raw, b.raw);
 }
 

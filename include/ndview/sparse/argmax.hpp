@@ -9,10 +9,10 @@ namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
 
 /// A search along one axis, with its arguments checked.
-template <bool Largest, class T, class I>
+template <bool Largest, class T, class Int>
 class SparseSearch {
  public:
-  SparseSearch(const char* operation, const Stored<const T, I>& stored, index_t axis,
+  SparseSearch(const char* operation, const Stored<const T, Int>& stored, index_t axis,
                const ArgmaxOptions& options, Unstored unstored)
       : operation_(operation),
         stored_(stored),
@@ -58,7 +58,7 @@ class SparseSearch {
 
  private:
   const char* operation_;
-  Stored<const T, I> stored_;
+  Stored<const T, Int> stored_;
   const ArgmaxOptions& options_;
   Unstored unstored_;
   int axis_;
@@ -93,9 +93,9 @@ template <detail::Sparse S>
 }
 
 /// `argmax(to_dense(s), axis)`: an unstored element is 0, and may win.
-template <detail::Integer I = index_t, detail::Sparse S>
-[[nodiscard]] Tensor<I> argmax(const S& s, Index axis, const ArgmaxOptions& options = {}) {
-  return detail::sparse_search<true>("argmax", s, axis, options).template indices_as<I>();
+template <detail::Integer Int = index_t, detail::Sparse S>
+[[nodiscard]] Tensor<Int> argmax(const S& s, Index axis, const ArgmaxOptions& options = {}) {
+  return detail::sparse_search<true>("argmax", s, axis, options).template indices_as<Int>();
 }
 
 /// `argmax`, written to `out`, whose integer type must be able to hold every index of the axis.
@@ -125,9 +125,9 @@ template <detail::Sparse S>
 }
 
 /// `argmin(to_dense(s), axis)`: an unstored element is 0, and may win.
-template <detail::Integer I = index_t, detail::Sparse S>
-[[nodiscard]] Tensor<I> argmin(const S& s, Index axis, const ArgmaxOptions& options = {}) {
-  return detail::sparse_search<false>("argmin", s, axis, options).template indices_as<I>();
+template <detail::Integer Int = index_t, detail::Sparse S>
+[[nodiscard]] Tensor<Int> argmin(const S& s, Index axis, const ArgmaxOptions& options = {}) {
+  return detail::sparse_search<false>("argmin", s, axis, options).template indices_as<Int>();
 }
 
 /// `argmin`, written to `out`, whose integer type must be able to hold every index of the axis.

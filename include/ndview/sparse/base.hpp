@@ -17,7 +17,7 @@ namespace ndv {
 /// How a sparse tensor stores its entries.
 enum class SparseFormat { coo, csr, block, bsr };
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// The element type of a view, tensor or container.
 template <class Array>
@@ -26,10 +26,10 @@ using array_element_t = typename decltype(TensorView(std::declval<Array&>()))::e
 template <class Array>
 using array_index_t = std::remove_const_t<array_element_t<Array>>;
 
-template <class I>
-bool has_duplicates(const Pattern<I>& pattern) {
+template <class Int>
+bool has_duplicates(const Pattern<Int>& pattern) {
   if (pattern.order != Order::unsorted) return pattern.order == Order::sorted;
-  using N = dependent_t<index_t, I>;
+  using N = dependent_t<index_t, Int>;
   const Shape weights = row_major_weights(pattern.grid);
   std::vector<Keyed<N>> places;
   places.reserve(static_cast<std::size_t>(pattern.count));
@@ -45,7 +45,9 @@ bool has_duplicates(const Pattern<I>& pattern) {
 
 struct SparseAccess;
 
-namespace facade {
+}  // namespace detail::inline NDVIEW_BUILD
+
+namespace detail::facade::inline NDVIEW_BUILD {
 
 /// The parameter type of an array that a sparse view borrows: a view, a tensor or a container.
 template <class T>
@@ -60,20 +62,20 @@ struct Borrowed {
   TensorView<T> view;
 };
 
-template <SparseFormat Format, class T, class I>
+template <SparseFormat Format, class T, class Int>
 class SparseBase {
   static constexpr bool has_blocks = Format == SparseFormat::block || Format == SparseFormat::bsr;
 
  public:
   using element_type = T;
   using value_type = std::remove_const_t<T>;
-  using index_type = I;
+  using index_type = Int;
 
-  SparseBase(Access /*key*/, const Stored<T, I>& stored) noexcept : stored_(stored) {}
+  SparseBase(Access /*key*/, const Stored<T, Int>& stored) noexcept : stored_(stored) {}
 
   /// Adds const to the values.
   template <ViewableAs<T> U>
-  SparseBase(const SparseBase<Format, U, I>& other) noexcept
+  SparseBase(const SparseBase<Format, U, Int>& other) noexcept
       : stored_{other.stored_.pattern, other.stored_.values} {}
 
   /// The storage format.
@@ -144,23 +146,23 @@ class SparseBase {
   [[nodiscard]] value_type at(const Shape& index) const { return value_at(stored_, index); }
 
   /// A range of a `SparseEntry` for each stored value, in storage order.
-  [[nodiscard]] Entries<T, I> entries() const { return {stored_, nullptr}; }
+  [[nodiscard]] Entries<T, Int> entries() const { return {stored_, nullptr}; }
 
  protected:
-  [[nodiscard]] const Pattern<I>& pattern() const noexcept { return stored_.pattern; }
+  [[nodiscard]] const Pattern<Int>& pattern() const noexcept { return stored_.pattern; }
 
-  [[nodiscard]] NDVIEW_INLINE TensorView<const I, 1> offset_array() const {
+  [[nodiscard]] NDVIEW_INLINE TensorView<const Int, 1> offset_array() const {
     return array_view<1>(pattern().offsets, {pattern().grid[0] + 1}, {pattern().offset_stride});
   }
-  [[nodiscard]] NDVIEW_INLINE TensorView<const I, 1> index_array() const {
+  [[nodiscard]] NDVIEW_INLINE TensorView<const Int, 1> index_array() const {
     return array_view<1>(pattern().indices, {pattern().count}, {pattern().unit_stride});
   }
-  [[nodiscard]] NDVIEW_INLINE TensorView<const I, 2> coordinate_array() const {
+  [[nodiscard]] NDVIEW_INLINE TensorView<const Int, 2> coordinate_array() const {
     return array_view<2>(pattern().indices, {pattern().count, rank()},
                          {pattern().unit_stride, pattern().axis_stride});
   }
 
-  Stored<T, I> stored_;
+  Stored<T, Int> stored_;
 
  private:
   friend SparseAccess;
@@ -168,11 +170,13 @@ class SparseBase {
   friend class SparseBase;
 };
 
-}  // namespace facade
+}  // namespace detail::facade::inline NDVIEW_BUILD
+
+namespace detail::inline NDVIEW_BUILD {
 
 struct SparseAccess {
-  template <SparseFormat Format, class T, class I>
-  static Stored<const T, I> stored(const facade::SparseBase<Format, T, I>& s) {
+  template <SparseFormat Format, class T, class Int>
+  static Stored<const T, Int> stored(const facade::SparseBase<Format, T, Int>& s) {
     return {s.stored_.pattern, s.stored_.values};
   }
 };
@@ -188,9 +192,9 @@ Stored<const typename S::value_type, typename S::index_type> stored_of(const S& 
 }
 
 /// The transpose of a tensor that is addressed by coordinates, over the same arrays.
-template <class T, class I>
-Stored<T, I> transposed(Stored<T, I> stored) {
-  Pattern<I>& pattern = stored.pattern;
+template <class T, class Int>
+Stored<T, Int> transposed(Stored<T, Int> stored) {
+  Pattern<Int>& pattern = stored.pattern;
   const int last = pattern.shape.rank() - 1;
   if (last <= 0) return stored;
   if (pattern.addressing == Addressing::linear) {
@@ -210,5 +214,5 @@ Stored<T, I> transposed(Stored<T, I> stored) {
   return stored;
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 }  // namespace ndv

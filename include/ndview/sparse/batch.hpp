@@ -11,7 +11,7 @@
 #include "ndview/parallel/executor.hpp"
 #include "ndview/sparse/lanes.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// A lane, and where its values start among those of its batch.
 struct BatchedLane : SparseLane {
@@ -144,4 +144,4 @@ void for_each_batch(const SparseLanes<T>& lanes, const Executor& executor, Work 
   executor(divide_up(cost_before(lanes.groups.count), cost_per_batch), Task(run));
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -7,8 +7,8 @@ namespace ndv {
 
 /// A block-sparse matrix in compressed rows, over the caller's arrays. The blocks may change while
 /// it is in use; the offsets and columns, which are checked once, may not.
-template <SparseElement T, SparseIndex I = index_t>
-class BsrView : public detail::facade::SparseBase<SparseFormat::bsr, T, I> {
+template <SparseElement T, SparseIndex Int = index_t>
+class BsrView : public detail::facade::SparseBase<SparseFormat::bsr, T, Int> {
   using Base = typename BsrView::SparseBase;
 
  public:
@@ -17,10 +17,10 @@ class BsrView : public detail::facade::SparseBase<SparseFormat::bsr, T, I> {
 
   /// As CSR, in units of blocks. `blocks` is [count, height, width], and such blocks must tile
   /// `shape`.
-  BsrView(const Shape& shape, const detail::facade::Borrowed<const I>& row_offsets,
-          const detail::facade::Borrowed<const I>& block_columns,
+  BsrView(const Shape& shape, const detail::facade::Borrowed<const Int>& row_offsets,
+          const detail::facade::Borrowed<const Int>& block_columns,
           const detail::facade::Borrowed<T>& blocks)
-      : Base(detail::Access(), detail::Validator<T, I>("BsrView", shape, blocks.view, 3)
+      : Base(detail::Access(), detail::Validator<T, Int>("BsrView", shape, blocks.view, 3)
                                    .compressed(row_offsets.view, block_columns.view)) {}
 
   /// Borrows from an owning tensor, which must outlive the view.
@@ -33,16 +33,16 @@ class BsrView : public detail::facade::SparseBase<SparseFormat::bsr, T, I> {
   }
 
   /// Where each row of blocks starts, and the last one ends: [rows / height + 1].
-  [[nodiscard]] TensorView<const I, 1> row_offsets() const& { return this->offset_array(); }
+  [[nodiscard]] TensorView<const Int, 1> row_offsets() const& { return this->offset_array(); }
 
   /// The block column of each block: [count].
-  [[nodiscard]] TensorView<const I, 1> block_columns() const& { return this->index_array(); }
+  [[nodiscard]] TensorView<const Int, 1> block_columns() const& { return this->index_array(); }
 
   /// The same as `values()`: [count, height, width].
   [[nodiscard]] TensorView<T, 3> blocks() const& { return this->values(); }
 
   /// A copy of the entries in one row of the matrix.
-  Coo<value_type, I> operator[](Index index) const {
+  Coo<value_type, Int> operator[](Index index) const {
     return detail::copied_row(detail::stored_of(*this), index);
   }
 
@@ -54,16 +54,16 @@ class BsrView : public detail::facade::SparseBase<SparseFormat::bsr, T, I> {
 };
 
 /// A BsrView with a share in its arrays.
-template <SparseElement T, SparseIndex I = index_t>
-class Bsr : public detail::facade::Owning<BsrView<T, I>> {
-  using View = BsrView<T, I>;
+template <SparseElement T, SparseIndex Int = index_t>
+class Bsr : public detail::facade::Owning<BsrView<T, Int>> {
+  using View = BsrView<T, Int>;
 
  public:
   using detail::facade::Owning<View>::Owning;
 
   /// As for the view, and sharing the tensors.
-  Bsr(const Shape& shape, const Tensor<const I>& row_offsets, const Tensor<const I>& block_columns,
-      const Tensor<T>& blocks)
+  Bsr(const Shape& shape, const Tensor<const Int>& row_offsets,
+      const Tensor<const Int>& block_columns, const Tensor<T>& blocks)
       : Bsr(View(shape, row_offsets, block_columns, blocks),
             detail::joint_owner(row_offsets, block_columns, blocks)) {}
 
@@ -83,7 +83,7 @@ template <class Offsets, class Columns, class Blocks>
 Bsr(const Shape&, Offsets&&, Columns&&, Blocks&&)
     -> Bsr<detail::array_element_t<Blocks>, detail::array_index_t<Columns>>;
 
-template <class T, class I>
-Bsr(const BsrView<T, I>&, Owner) -> Bsr<T, I>;
+template <class T, class Int>
+Bsr(const BsrView<T, Int>&, Owner) -> Bsr<T, Int>;
 
 }  // namespace ndv

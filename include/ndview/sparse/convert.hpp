@@ -8,11 +8,11 @@
 #include "ndview/sparse/builder.hpp"
 
 namespace ndv {
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// For a target with the source's own units.
-template <class J, class T, class I>
-SparseBuilder<T, J> with_same_units(const ResultForm& target, const Stored<const T, I>& source) {
+template <class J, class T, class Int>
+SparseBuilder<T, J> with_same_units(const ResultForm& target, const Stored<const T, Int>& source) {
   const LaneLayout rows{group_rows(source.pattern)};
   const SparseBuilder<T, J> result(target, source.pattern.shape, rows);
   const UnitValues<const T> from = source.values;
@@ -40,8 +40,9 @@ SparseBuilder<T, J> with_same_units(const ResultForm& target, const Stored<const
 }
 
 /// For a target of single elements, from blocks.
-template <class J, class T, class I>
-SparseBuilder<T, J> with_blocks_split(const ResultForm& target, const Stored<const T, I>& source) {
+template <class J, class T, class Int>
+SparseBuilder<T, J> with_blocks_split(const ResultForm& target,
+                                      const Stored<const T, Int>& source) {
   const SparseLanes<T> rows(source, 1, Listed::as_needed);
   const SparseBuilder<T, J> result(target, source.pattern.shape, rows);
   rows.gather(result.stored().values.data, 0, rows.groups.count);
@@ -50,9 +51,9 @@ SparseBuilder<T, J> with_blocks_split(const ResultForm& target, const Stored<con
 
 /// Calls `body(block, within, value)` for each stored value of a matrix, with the row-major numbers
 /// of the target's block that holds it, and of its place in that block.
-template <class T, class I, class Body>
-void for_each_in_blocks(const ResultForm& target, const Stored<const T, I>& source, Body body) {
-  const Pattern<I>& pattern = source.pattern;
+template <class T, class Int, class Body>
+void for_each_in_blocks(const ResultForm& target, const Stored<const T, Int>& source, Body body) {
+  const Pattern<Int>& pattern = source.pattern;
   const index_t blocks_across = pattern.shape[1] / target.width;
   const auto walk_unit = [&](index_t unit, index_t top, index_t left) {
     for (index_t row = top; row < top + pattern.height; ++row) {
@@ -67,8 +68,8 @@ void for_each_in_blocks(const ResultForm& target, const Stored<const T, I>& sour
 }
 
 /// For a target of blocks other than the source's units.
-template <class J, class T, class I>
-SparseBuilder<T, J> with_new_blocks(const ResultForm& target, const Stored<const T, I>& source) {
+template <class J, class T, class Int>
+SparseBuilder<T, J> with_new_blocks(const ResultForm& target, const Stored<const T, Int>& source) {
   // Neighbouring values tend to share a block, which is then listed and looked up once.
   std::vector<dependent_t<index_t, T>> touched;
   for_each_in_blocks(target, source, [&](index_t block, index_t /*within*/, T /*value*/) {
@@ -123,15 +124,15 @@ Coo<T> nonzeros(const char* operation, const TensorView<const T>& x) {
 template <class X>
 concept DenseOrSparse = Dense<X> || Sparse<X>;
 
-/// `I` is the result's index type, or `void` for that of the source.
-template <SparseFormat Format, class I, DenseOrSparse X>
+/// `Int` is the result's index type, or `void` for that of the source.
+template <SparseFormat Format, class Int, DenseOrSparse X>
 auto to_format(const ResultForm& target, const X& x) {
   constexpr bool to_blocks = Format == SparseFormat::block || Format == SparseFormat::bsr;
   if constexpr (Format == SparseFormat::csr) check_rank(target.operation, x.shape(), 2);
   if constexpr (Dense<X>) {
-    return to_format<Format, I>(target, nonzeros<value_t<X>>(target.operation, x));
+    return to_format<Format, Int>(target, nonzeros<value_t<X>>(target.operation, x));
   } else {
-    using J = std::conditional_t<std::is_void_v<I>, typename X::index_type, I>;
+    using J = std::conditional_t<std::is_void_v<Int>, typename X::index_type, Int>;
     const auto source = stored_of(x);
     if (source.pattern.height == target.height && source.pattern.width == target.width) {
       return with_same_units<J>(target, source).template finish<Format>();
@@ -155,41 +156,41 @@ inline ResultForm block_form(const char* operation, Addressing addressing, const
 }
 
 /// The form that a tensor already has.
-template <class I>
-ResultForm form_of(const char* operation, const Pattern<I>& pattern) {
+template <class Int>
+ResultForm form_of(const char* operation, const Pattern<Int>& pattern) {
   return {operation, pattern.addressing, pattern.height, pattern.width};
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
 // Every result owns new arrays and is coalesced. From a dense tensor it holds the elements that are
-// not zero; from a sparse one, every stored value. `I` is its index type: by default that of a
+// not zero; from a sparse one, every stored value. `Int` is its index type: by default that of a
 // sparse `x`, or int64.
-namespace ops {
+namespace ops::inline NDVIEW_BUILD {
 
 /// `x` as COO, with indices [nnz, rank].
-template <class I = void, detail::DenseOrSparse X>
+template <class Int = void, detail::DenseOrSparse X>
 [[nodiscard]] auto to_coo(const X& x) {
-  return detail::to_format<SparseFormat::coo, I>({"to_coo", detail::Addressing::coordinates}, x);
+  return detail::to_format<SparseFormat::coo, Int>({"to_coo", detail::Addressing::coordinates}, x);
 }
 
 /// The matrix `x` as CSR.
-template <class I = void, detail::DenseOrSparse X>
+template <class Int = void, detail::DenseOrSparse X>
 [[nodiscard]] auto to_csr(const X& x) {
-  return detail::to_format<SparseFormat::csr, I>({"to_csr", detail::Addressing::compressed}, x);
+  return detail::to_format<SparseFormat::csr, Int>({"to_csr", detail::Addressing::compressed}, x);
 }
 
 /// The matrix `x` as a list of blocks of `{height, width}`, which are filled out with zeros.
-template <class I = void, detail::DenseOrSparse X>
+template <class Int = void, detail::DenseOrSparse X>
 [[nodiscard]] auto to_block(const X& x, const Shape& block_shape) {
-  return detail::to_format<SparseFormat::block, I>(
+  return detail::to_format<SparseFormat::block, Int>(
       detail::block_form("to_block", detail::Addressing::coordinates, x.shape(), block_shape), x);
 }
 
 /// The matrix `x` as BSR, with blocks of `{height, width}`, which are filled out with zeros.
-template <class I = void, detail::DenseOrSparse X>
+template <class Int = void, detail::DenseOrSparse X>
 [[nodiscard]] auto to_bsr(const X& x, const Shape& block_shape) {
-  return detail::to_format<SparseFormat::bsr, I>(
+  return detail::to_format<SparseFormat::bsr, Int>(
       detail::block_form("to_bsr", detail::Addressing::compressed, x.shape(), block_shape), x);
 }
 
@@ -202,5 +203,5 @@ template <detail::Sparse S>
       .template finish<S::format()>();
 }
 
-}  // namespace ops
+}  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

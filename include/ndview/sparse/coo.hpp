@@ -6,31 +6,32 @@
 
 namespace ndv {
 
-template <SparseElement T, SparseIndex I = index_t>
+template <SparseElement T, SparseIndex Int = index_t>
 class Coo;
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// A copy of the entries whose first index is `index`, without that axis, in storage order.
-template <class T, class I>
-Coo<T, I> copied_row(const Stored<const T, I>& stored, index_t index) {
+template <class T, class Int>
+Coo<T, Int> copied_row(const Stored<const T, Int>& stored, index_t index) {
   constexpr const char* operation = "operator[]";
-  const Pattern<I>& pattern = stored.pattern;
+  const Pattern<Int>& pattern = stored.pattern;
   const index_t row = checked_index(operation, pattern.shape, 0, index);
   const Shape prefix{row / pattern.height};
   const Shape shape = without_axis(pattern.shape, 0);
   const int rank = shape.rank();
   index_t count = 0;
   pattern.for_each_under(prefix, [&](index_t, index_t) { count += pattern.width; });
-  const Tensor<I> indices = allocate<I>(operation, rank == 1 ? Shape{count} : Shape{count, rank});
+  const Tensor<Int> indices =
+      allocate<Int>(operation, rank == 1 ? Shape{count} : Shape{count, rank});
   const Tensor<T> values = allocate<T>(operation, {count});
-  I* next_index = indices.data();
+  Int* next_index = indices.data();
   T* next_value = values.data();
   pattern.for_each_under(prefix, [&](index_t unit, index_t rest) {
     for (index_t column = 0; column < pattern.width; ++column) {
       for (const index_t coordinate : coordinates_of(rest * pattern.width + column, shape)) {
-        check_fits<I>(operation, pattern.shape, coordinate);
-        *next_index++ = static_cast<I>(coordinate);
+        check_fits<Int>(operation, pattern.shape, coordinate);
+        *next_index++ = static_cast<Int>(coordinate);
       }
       *next_value++ = stored.values(unit, row % pattern.height, column);
     }
@@ -38,12 +39,12 @@ Coo<T, I> copied_row(const Stored<const T, I>& stored, index_t index) {
   return {shape, indices, values};
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
 /// A sparse tensor in coordinate format, over the caller's arrays. The values may change while it
 /// is in use; the indices, which are checked once, may not.
-template <SparseElement T, SparseIndex I = index_t>
-class CooView : public detail::facade::SparseBase<SparseFormat::coo, T, I> {
+template <SparseElement T, SparseIndex Int = index_t>
+class CooView : public detail::facade::SparseBase<SparseFormat::coo, T, Int> {
   using Base = typename CooView::SparseBase;
 
  public:
@@ -51,7 +52,7 @@ class CooView : public detail::facade::SparseBase<SparseFormat::coo, T, I> {
   using typename Base::value_type;
 
   /// `indices` is [nnz] of row-major numbers or [nnz, rank] of coordinates; `values` is [nnz].
-  CooView(const Shape& shape, const detail::facade::Borrowed<const I>& indices,
+  CooView(const Shape& shape, const detail::facade::Borrowed<const Int>& indices,
           const detail::facade::Borrowed<T>& values)
       : Base(detail::Access(), validated(shape, indices.view, values.view)) {}
 
@@ -65,7 +66,7 @@ class CooView : public detail::facade::SparseBase<SparseFormat::coo, T, I> {
   }
 
   /// The indices as they were given: [nnz] or [nnz, rank].
-  [[nodiscard]] TensorView<const I> indices() const& {
+  [[nodiscard]] TensorView<const Int> indices() const& {
     if (has_linear_indices()) return this->index_array();
     return this->coordinate_array();
   }
@@ -76,7 +77,7 @@ class CooView : public detail::facade::SparseBase<SparseFormat::coo, T, I> {
   }
 
   /// A copy of the entries at `index` of the first axis, without that axis.
-  Coo<value_type, I> operator[](Index index) const {
+  NDVIEW_PER_BUILD Coo<value_type, Int> operator[](Index index) const {
     return detail::copied_row(detail::stored_of(*this), index);
   }
 
@@ -92,35 +93,38 @@ class CooView : public detail::facade::SparseBase<SparseFormat::coo, T, I> {
   operator value_type() const { return item(); }
 
   /// The axes reversed, over the same arrays. An error for linear indices above rank 1.
-  [[nodiscard]] CooView transpose() const {
+  [[nodiscard]] NDVIEW_PER_BUILD CooView transpose() const {
     return {detail::Access(), detail::transposed(this->stored_)};
   }
 
  private:
-  static auto validated(const Shape& shape, const TensorView<const I>& indices,
-                        const TensorView<T>& values) {
-    detail::Validator<T, I> validator("CooView", shape, values, 1);
+  NDVIEW_PER_BUILD static auto validated(const Shape& shape, const TensorView<const Int>& indices,
+                                         const TensorView<T>& values) {
+    detail::Validator<T, Int> validator("CooView", shape, values, 1);
     return indices.rank() == 1 ? validator.linear(indices) : validator.coordinates(indices);
   }
 };
 
 /// A CooView with a share in its arrays.
-template <SparseElement T, SparseIndex I>
-class Coo : public detail::facade::Owning<CooView<T, I>> {
-  using View = CooView<T, I>;
+template <SparseElement T, SparseIndex Int>
+class Coo : public detail::facade::Owning<CooView<T, Int>> {
+  using View = CooView<T, Int>;
 
  public:
   using detail::facade::Owning<View>::Owning;
 
   /// As for the view, and sharing the tensors.
-  Coo(const Shape& shape, const Tensor<const I>& indices, const Tensor<T>& values)
+  NDVIEW_PER_BUILD Coo(const Shape& shape, const Tensor<const Int>& indices,
+                       const Tensor<T>& values)
       : Coo(View(shape, indices, values), detail::joint_owner(indices, values)) {}
 
   using View::indices;
   [[nodiscard]] auto indices() const&& { return this->shared(indices()); }
 
   /// As for the view, and sharing the arrays.
-  [[nodiscard]] Coo transpose() const { return {View::transpose(), this->owner()}; }
+  [[nodiscard]] NDVIEW_PER_BUILD Coo transpose() const {
+    return {View::transpose(), this->owner()};
+  }
 };
 
 template <class Indices, class Values>
@@ -131,7 +135,7 @@ template <class Indices, class Values>
 Coo(const Shape&, Indices&&, Values&&)
     -> Coo<detail::array_element_t<Values>, detail::array_index_t<Indices>>;
 
-template <class T, class I>
-Coo(const CooView<T, I>&, Owner) -> Coo<T, I>;
+template <class T, class Int>
+Coo(const CooView<T, Int>&, Owner) -> Coo<T, Int>;
 
 }  // namespace ndv

@@ -7,18 +7,18 @@ namespace ndv {
 
 /// A sparse matrix in compressed rows, over the caller's arrays. The values may change while it is
 /// in use; the offsets and columns, which are checked once, may not.
-template <SparseElement T, SparseIndex I = index_t>
-class CsrView : public detail::facade::SparseBase<SparseFormat::csr, T, I> {
+template <SparseElement T, SparseIndex Int = index_t>
+class CsrView : public detail::facade::SparseBase<SparseFormat::csr, T, Int> {
   using Base = typename CsrView::SparseBase;
 
  public:
   using Base::Base;
 
   /// Row `i` has the `columns` and `values` from `row_offsets[i]` up to `row_offsets[i + 1]`.
-  CsrView(const Shape& shape, const detail::facade::Borrowed<const I>& row_offsets,
-          const detail::facade::Borrowed<const I>& columns,
+  CsrView(const Shape& shape, const detail::facade::Borrowed<const Int>& row_offsets,
+          const detail::facade::Borrowed<const Int>& columns,
           const detail::facade::Borrowed<T>& values)
-      : Base(detail::Access(), detail::Validator<T, I>("CsrView", shape, values.view, 1)
+      : Base(detail::Access(), detail::Validator<T, Int>("CsrView", shape, values.view, 1)
                                    .compressed(row_offsets.view, columns.view)) {}
 
   /// Borrows from an owning tensor, which must outlive the view.
@@ -31,17 +31,17 @@ class CsrView : public detail::facade::SparseBase<SparseFormat::csr, T, I> {
   }
 
   /// Where each row starts, and the last one ends: [rows + 1].
-  [[nodiscard]] TensorView<const I, 1> row_offsets() const& { return this->offset_array(); }
+  [[nodiscard]] TensorView<const Int, 1> row_offsets() const& { return this->offset_array(); }
 
   /// The column of each entry: [nnz].
-  [[nodiscard]] TensorView<const I, 1> columns() const& { return this->index_array(); }
+  [[nodiscard]] TensorView<const Int, 1> columns() const& { return this->index_array(); }
 
   /// A row, over the same arrays. Always checked, and a negative index counts from the end.
-  CooView<T, I> operator[](Index index) const& {
-    const detail::Pattern<I>& matrix = this->pattern();
+  NDVIEW_PER_BUILD CooView<T, Int> operator[](Index index) const& {
+    const detail::Pattern<Int>& matrix = this->pattern();
     const index_t position = detail::checked_index("operator[]", matrix.shape, 0, index);
     const index_t first = matrix.offset(position);
-    detail::Stored<T, I> row;
+    detail::Stored<T, Int> row;
     row.pattern.shape = row.pattern.grid = {matrix.shape[1]};
     row.pattern.count = matrix.offset(position + 1) - first;
     if (row.pattern.count > 0) {
@@ -60,15 +60,15 @@ class CsrView : public detail::facade::SparseBase<SparseFormat::csr, T, I> {
 };
 
 /// A CsrView with a share in its arrays.
-template <SparseElement T, SparseIndex I = index_t>
-class Csr : public detail::facade::Owning<CsrView<T, I>> {
-  using View = CsrView<T, I>;
+template <SparseElement T, SparseIndex Int = index_t>
+class Csr : public detail::facade::Owning<CsrView<T, Int>> {
+  using View = CsrView<T, Int>;
 
  public:
   using detail::facade::Owning<View>::Owning;
 
   /// As for the view, and sharing the tensors.
-  Csr(const Shape& shape, const Tensor<const I>& row_offsets, const Tensor<const I>& columns,
+  Csr(const Shape& shape, const Tensor<const Int>& row_offsets, const Tensor<const Int>& columns,
       const Tensor<T>& values)
       : Csr(View(shape, row_offsets, columns, values),
             detail::joint_owner(row_offsets, columns, values)) {}
@@ -78,7 +78,9 @@ class Csr : public detail::facade::Owning<CsrView<T, I>> {
   using View::operator[];
   [[nodiscard]] auto columns() const&& { return this->shared(columns()); }
   [[nodiscard]] auto row_offsets() const&& { return this->shared(row_offsets()); }
-  auto operator[](Index index) const&& { return Coo((*this)[index], this->owner()); }
+  NDVIEW_PER_BUILD auto operator[](Index index) const&& {
+    return Coo((*this)[index], this->owner());
+  }
 };
 
 template <class Offsets, class Columns, class Values>
@@ -89,7 +91,7 @@ template <class Offsets, class Columns, class Values>
 Csr(const Shape&, Offsets&&, Columns&&, Values&&)
     -> Csr<detail::array_element_t<Values>, detail::array_index_t<Columns>>;
 
-template <class T, class I>
-Csr(const CsrView<T, I>&, Owner) -> Csr<T, I>;
+template <class T, class Int>
+Csr(const CsrView<T, Int>&, Owner) -> Csr<T, Int>;
 
 }  // namespace ndv

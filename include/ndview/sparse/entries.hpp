@@ -18,10 +18,10 @@ struct SparseEntry {
   T& value;     ///< the element of the values array
 };
 
-namespace detail::facade {
+namespace detail::facade::inline NDVIEW_BUILD {
 
 /// Holds all it needs, so it stays valid for as long as the arrays do.
-template <class T, class I>
+template <class T, class Int>
 class EntryIterator {
  public:
   using value_type = SparseEntry<T>;
@@ -29,12 +29,12 @@ class EntryIterator {
   using iterator_concept = std::forward_iterator_tag;
 
   EntryIterator() = default;
-  EntryIterator(const Stored<T, I>& stored, index_t unit) : stored_(stored), unit_(unit) {
+  EntryIterator(const Stored<T, Int>& stored, index_t unit) : stored_(stored), unit_(unit) {
     find_grid_row();
   }
 
   SparseEntry<T> operator*() const {
-    const Pattern<I>& pattern = stored_.pattern;
+    const Pattern<Int>& pattern = stored_.pattern;
     Shape index = pattern.place(unit_, grid_row_);
     if (pattern.unit_size() > 1) {
       index = {index[0] * pattern.height + row_, index[1] * pattern.width + column_};
@@ -64,12 +64,12 @@ class EntryIterator {
 
  private:
   void find_grid_row() {
-    const Pattern<I>& pattern = stored_.pattern;
+    const Pattern<Int>& pattern = stored_.pattern;
     if (!pattern.is_compressed() || unit_ == pattern.count) return;
     while (pattern.offset(grid_row_ + 1) <= unit_) ++grid_row_;
   }
 
-  Stored<T, I> stored_;
+  Stored<T, Int> stored_;
   index_t unit_ = 0;
   index_t grid_row_ = 0;
   index_t row_ = 0;
@@ -77,22 +77,22 @@ class EntryIterator {
 };
 
 /// What `entries` returns. It shares the arrays of an owning tensor.
-template <class T, class I>
+template <class T, class Int>
 class Entries : public std::ranges::view_base {
  public:
   Entries() = default;
-  Entries(const Stored<T, I>& stored, Owner owner) : stored_(stored), owner_(std::move(owner)) {}
+  Entries(const Stored<T, Int>& stored, Owner owner) : stored_(stored), owner_(std::move(owner)) {}
 
-  [[nodiscard]] EntryIterator<T, I> begin() const { return {stored_, 0}; }
-  [[nodiscard]] EntryIterator<T, I> end() const { return {stored_, stored_.pattern.count}; }
+  [[nodiscard]] EntryIterator<T, Int> begin() const { return {stored_, 0}; }
+  [[nodiscard]] EntryIterator<T, Int> end() const { return {stored_, stored_.pattern.count}; }
   [[nodiscard]] std::ptrdiff_t size() const {
     return static_cast<std::ptrdiff_t>(stored_.pattern.count * stored_.pattern.unit_size());
   }
 
  private:
-  Stored<T, I> stored_;
+  Stored<T, Int> stored_;
   Owner owner_;
 };
 
-}  // namespace detail::facade
+}  // namespace detail::facade::inline NDVIEW_BUILD
 }  // namespace ndv

@@ -13,7 +13,7 @@
 #include "ndview/sparse/scatter.hpp"
 #include "ndview/sparse/sort.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// Borrowed integers of either width, so that their readers are compiled once. By default it is
 /// 0, 1, 2, ...
@@ -21,11 +21,11 @@ class IndexArray {
  public:
   IndexArray() = default;
 
-  template <SparseIndex I>
-  explicit IndexArray(const I* first, index_t stride = 1)
+  template <SparseIndex Int>
+  explicit IndexArray(const Int* first, index_t stride = 1)
       : first_(reinterpret_cast<const std::byte*>(first)),
-        step_(stride * bytes_of<I>),
-        bytes_(bytes_of<I>) {}
+        step_(stride * bytes_of<Int>),
+        bytes_(bytes_of<Int>) {}
 
   [[nodiscard]] bool is_identity() const { return bytes_ == 0; }
 
@@ -35,21 +35,21 @@ class IndexArray {
   }
 
   /// Writes the first `count` to `out`, `stride` apart.
-  template <SparseIndex I>
-  void copy_to(I* out, index_t count, index_t stride = 1) const {
-    if (bytes_ == bytes_of<I> && step_ == bytes_ && stride == 1 && count > 0) {
+  template <SparseIndex Int>
+  void copy_to(Int* out, index_t count, index_t stride = 1) const {
+    if (bytes_ == bytes_of<Int> && step_ == bytes_ && stride == 1 && count > 0) {
       std::memcpy(out, first_, static_cast<std::size_t>(count * bytes_));
       return;
     }
     const IndexArray self = *this;  // which `out` cannot alias
-    for (index_t i = 0; i < count; ++i) out[i * stride] = static_cast<I>(self[i]);
+    for (index_t i = 0; i < count; ++i) out[i * stride] = static_cast<Int>(self[i]);
   }
 
  private:
   // By memcpy, because `long` and `long long` may not alias.
-  template <class I>
-  NDVIEW_INLINE I load(index_t i) const {
-    I value;
+  template <class Int>
+  NDVIEW_INLINE Int load(index_t i) const {
+    Int value;
     std::memcpy(&value, first_ + i * step_, sizeof value);
     return value;
   }
@@ -95,10 +95,10 @@ enum class Listed {
 
 /// Groups a pattern in time and memory that follow its units and listed lanes. `N` holds
 /// any unit, lane or position.
-template <class I, class N>
+template <class Int, class N>
 class Grouper {
  public:
-  Grouper(const Pattern<I>& pattern, int axis, Listed listed)
+  Grouper(const Pattern<Int>& pattern, int axis, Listed listed)
       : pattern_(pattern),
         to_lanes_(to_lanes(pattern.grid, axis)),
         lane_count_(element_count(without_axis(pattern.grid, axis))) {
@@ -122,7 +122,7 @@ class Grouper {
   struct Arrays {
     std::vector<N> lanes;
     Tensor<N> offsets;
-    Tensor<N> slots;
+    Tensor<N> all_slots;
     std::vector<Keyed<N>> duplicates;
   };
 
@@ -133,8 +133,8 @@ class Grouper {
   }
 
   Keyed<N>* start_slots() {
-    arrays_->slots = allocate_array<N>("sparse", {pattern_.count, 2});
-    return reinterpret_cast<Keyed<N>*>(arrays_->slots.data());
+    arrays_->all_slots = allocate_array<N>("sparse", {pattern_.count, 2});
+    return reinterpret_cast<Keyed<N>*>(arrays_->all_slots.data());
   }
 
   void find_lane_ends() {
@@ -173,34 +173,34 @@ class Grouper {
       ++cursors[group_of(unit, lane) + 1];
     });
     for (index_t group = 0; group < groups; ++group) cursors[group + 1] += cursors[group];
-    Keyed<N>* const slots = start_slots();
+    Keyed<N>* const all_slots = start_slots();
     scatter_units(
         pattern_, to_lanes_,
         [=](index_t unit, index_t lane) -> Keyed<N>& {
-          return slots[cursors[group_of(unit, lane)]++];
+          return all_slots[cursors[group_of(unit, lane)]++];
         },
         [](Keyed<N>& slot, index_t unit, index_t position) {
           slot = {static_cast<N>(position), static_cast<N>(unit)};
         });
     // Row-major order is ascending along every axis.
-    if (pattern_.order != Order::coalesced) sort_and_merge(slots, cursors);
+    if (pattern_.order != Order::coalesced) sort_and_merge(all_slots, cursors);
     if (pattern_.count == 0) return;
-    result_.positions = IndexArray(&slots->key, 2);
-    result_.units = IndexArray(&slots->unit, 2);
+    result_.positions = IndexArray(&all_slots->key, 2);
+    result_.units = IndexArray(&all_slots->unit, 2);
   }
 
-  void sort_and_merge(Keyed<N>* slots, N* ends) {
+  void sort_and_merge(Keyed<N>* all_slots, N* ends) {
     std::vector<Keyed<N>>& duplicates = arrays_->duplicates;
     N kept = 0;
     for (index_t group = 0, next = 0; group < result_.count; ++group) {
       const index_t end = ends[group];
-      sort_(slots + next, end - next);
+      sort_(all_slots + next, end - next);
       for (N previous = -1; next < end; ++next) {
-        const Keyed<N> slot = slots[next];
+        const Keyed<N> slot = all_slots[next];
         if (slot.key == previous) {
           duplicates.push_back({kept - 1, slot.unit});
         } else {
-          slots[kept++] = slot;
+          all_slots[kept++] = slot;
         }
         previous = slot.key;
       }
@@ -212,7 +212,7 @@ class Grouper {
     result_.duplicate_units = IndexArray(&duplicates[0].unit, 2);
   }
 
-  const Pattern<I>& pattern_;
+  const Pattern<Int>& pattern_;
   Projection to_lanes_;
   index_t lane_count_;
   KeySorter<N> sort_;
@@ -222,8 +222,8 @@ class Grouper {
 
 /// The units of `pattern` in lanes along `axis`. Coalesced compressed rows are borrowed as they
 /// are.
-template <class I>
-Grouping group_along(const Pattern<I>& pattern, int axis, Listed listed) {
+template <class Int>
+Grouping group_along(const Pattern<Int>& pattern, int axis, Listed listed) {
   if (pattern.is_compressed() && pattern.order == Order::coalesced && axis == 1) {
     Grouping rows;
     rows.count = pattern.grid[0];
@@ -233,16 +233,16 @@ Grouping group_along(const Pattern<I>& pattern, int axis, Listed listed) {
   }
   const index_t lanes = element_count(without_axis(pattern.grid, axis));
   if (larger(larger(lanes, pattern.grid[axis]), pattern.count) < INT32_MAX) {
-    return Grouper<I, std::int32_t>(pattern, axis, listed).result();
+    return Grouper<Int, std::int32_t>(pattern, axis, listed).result();
   }
-  return Grouper<I, std::int64_t>(pattern, axis, listed).result();
+  return Grouper<Int, std::int64_t>(pattern, axis, listed).result();
 }
 
 /// As `group_along` the last axis, which is row-major order. Rank 0 is one lane of one place.
-template <class I>
-Grouping group_rows(Pattern<I> pattern) {
+template <class Int>
+Grouping group_rows(Pattern<Int> pattern) {
   if (pattern.grid.rank() == 0) {
-    static constexpr I origin = 0;
+    static constexpr Int origin = 0;
     pattern.grid = {1};
     pattern.addressing = Addressing::linear;
     pattern.indices = &origin;
@@ -251,4 +251,4 @@ Grouping group_rows(Pattern<I> pattern) {
   return group_along(pattern, pattern.grid.rank() - 1, Listed::as_needed);
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

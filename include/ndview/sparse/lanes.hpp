@@ -9,7 +9,7 @@
 #include "ndview/sparse/grouping.hpp"
 #include "ndview/sparse/stored.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// Where the stored values of one lane lie along the axis.
 struct SparseLane {
@@ -70,8 +70,8 @@ struct LaneLayout {
 template <class T>
 class SparseLanes : public LaneLayout {
  public:
-  template <class I>
-  SparseLanes(const Stored<const T, I>& stored, int axis, Listed listed)
+  template <class Int>
+  SparseLanes(const Stored<const T, Int>& stored, int axis, Listed listed)
       : LaneLayout{group_along(stored.pattern, axis, listed),
                    axis == 0 ? stored.pattern.width : stored.pattern.height,
                    axis == 0 ? stored.pattern.height : stored.pattern.width,
@@ -131,11 +131,11 @@ class SparseLanes : public LaneLayout {
     }
     for (index_t group = first; group < last; ++group) {
       const index_t start = groups.offsets[group];
-      const index_t slots = groups.offsets[group + 1] - start;
-      for (index_t i = 0; i < slots; ++i) {
-        pair_unit(packed + i * run, slots * run, stored, units[start + i], move);
+      const index_t units_in_group = groups.offsets[group + 1] - start;
+      for (index_t i = 0; i < units_in_group; ++i) {
+        pair_unit(packed + i * run, units_in_group * run, stored, units[start + i], move);
       }
-      packed += slots * run * depth;
+      packed += units_in_group * run * depth;
     }
   }
 
@@ -152,4 +152,4 @@ class SparseLanes : public LaneLayout {
   bool is_transposed_;
 };
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

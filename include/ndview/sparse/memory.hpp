@@ -11,7 +11,7 @@
 
 #include "ndview/core/allocate.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 inline constexpr index_t large_array_bytes = index_t{4} << 20;
 
@@ -51,4 +51,4 @@ Tensor<T> allocate_zeros(const char* operation, const Shape& shape) {
   return {TensorView<T>(first, shape), owner};
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -6,7 +6,7 @@
 
 #include "ndview/sparse/base.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 template <class X, class View>
 concept OwnerOf = HasOwner<X> && std::convertible_to<const X&, View>;
@@ -25,7 +25,9 @@ Owner joint_owner(const Arrays&... arrays) {
   return std::make_shared<Owners>(Owners{{arrays.owner()...}});
 }
 
-namespace facade {
+}  // namespace ndv::detail::inline NDVIEW_BUILD
+
+namespace ndv::detail::facade::inline NDVIEW_BUILD {
 
 /// A sparse view with a share in its arrays. Copying shares them. A named tensor lends its arrays
 /// as views; a temporary one shares them as tensors.
@@ -66,5 +68,4 @@ class Owning : public View {
   Owner owner_;
 };
 
-}  // namespace facade
-}  // namespace ndv::detail
+}  // namespace ndv::detail::facade::inline NDVIEW_BUILD

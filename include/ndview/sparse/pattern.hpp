@@ -2,7 +2,6 @@
 #pragma once
 
 #include <concepts>
-#include <limits>
 #include <type_traits>
 
 #include "ndview/core/dtype.hpp"
@@ -12,11 +11,11 @@ namespace ndv {
 
 /// The index type of a sparse tensor: int32 or int64, without const, as indices are always
 /// read-only.
-template <class I>
+template <class Int>
 concept SparseIndex =
-    std::signed_integral<I> && !std::is_const_v<I> && (sizeof(I) == 4 || sizeof(I) == 8);
+    std::signed_integral<Int> && !std::is_const_v<Int> && (sizeof(Int) == 4 || sizeof(Int) == 8);
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// `T`, but dependent on `On`: a template given it is compiled only by programs that get that far.
 template <class T, class On>
@@ -74,17 +73,17 @@ inline Projection to_lanes(const Shape& grid, int axis) {
 }
 
 /// Refuses a result whose index arrays would have to hold `largest`, and cannot.
-template <SparseIndex I>
+template <SparseIndex Int>
 void check_fits(const char* operation, const Shape& shape, index_t largest) {
-  if (largest <= (std::numeric_limits<I>::max)()) return;
+  if (largest <= highest_value<Int>) return;
   fail(ErrorKind::overflow, operation,
        {"shape ", shape, " needs the index ", largest, ", which is too large for ",
-        dtype_name(dtype_of<I>)});
+        dtype_name(dtype_of<Int>)});
 }
 
 /// Every format stores `count` units at places on a grid. A unit is a block of `height` by `width`
 /// elements; in COO and CSR it is one element, and the grid is the shape.
-template <SparseIndex I>
+template <SparseIndex Int>
 struct Pattern {
   Shape shape;
   Shape grid;
@@ -93,9 +92,9 @@ struct Pattern {
   index_t count = 0;
   Addressing addressing = Addressing::linear;
   Order order = Order::coalesced;
-  const I* offsets = nullptr;
+  const Int* offsets = nullptr;
   index_t offset_stride = 0;
-  const I* indices = nullptr;
+  const Int* indices = nullptr;
   index_t unit_stride = 0;
   index_t axis_stride = 0;
 
@@ -184,7 +183,7 @@ struct Pattern {
   // The members are copied first, because the compiler must assume that `body` writes to them.
   template <class Body>
   void project_matrix(Body body) const {
-    const I* const first = indices;
+    const Int* const first = indices;
     const index_t step = unit_stride;
     if (!is_compressed()) {
       for (index_t unit = 0, end = count, next = axis_stride; unit < end; ++unit) {
@@ -200,5 +199,5 @@ struct Pattern {
   }
 };
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 }  // namespace ndv

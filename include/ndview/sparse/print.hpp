@@ -8,7 +8,7 @@
 #include "ndview/sparse/base.hpp"
 
 namespace ndv {
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 constexpr const char* format_name(SparseFormat format) {
   constexpr const char* names[] = {"coo", "csr", "block", "bsr"};
@@ -20,10 +20,10 @@ WideElement wide_element(const T& value) {
   return WideElement(pointer_of(TensorView<const T>(&value, {})));
 }
 
-template <class T, class I>
-std::string sparse_text(SparseFormat format, const Stored<const T, I>& stored) {
+template <class T, class Int>
+std::string sparse_text(SparseFormat format, const Stored<const T, Int>& stored) {
   constexpr index_t edge_entries = 10;
-  const facade::Entries<const T, I> entries(stored, nullptr);
+  const facade::Entries<const T, Int> entries(stored, nullptr);
   const auto for_each_shown = [&](auto show) {
     index_t number = 0;
     for (auto at = entries.begin(), end = entries.end(); at != end; ++at, ++number) {
@@ -38,7 +38,7 @@ std::string sparse_text(SparseFormat format, const Stored<const T, I>& stored) {
   const auto write = [&](std::initializer_list<MessagePart> parts) {
     for (const MessagePart& part : parts) part.append_to(text);
   };
-  const Pattern<I>& pattern = stored.pattern;
+  const Pattern<Int>& pattern = stored.pattern;
   write({format_name(format), " ", dtype_name(dtype_of<T>), " ", pattern.shape, ", ",
          entries.size(), " stored"});
   if (format == SparseFormat::block || format == SparseFormat::bsr) {
@@ -52,17 +52,17 @@ std::string sparse_text(SparseFormat format, const Stored<const T, I>& stored) {
   return text;
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
 /// Prints the name, such as "csr".
-inline std::ostream& operator<<(std::ostream& stream, SparseFormat format) {
+NDVIEW_PER_BUILD inline std::ostream& operator<<(std::ostream& stream, SparseFormat format) {
   return stream << detail::format_name(format);
 }
 
 /// Prints the format, element type and shape, then a line for each stored entry, eliding the middle
 /// of more than 20. A rank-0 tensor prints as its value.
 template <detail::Sparse S>
-std::ostream& operator<<(std::ostream& stream, const S& s) {
+NDVIEW_PER_BUILD std::ostream& operator<<(std::ostream& stream, const S& s) {
   if (s.rank() == 0) return detail::print_element(stream, detail::wide_element(s.at()));
   return stream << detail::sparse_text(S::format(), detail::stored_of(s));
 }

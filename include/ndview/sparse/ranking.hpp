@@ -1,15 +1,13 @@
 // What sparse argmax and top-k share: the order of single values, and their outputs.
 #pragma once
 
-#include <bit>
 #include <cstdint>
-#include <limits>
 #include <type_traits>
 
 #include "ndview/ops/axis_arguments.hpp"
 #include "ndview/ops/cast.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// An integer that orders as `value` does: -0 ties with +0, and NaN is above +inf. It comes from
 /// the bits, so -ffast-math takes no subnormal for 0.
@@ -18,8 +16,8 @@ NDVIEW_INLINE constexpr std::int64_t rank_of(T value) {
   if constexpr (is_narrow_float<T>) {
     return rank_of(static_cast<float>(value));
   } else if constexpr (Floating<T>) {
-    const auto bits = std::bit_cast<BitsOf<T>>(value);
-    const std::int64_t size = bits & (std::numeric_limits<BitsOf<T>>::max)();
+    const auto bits = static_cast<BitsOf<T>>(float_to_bits(value));
+    const std::int64_t size = bits & highest_value<BitsOf<T>>;
     const std::int64_t sign = bits >> (8 * sizeof(T) - 1);
     return is_nan(value) ? INT64_MAX : (size ^ sign) - sign;
   } else {
@@ -39,4 +37,4 @@ void write_picked(const char* operation, const Values& values, const Indices& in
   cast_into(indices, picked.indices);
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

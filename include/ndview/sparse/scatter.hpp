@@ -5,12 +5,12 @@
 
 #include "ndview/sparse/pattern.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// As `pattern.project`, in two steps. `locate(unit, a)` gives the object that a unit changes,
 /// whose cache line is then asked for; `change(object, unit, b)` follows a few units later.
-template <class I, std::invocable<index_t, index_t> Locate, class Change>
-void scatter_units(const Pattern<I>& pattern, const Projection& projection, Locate locate,
+template <class Int, std::invocable<index_t, index_t> Locate, class Change>
+void scatter_units(const Pattern<Int>& pattern, const Projection& projection, Locate locate,
                    Change change) {
   constexpr index_t delay = 16;
   decltype(&locate(0, 0)) objects[delay] = {};
@@ -31,4 +31,4 @@ void scatter_units(const Pattern<I>& pattern, const Projection& projection, Loca
   for (index_t unit = larger(pattern.count - delay, 0); unit < pattern.count; ++unit) finish(unit);
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -9,7 +9,7 @@
 #include "ndview/sparse/batch.hpp"
 #include "ndview/sparse/ranking.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// What an element that is not stored counts as.
 enum class Unstored { zero, masked };
@@ -35,8 +35,6 @@ struct Leader {
   }
 };
 
-inline namespace NDVIEW_BUILD {
-
 template <bool Largest, class T>
 struct LaneSearch {
   T* values;           ///< one for each lane, or null
@@ -44,9 +42,9 @@ struct LaneSearch {
   Unstored unstored;
   const ArgmaxOptions& options;
 
-  template <class I>
-  void run(const Stored<const T, I>& stored, int axis) const {
-    const Pattern<I>& pattern = stored.pattern;
+  template <class Int>
+  void run(const Stored<const T, Int>& stored, int axis) const {
+    const Pattern<Int>& pattern = stored.pattern;
     const bool lanes_interleave = axis < pattern.shape.rank() - 1 && pattern.unit_size() == 1;
     if (lanes_interleave && pattern.order == Order::coalesced) return in_one_pass(stored, axis);
     lane_by_lane(SparseLanes<T>(stored, axis, Listed::all));
@@ -86,8 +84,8 @@ struct LaneSearch {
 
   /// Row-major order brings each lane's entries in ascending position, so its leader can be kept up
   /// as they pass. That is several times faster than moving them together first.
-  template <class I>
-  void in_one_pass(const Stored<const T, I>& stored, int axis) const {
+  template <class Int>
+  void in_one_pass(const Stored<const T, Int>& stored, int axis) const {
     struct Progress {
       Leader<Largest, T> leader;
       index_t next = 0;  ///< the position after the last entry
@@ -117,5 +115,4 @@ struct LaneSearch {
   }
 };
 
-}  // namespace NDVIEW_BUILD
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -20,18 +20,18 @@ int checked_softmax_axis(const char* operation, const Shape& shape, index_t axis
 
 /// Every element of the result is non-zero in general, so nothing is saved by skipping the unstored
 /// ones: the entries are written to the output, which is normalised in place.
-template <bool Logarithms, class T, class I>
+template <bool Logarithms, class T, class Int>
 void write_sparse_softmax(const char* operation, const TensorView<T>& out,
-                          const Stored<const T, I>& stored, index_t axis,
+                          const Stored<const T, Int>& stored, index_t axis,
                           const SoftmaxOptions& options) {
   checked_softmax_axis<T>(operation, stored.pattern.shape, axis, options);
   write_dense(operation, out, stored);
   write_softmax<Logarithms>(operation, out, out, axis, options);
 }
 
-template <bool Logarithms, class T, class I>
-Tensor<T> new_sparse_softmax(const char* operation, const Stored<const T, I>& stored, index_t axis,
-                             const SoftmaxOptions& options) {
+template <bool Logarithms, class T, class Int>
+Tensor<T> new_sparse_softmax(const char* operation, const Stored<const T, Int>& stored,
+                             index_t axis, const SoftmaxOptions& options) {
   checked_softmax_axis<T>(operation, stored.pattern.shape, axis, options);
   Tensor<T> result = densified(operation, stored);
   write_softmax<Logarithms>(operation, result.view(), result.view(), axis, options);
@@ -59,16 +59,17 @@ void normalise_lanes(const char* operation, const UnitValues<T>& out, const Spar
   });
 }
 
-template <bool Logarithms, class T, class I>
-SparseBuilder<T, I> stored_softmax(const char* operation, const Stored<const T, I>& source,
-                                   index_t axis, const SoftmaxOptions& options) {
+template <bool Logarithms, class T, class Int>
+SparseBuilder<T, Int> stored_softmax(const char* operation, const Stored<const T, Int>& source,
+                                     index_t axis, const SoftmaxOptions& options) {
   const int along = checked_softmax_axis<T>(operation, source.pattern.shape, axis, options);
   const bool is_coalesced = source.pattern.order == Order::coalesced;
-  const SparseBuilder<T, I> result =
-      is_coalesced ? SparseBuilder<T, I>(operation, source.pattern)
-                   : with_same_units<I>(form_of(operation, source.pattern), source);
-  const Stored<T, I>& out = result.stored();
-  const Stored<const T, I> in = is_coalesced ? source : Stored<const T, I>{out.pattern, out.values};
+  const SparseBuilder<T, Int> result =
+      is_coalesced ? SparseBuilder<T, Int>(operation, source.pattern)
+                   : with_same_units<Int>(form_of(operation, source.pattern), source);
+  const Stored<T, Int>& out = result.stored();
+  const Stored<const T, Int> in =
+      is_coalesced ? source : Stored<const T, Int>{out.pattern, out.values};
   normalise_lanes<Logarithms>(operation, out.values, SparseLanes<T>(in, along, Listed::as_needed),
                               options);
   return result;

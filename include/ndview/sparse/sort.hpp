@@ -7,7 +7,7 @@
 
 #include "ndview/kernels/radix_sort.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// A unit's number in storage, and a key that is not negative.
 template <class N>
@@ -62,4 +62,4 @@ class KeySorter {
   std::vector<Keyed<N>> scratch_;
 };
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -13,7 +13,7 @@ namespace ndv {
 template <class T>
 concept SparseElement = Element<T> && !std::same_as<const T, const std::string>;
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// The values of a pattern's units, as an array [count, height, width] with any strides.
 template <class T>
@@ -33,9 +33,9 @@ struct UnitValues {
   }
 };
 
-template <class T, SparseIndex I>
+template <class T, SparseIndex Int>
 struct Stored {
-  Pattern<I> pattern;
+  Pattern<Int> pattern;
   UnitValues<T> values;
 };
 
@@ -48,17 +48,16 @@ NDVIEW_INLINE T added(T a, T b) {
     using Unsigned = std::make_unsigned_t<T>;
     return static_cast<T>(static_cast<Unsigned>(a) + static_cast<Unsigned>(b));
   } else if constexpr (is_narrow_float<T>) {
-    // Narrowing saturates in the 8-bit types, and a lone infinity must stay one.
-    return a == 0 ? b : T(a + b);
+    return round_result<T>(a + b);
   } else {
     return a + b;
   }
 }
 
 /// The value at `index`, whose entries are checked and count from the end if negative.
-template <class T, class I>
-std::remove_const_t<T> value_at(const Stored<T, I>& stored, Shape index) {
-  const Pattern<I>& pattern = stored.pattern;
+template <class T, class Int>
+std::remove_const_t<T> value_at(const Stored<T, Int>& stored, Shape index) {
+  const Pattern<Int>& pattern = stored.pattern;
   if (index.rank() != pattern.shape.rank()) {
     fail(ErrorKind::index, "at",
          {"index ", index, " must have one entry for each axis of shape ", pattern.shape});
@@ -88,5 +87,5 @@ NDVIEW_INLINE TensorView<T, Rank> array_view(T* data, const Shape& shape, const 
   return Access::make<TensorView<T, Rank>>(layout, data);
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 }  // namespace ndv

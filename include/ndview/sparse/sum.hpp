@@ -3,13 +3,14 @@
 
 #include <type_traits>
 
+#include "ndview/core/wide_float.hpp"
 #include "ndview/ops/axis_arguments.hpp"
 #include "ndview/ops/reduce_options.hpp"
 #include "ndview/sparse/base.hpp"
 #include "ndview/sparse/batch.hpp"
 
 namespace ndv {
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// Pairwise, so that the error grows with the logarithm of `count`.
 template <class Total, class T>
@@ -24,26 +25,43 @@ Total pairwise_total(const T* values, index_t count) {
   return total;
 }
 
-template <class T, class I>
-Tensor<sum_t<T>> sparse_sum(const Stored<const T, I>& stored, index_t axis,
-                            const ReduceOptions& options) {
+template <class T>
+sum_t<T> lane_sum(const T* values, index_t count) {
   using Total = std::conditional_t<is_narrow_float<T>, float, sum_t<T>>;
+  const Total total = pairwise_total<Total>(values, count);
+  // The total may have overflowed on the way to a sum that fits.
+  [[maybe_unused]] const auto careful_sum = [=](auto part) {
+    return wide_sum(0, count, [=](index_t i) { return WideFloat(part(values[i])); }).value();
+  };
+  if constexpr (Floating<T>) {
+    if (!is_finite(total)) return round_result<T>(careful_sum([](T x) -> double { return x; }));
+  } else if constexpr (ComplexNumber<T>) {
+    if (!is_finite(total.real()) || !is_finite(total.imag())) {
+      return convert<T>(std::complex(careful_sum([](T z) { return z.real(); }),
+                                     careful_sum([](T z) { return z.imag(); })));
+    }
+  }
+  return round_result<sum_t<T>>(total);
+}
+
+template <class T, class Int>
+Tensor<sum_t<T>> sparse_sum(const Stored<const T, Int>& stored, index_t axis,
+                            const ReduceOptions& options) {
   const Shape& shape = stored.pattern.shape;
   const int along = checked_axis("sum", shape, axis);
   auto result = allocate_array<sum_t<T>>("sum", reduced_shape(shape, along, options.keepdims));
   const SparseLanes<T> lanes(stored, along, Listed::all);
   for_each_batch(lanes, options.executor, [&](const LaneBatch<T>& batch) {
     for (const BatchedLane& lane : batch.lanes()) {
-      result.data()[lane.number] =
-          convert<sum_t<T>>(pairwise_total<Total>(batch.values() + lane.start, lane.count));
+      result.data()[lane.number] = lane_sum(batch.values() + lane.start, lane.count);
     }
   });
   return result;
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
-namespace ops {
+namespace ops::inline NDVIEW_BUILD {
 
 /// The sum of each lane along `axis`. Floats are summed pairwise, narrow ones in float32; integers
 /// and `bool` give 64-bit integers.
@@ -62,5 +80,5 @@ void sum_into(const Out& out, const S& s, Index axis, const ReduceOptions& optio
   copy_into(out, sum(s, axis, options));
 }
 
-}  // namespace ops
+}  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

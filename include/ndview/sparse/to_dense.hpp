@@ -9,12 +9,13 @@
 #include "ndview/sparse/scatter.hpp"
 
 namespace ndv {
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// Calls `write(element, value)` for each stored entry, and its element of a dense tensor.
-template <class T, class I, class Write>
-void pair_with_dense(T* out, const Layout& layout, const Stored<const T, I>& stored, Write write) {
-  const Pattern<I>& pattern = stored.pattern;
+template <class T, class Int, class Write>
+void pair_with_dense(T* out, const Layout& layout, const Stored<const T, Int>& stored,
+                     Write write) {
+  const Pattern<Int>& pattern = stored.pattern;
   const UnitValues<const T> values = stored.values;
   if (pattern.unit_size() == 1) {
     scatter_units(
@@ -36,8 +37,8 @@ void pair_with_dense(T* out, const Layout& layout, const Stored<const T, I>& sto
 }
 
 /// Writes the stored entries to a dense tensor of zeros.
-template <class T, class I>
-void scatter_entries(T* out, const Layout& layout, const Stored<const T, I>& stored) {
+template <class T, class Int>
+void scatter_entries(T* out, const Layout& layout, const Stored<const T, Int>& stored) {
   if (stored.pattern.order == Order::coalesced) {
     // Reading a fresh page before writing it would fault twice.
     pair_with_dense(out, layout, stored, [](T& element, T value) { element = value; });
@@ -47,20 +48,20 @@ void scatter_entries(T* out, const Layout& layout, const Stored<const T, I>& sto
   }
 }
 
-template <class T, class I>
-Tensor<T> densified(const char* operation, const Stored<const T, I>& stored) {
+template <class T, class Int>
+Tensor<T> densified(const char* operation, const Stored<const T, Int>& stored) {
   Tensor<T> result = allocate_zeros<T>(operation, stored.pattern.shape);
   scatter_entries(result.data(), layout_of(result), stored);
   return result;
 }
 
 /// Whether writing to `out` might change any array of a sparse tensor.
-template <class T, class I>
-bool may_overlap(const Footprint& out, const Stored<T, I>& stored) {
+template <class T, class Int>
+bool may_overlap(const Footprint& out, const Stored<T, Int>& stored) {
   const auto touches = [&]<class U>(const U* data, const Layout& layout) {
     return layout.size() > 0 && may_overlap(out, Footprint{data, layout, bytes_of<U>});
   };
-  const Pattern<I>& pattern = stored.pattern;
+  const Pattern<Int>& pattern = stored.pattern;
   const UnitValues<T>& values = stored.values;
   const index_t axes = pattern.addressing == Addressing::coordinates ? pattern.grid.rank() : 1;
   const index_t offsets = pattern.is_compressed() ? pattern.grid[0] + 1 : 0;
@@ -72,9 +73,9 @@ bool may_overlap(const Footprint& out, const Stored<T, I>& stored) {
          touches(pattern.offsets, {{offsets}, {pattern.offset_stride}});
 }
 
-template <class T, class I>
+template <class T, class Int>
 void write_dense(const char* operation, const TensorView<T>& out,
-                 const Stored<const T, I>& stored) {
+                 const Stored<const T, Int>& stored) {
   check_shape(operation, "the output", out.shape(), stored.pattern.shape);
   check_distinct(operation, layout_of(out));
   if (may_overlap(footprint_of(out), stored)) return copy_into(out, densified(operation, stored));
@@ -90,9 +91,9 @@ TensorView<T> output_view(const Out& out) {
   return Access::make<TensorView<T>>(layout_of(out), writable_data(out));
 }
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
-namespace ops {
+namespace ops::inline NDVIEW_BUILD {
 
 /// A contiguous tensor with the entries of `s`, duplicates added up, and 0 everywhere else.
 template <detail::Sparse S>
@@ -107,5 +108,5 @@ void to_dense_into(const Out& out, const S& s) {
                       detail::stored_of(s));
 }
 
-}  // namespace ops
+}  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

@@ -49,9 +49,9 @@ void rank_lanes(const ValuesAndIndices<T>& result, index_t k, index_t inner,
   });
 }
 
-template <class T, class I>
-ValuesAndIndices<T> sparse_topk(const char* operation, const Stored<const T, I>& stored, index_t k,
-                                index_t axis, const TopkOptions& options) {
+template <class T, class Int>
+ValuesAndIndices<T> sparse_topk(const char* operation, const Stored<const T, Int>& stored,
+                                index_t k, index_t axis, const TopkOptions& options) {
   const Shape& shape = stored.pattern.shape;
   ValuesAndIndices<T> result = allocate_topk<T>(operation, shape, k, axis);
   if (result.values.empty()) return result;

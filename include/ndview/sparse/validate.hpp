@@ -5,7 +5,7 @@
 
 #include "ndview/sparse/stored.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// The dense size may be far beyond memory, but an element's row-major number must fit `index_t`.
 inline void check_sparse_shape(const char* operation, const Shape& shape) {
@@ -23,8 +23,8 @@ inline Shape block_grid(const char* operation, const Shape& shape, index_t heigh
 }
 
 /// The order of units [first, last), which are one row if the pattern is compressed.
-template <class I>
-Order order_of(const Pattern<I>& pattern, index_t first, index_t last, Order so_far) {
+template <class Int>
+Order order_of(const Pattern<Int>& pattern, index_t first, index_t last, Order so_far) {
   index_t previous = -1;
   for (index_t unit = first; unit < last && so_far != Order::unsorted; ++unit) {
     const index_t key = pattern.key(unit);
@@ -34,8 +34,8 @@ Order order_of(const Pattern<I>& pattern, index_t first, index_t last, Order so_
   return so_far;
 }
 
-template <class I>
-Order order_of(const Pattern<I>& pattern) {
+template <class Int>
+Order order_of(const Pattern<Int>& pattern) {
   Order order = Order::coalesced;
   if (!pattern.is_compressed()) return order_of(pattern, 0, pattern.count, order);
   for (index_t row = 0, rows = pattern.grid[0]; row < rows; ++row) {
@@ -45,7 +45,7 @@ Order order_of(const Pattern<I>& pattern) {
 }
 
 /// Checks the arrays of one view, in the name of its class.
-template <class T, SparseIndex I>
+template <class T, SparseIndex Int>
 class Validator {
  public:
   /// `values` is [nnz] or, with `value_rank` 3, [blocks, height, width].
@@ -68,13 +68,13 @@ class Validator {
     values_.column_stride = values.stride(2);
   }
 
-  Stored<T, I> linear(const TensorView<const I>& indices) {
+  Stored<T, Int> linear(const TensorView<const Int>& indices) {
     take(Addressing::linear, "indices", indices, {pattern_.count});
     check_range("linear index ", 0, element_count(pattern_.grid));
     return finish();
   }
 
-  Stored<T, I> coordinates(const TensorView<const I>& indices) {
+  Stored<T, Int> coordinates(const TensorView<const Int>& indices) {
     const int rank = pattern_.grid.rank();
     take(Addressing::coordinates, has_blocks_ ? "block_coords" : "indices", indices,
          {pattern_.count, rank});
@@ -83,7 +83,8 @@ class Validator {
     return finish();
   }
 
-  Stored<T, I> compressed(const TensorView<const I>& offsets, const TensorView<const I>& columns) {
+  Stored<T, Int> compressed(const TensorView<const Int>& offsets,
+                            const TensorView<const Int>& columns) {
     check_rank(operation_, pattern_.shape, 2);
     take(Addressing::compressed, has_blocks_ ? "block_columns" : "columns", columns,
          {pattern_.count});
@@ -100,7 +101,7 @@ class Validator {
   }
 
  private:
-  void take(Addressing addressing, const char* name, const TensorView<const I>& indices,
+  void take(Addressing addressing, const char* name, const TensorView<const Int>& indices,
             const Shape& expected) {
     if (indices.shape() != expected) {
       fail(ErrorKind::shape, operation_,
@@ -152,15 +153,15 @@ class Validator {
           pattern_.shape});
   }
 
-  Stored<T, I> finish() {
+  Stored<T, Int> finish() {
     pattern_.order = order_of(pattern_);
     return {pattern_, values_};
   }
 
   const char* operation_;
   bool has_blocks_;
-  Pattern<I> pattern_;
+  Pattern<Int> pattern_;
   UnitValues<T> values_;
 };
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

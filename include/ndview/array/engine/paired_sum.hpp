@@ -7,6 +7,10 @@
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 
+/// A leaf stages both arrays, and so has half a tile for each.
+template <class F>
+inline constexpr index_t paired_tile_size = tile_size<F> / 2;
+
 /// Writes the sum of each lane of a panel that is short enough to be one leaf of the tree.
 template <class T, class Other>
 using PairedLeaf = void (*)(wide_t<T>* totals, const PanelShape& shape, const Panel<const T>& in,
@@ -39,14 +43,37 @@ Tensor<wide_t<T>> paired_sums(const char* operation, const Shape& result_shape,
         sum_leaf(totals, {part.blocks, smaller(length, part.length - row), part.width},
                  in.from(block, row, column), partner.from(block, row, column));
       };
-      alignas(cache_line_bytes) F totals[most_totals<F>];
+      alignas(cache_line_bytes) F totals[tree_capacity<F>];
       merge_pairwise(VectorFold<T>(), totals, part.lane_count(), 0, divide_up(part.length, length),
                      leaf);
       unstage(out.from(block, 0, column), {part.blocks, 1, part.width}, totals);
     };
-    for_each_part(panel.shape, tile_shape(panel.shape, INT64_MAX, most_totals<F>), sum_part);
+    const index_t lanes = lanes_per_tree<F>(divide_up(panel.shape.length, column_leaf_length));
+    for_each_part(panel.shape, tile_shape(panel.shape, INT64_MAX, lanes), sum_part);
   });
   return sums;
+}
+
+template <FloatLane F>
+bool all_finite(const Tensor<F>& sums) {
+  const LoopNest<1> once;
+  return !ReducedElements<F>{sums.data(), {sums.size(), {{1}}}, once}.any_of(
+      [](F sum) { return !is_finite(sum); });
+}
+
+/// Replaces each of `results` that is not finite with `recompute(result, lane, other_lane)`.
+template <Floating T, class Other, class Recompute>
+NDVIEW_NOINLINE void recompute_non_finite(const Tensor<wide_t<T>>& results,
+                                          const TensorView<const T>& x,
+                                          const TensorView<const Other>& other, int axis,
+                                          const Recompute& recompute) {
+  const auto lanes = x.lanes(axis);
+  const auto other_lanes = other.broadcast_to(x.shape()).lanes(axis);
+  for (std::ptrdiff_t i = 0; i < lanes.size(); ++i) {
+    wide_t<T>& result = results.data()[i];
+    if (is_finite(result)) continue;
+    result = static_cast<wide_t<T>>(recompute(result, lanes[i], other_lanes[i]));
+  }
 }
 
 }  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -8,7 +8,7 @@
 #include "ndview/ops/engine/planner.hpp"
 #include "ndview/parallel/executor.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// The two innermost loops over `N` views, of which the first is the output, and where they start.
 template <int N>
@@ -84,4 +84,4 @@ class Patches {
   Loop<N> run_;
 };
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

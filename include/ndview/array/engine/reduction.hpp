@@ -2,17 +2,34 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <concepts>
 
+#include "ndview/array/engine/reduced_elements.hpp"
 #include "ndview/ops/engine/planner.hpp"
 #include "ndview/ops/engine/staging.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 
-/// How many lanes are folded at once. Each level of the pairwise tree keeps that many totals on the
-/// stack.
+/// The most lanes that are folded at once.
 template <class Total>
 inline constexpr index_t most_totals = 4096 / sizeof(Total);
+
+/// The room on the stack for a pairwise tree, each level of which keeps one total for each lane.
+template <class Total>
+inline constexpr index_t tree_capacity = 4 * most_totals<Total>;
+
+/// How many lanes fit a tree of at most this many `leaves`.
+template <class Total>
+index_t lanes_per_tree(index_t leaves) {
+  const index_t levels = 65 - std::countl_zero(static_cast<std::uint64_t>(leaves - 1));
+  return smaller(most_totals<Total>, tree_capacity<Total> / levels / loop_group * loop_group);
+}
+
+/// How much of a lane is one leaf of the pairwise tree, so that no total takes more than a few
+/// dozen additions in turn: along a contiguous lane, and down a column.
+inline constexpr index_t row_leaf_length = 2048;
+inline constexpr index_t column_leaf_length = 64;
 
 /// How much of a lane is folded at a time where the totals are exact, and so need no tree.
 inline constexpr index_t exact_leaf_length = 65536;
@@ -21,12 +38,13 @@ inline constexpr index_t exact_leaf_length = 65536;
 inline constexpr index_t shortest_shared_lane = 4 * grain;
 
 /// Merges the `count` totals that `leaf(totals, piece)` gives for each piece in [first, last).
+/// Each further level of the tree uses the next `count` entries of `totals`.
 template <class Reducer, class Total, std::invocable<Total*, index_t> Leaf>
 void merge_pairwise(const Reducer& reducer, Total* totals, index_t count, index_t first,
                     index_t last, const Leaf& leaf) {
   if (last - first == 1) return leaf(totals, first);
   const index_t middle = first + (last - first) / 2;
-  alignas(cache_line_bytes) Total others[most_totals<Total>];
+  Total* const others = totals + count;
   merge_pairwise(reducer, totals, count, first, middle, leaf);
   merge_pairwise(reducer, others, count, middle, last, leaf);
   if constexpr (requires { reducer.merge_runs(totals, others, count); }) {
@@ -35,9 +53,6 @@ void merge_pairwise(const Reducer& reducer, Total* totals, index_t count, index_
     for (index_t i = 0; i < count; ++i) totals[i] = reducer.merge(totals[i], others[i]);
   }
 }
-
-/// A loop of this fixed length, on a local array, is one that compilers vectorise at -O2.
-inline constexpr index_t loop_group = 16;
 
 /// Merges each of `count` elements, `step` apart, into a total of its own.
 template <class Reducer, class Total, class T>
@@ -124,7 +139,8 @@ class ReductionEngine {
     Plan(call).run(executor_, [&](const PlannedPanel& panel) {
       const auto source = panel.of<const T>(PlannedPanel::in, in);
       const auto target = panel.of<Result>(PlannedPanel::values, out);
-      for_each_part(panel.shape, tile_shape(panel.shape, INT64_MAX, most_totals<Total>),
+      const index_t leaves = divide_up(panel.shape.length, shortest_leaf) * layout_.repeats.turns();
+      for_each_part(panel.shape, tile_shape(panel.shape, INT64_MAX, lanes_per_tree<Total>(leaves)),
                     [&](index_t block, index_t column, const PanelShape& part) {
                       reduce(target.from(block, 0, column), part, source.from(block, 0, column));
                     });
@@ -137,12 +153,15 @@ class ReductionEngine {
         reducer.fold(totals, shape, in);
       };
 
+  static constexpr index_t scalar_leaf_length = std::integral<Total> ? exact_leaf_length : 32;
+  static constexpr index_t shortest_leaf = has_kernel ? column_leaf_length : scalar_leaf_length;
+
   /// How much of each lane one leaf of the tree takes. Exact totals need no tree.
   static index_t leaf_length(const PanelShape& shape, const PanelSteps& steps) {
     if constexpr (has_kernel) {
       return Reducer::leaf_length(shape, steps);
     } else {
-      return std::integral<Total> ? exact_leaf_length : 32;
+      return scalar_leaf_length;
     }
   }
 
@@ -162,14 +181,16 @@ class ReductionEngine {
       }
     };
 
-    alignas(cache_line_bytes) Total totals[most_totals<Total>];
+    alignas(cache_line_bytes) Total totals[tree_capacity<Total>];
     // A single result leaves the planner nothing to share out, so the tree's branches are shared.
     constexpr index_t branches = 16;
     if (pieces >= branches && layout_.count >= shortest_shared_lane && layout_.out.size() == 1) {
       Total parts[branches];
       const auto fold_branch = [&](index_t branch) {
-        merge_pairwise(reducer_, parts + branch, 1, pieces * branch / branches,
+        Total tree[64];
+        merge_pairwise(reducer_, tree, 1, pieces * branch / branches,
                        pieces * (branch + 1) / branches, leaf);
+        parts[branch] = tree[0];
       };
       executor_(branches, Task(fold_branch));
       for (index_t half = branches / 2; half > 0; half /= 2) {
@@ -182,6 +203,27 @@ class ReductionEngine {
       merge_pairwise(reducer_, totals, shape.lane_count(), 0, pieces, leaf);
     }
     finish(out, shape, totals);
+    if constexpr (MayLeaveRange<Reducer>) {
+      if (any_is_doubtful(totals, shape.lane_count())) recompute(out, shape, in, totals);
+    }
+  }
+
+  bool any_is_doubtful(const Total* totals, index_t count) const {
+    const LoopNest<1> once;
+    return ReducedElements<Total>{totals, {count, {{1}}}, once}.any_of(
+        [this, elements = layout_.count](Total total) {
+          return reducer_.is_doubtful(total, elements);
+        });
+  }
+
+  NDVIEW_NOINLINE void recompute(const Panel<Result>& out, const PanelShape& shape,
+                                 const Panel<const T>& in, const Total* totals) const {
+    for_each_lane(shape, [&](index_t lane, index_t block, index_t column) {
+      if (!reducer_.is_doubtful(totals[lane], layout_.count)) return;
+      *out.at(block, 0, column) = reducer_.recompute(
+          totals[lane],
+          {in.at(block, 0, column), {shape.length, {{in.steps.axis}}}, layout_.repeats});
+    });
   }
 
   void finish(const Panel<Result>& out, const PanelShape& shape, const Total* totals) const {

@@ -3,6 +3,7 @@
 
 #include <concepts>
 
+#include "ndview/array/engine/reduction.hpp"
 #include "ndview/array/engine/vector_map.hpp"
 #include "ndview/ops/engine/planner.hpp"
 
@@ -15,11 +16,6 @@ void stage_lanes(Wide* tile, const PanelShape& shape, const Panel<const T>& from
   stage<Wide, T>(tile, {1, shape.blocks, shape.length},
                  {from.data, {0, from.steps.block, from.steps.axis}});
 }
-
-/// How much of a lane is one leaf of the pairwise tree, so that no total takes more than a few
-/// dozen additions in turn: along a contiguous lane, and down a column.
-inline constexpr index_t row_leaf_length = 2048;
-inline constexpr index_t column_leaf_length = 64;
 
 /// The base of a reducer of floats, which the kernel for `which` folds.
 template <Floating T>
@@ -57,14 +53,14 @@ struct VectorFold {
   }
 
   /// Folds through a tile, which `edit(tile, part, block, row, column)` may change first.
-  template <class Edit>
+  template <index_t TileSize = tile_size<Total>, class Edit>
   NDVIEW_NOINLINE void fold_tiles(Total* totals, const PanelShape& shape, const Panel<const T>& in,
                                   bool resumes, const Edit& edit) const {
     // Whole rows, so that memory is read in order.
-    const PanelShape tile = shape.block_size() <= tile_size<Total>
-                                ? tile_shape(shape, tile_size<Total>, INT64_MAX)
-                                : PanelShape{1, tile_size<Total> / shape.width, shape.width};
-    alignas(cache_line_bytes) Total staged[tile_size<Total>];
+    const PanelShape tile = shape.block_size() <= TileSize
+                                ? tile_shape(shape, TileSize, INT64_MAX)
+                                : PanelShape{1, TileSize / shape.width, shape.width};
+    alignas(cache_line_bytes) Total staged[TileSize];
     for_each_part(shape, tile, [&](index_t block, index_t column, const PanelShape& whole) {
       for (index_t row = 0; row < shape.length; row += tile.length) {
         const PanelShape part{whole.blocks, smaller(tile.length, shape.length - row), whole.width};

@@ -86,11 +86,12 @@ void map_tiles(const Kernel& kernel, const Patch<N>& patch, R* out, Sources&&...
 /// Calls `kernel(job)` until the patch is done. The kernel reads and writes `Wide` and `Narrow`.
 template <class Wide, class Narrow = bool, class Kernel, int N, class R, class... Ts>
 void map_vectors(const Kernel& kernel, const Patch<N>& patch, R* out, const Ts*... in) {
-  [&]<int... I>(std::integer_sequence<int, I...>) {
-    map_tiles<seen_t<Wide, Narrow, R>>(kernel, patch, out,
-                                       MapSource<seen_t<Wide, Narrow, Ts>, Ts>(
-                                           in + patch.start.of[I + 1], patch.rows.stride.of[I + 1],
-                                           patch.run.stride.of[I + 1])...);
+  [&]<int... Each>(std::integer_sequence<int, Each...>) {
+    map_tiles<seen_t<Wide, Narrow, R>>(
+        kernel, patch, out,
+        MapSource<seen_t<Wide, Narrow, Ts>, Ts>(in + patch.start.of[Each + 1],
+                                                patch.rows.stride.of[Each + 1],
+                                                patch.run.stride.of[Each + 1])...);
   }(std::make_integer_sequence<int, N - 1>());
 }
 

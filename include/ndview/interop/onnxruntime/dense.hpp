@@ -17,7 +17,7 @@
 #include "ndview/view.hpp"
 
 namespace ndv {
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// Refuses a value that is not of the `wanted` kind, and says how to read the kind it is.
 inline void check_ort_kind(const char* operation, const OrtValue* value, ONNXType wanted) {
@@ -159,9 +159,9 @@ template <class V>
 concept ReadOnlyOrtValue = std::same_as<std::remove_reference_t<V>, const Ort::Value> ||
                            !std::convertible_to<V, OrtValue*>;
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
-namespace ops {
+namespace ops::inline NDVIEW_BUILD {
 
 /// The elements of a dense value in host memory. A named value gives a view, read-only if the value
 /// is const, and an error for strings. A temporary `Ort::Value` is taken over and gives an
@@ -204,5 +204,5 @@ template <class X>
   return detail::export_ort(AnyView(x), detail::owner_of(x));
 }
 
-}  // namespace ops
+}  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

@@ -7,7 +7,7 @@
 
 #include "ndview/interop/foreign.hpp"
 
-namespace ndv::detail {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 #define NDVIEW_ORT_TYPE(name) \
   NDVIEW_CODE_IF_DECLARED(ONNXTensorElementDataType, ONNX_TENSOR_ELEMENT_DATA_TYPE_##name)
@@ -80,4 +80,4 @@ inline ONNXTensorElementDataType ort_type_to_create(const char* operation, DType
   return static_cast<ONNXTensorElementDataType>(type);
 }
 
-}  // namespace ndv::detail
+}  // namespace ndv::detail::inline NDVIEW_BUILD

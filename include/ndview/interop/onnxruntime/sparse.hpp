@@ -32,7 +32,7 @@ enum class OrtBlockIndices {
   rows_then_columns,  ///< [2, B], as the enforced shape says
 };
 
-namespace detail {
+namespace detail::inline NDVIEW_BUILD {
 
 /// A sparse value of `T`s, checked.
 template <SparseElement T>
@@ -111,11 +111,11 @@ class OrtSparseReader {
     fail(ErrorKind::layout, operation, {"the value of shape ", shape_, " ", advice()});
   }
 
-  template <class I>
-  [[nodiscard]] TensorView<const I> indices(OrtSparseIndicesFormat kind) const {
+  template <class Int>
+  [[nodiscard]] TensorView<const Int> indices(OrtSparseIndicesFormat kind) const {
     if (values_.empty()) return {};
     std::size_t count = 0;
-    const I* const data = value_.template GetSparseTensorIndicesData<I>(kind, count);
+    const Int* const data = value_.template GetSparseTensorIndicesData<Int>(kind, count);
     return {data, {count}};
   }
 
@@ -158,12 +158,12 @@ Tensor<const To> ort_array(const Shape& dense_shape, const X& x) {
 }
 
 /// The runtime takes coordinates for a matrix only, and row-major numbers at any rank.
-template <class T, class I>
-Tensor<const index_t> ort_coo_indices(const CooView<T, I>& s) {
+template <class T, class Int>
+Tensor<const index_t> ort_coo_indices(const CooView<T, Int>& s) {
   if (s.has_linear_indices() || s.rank() == 1 || s.rank() == 2) {
     return ort_array<index_t>(s.shape(), s.indices());
   }
-  const Pattern<I> pattern = stored_of(s).pattern;
+  const Pattern<Int> pattern = stored_of(s).pattern;
   const Tensor<index_t> linear = allocate<index_t>("to_ort_sparse", {s.nnz()});
   for (index_t entry = 0; entry < s.nnz(); ++entry) linear(entry) = pattern.key(entry);
   return linear;
@@ -221,9 +221,9 @@ class OrtSparseWriter {
   static Ort::Value::Shape described(const Shape& shape) { return {shape.data(), shape.size()}; }
 
   /// The runtime only reads the arrays that it is lent.
-  template <class I>
-  static I* lent(const Tensor<const I>& array) {
-    return const_cast<I*>(array.data());
+  template <class Int>
+  static Int* lent(const Tensor<const Int>& array) {
+    return const_cast<Int*>(array.data());
   }
 
   /// Without values there must be no indices, not even row offsets.
@@ -256,9 +256,9 @@ class OrtSparseWriter {
   bool may_borrow_;
 };
 
-}  // namespace detail
+}  // namespace detail::inline NDVIEW_BUILD
 
-namespace ops {
+namespace ops::inline NDVIEW_BUILD {
 
 /// A read-only CooView or CsrView of a sparse value in host memory; an error if it has another
 /// format or element type. A temporary `Ort::Value` is taken over, and gives a Coo or Csr.
@@ -331,5 +331,5 @@ template <detail::Sparse S>
       .blocks(coords);
 }
 
-}  // namespace ops
+}  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

@@ -1,7 +1,6 @@
 // The engine of argmax, argmin, max_with_index and min_with_index.
 #pragma once
 
-#include <bit>
 #include <cstring>
 
 #include "ndview/kernels/argmax.hpp"
@@ -10,7 +9,7 @@
 #include "ndview/ops/engine/staging.hpp"
 #include "ndview/simd/float_mode.hpp"
 
-namespace ndv::detail::inline NDVIEW_BUILD {
+namespace ndv::detail::inline NDVIEW_ENGINES {
 
 /// Takes panels of any strides and real type to the kernels.
 template <Real T, bool Largest>
@@ -32,6 +31,9 @@ class ArgmaxEngine {
 
  private:
   using Wide = wide_t<T>;
+
+  /// Half a tile, because the kernel may put a whole one on the stack below it.
+  static constexpr index_t staged_size = tile_size<Wide> / 2;
 
   template <Rankable U>
   static auto order_of() {
@@ -66,9 +68,9 @@ class ArgmaxEngine {
 
   NDVIEW_NOINLINE void find_staged(const PanelShape& shape, const Panel<const T>& in,
                                    index_t* positions) const {
-    const PanelShape tile = tile_shape(shape, tile_size<Wide>, INT64_MAX);
+    const PanelShape tile = tile_shape(shape, staged_size, INT64_MAX);
     const auto order = bits_order<Wide>(Largest, true);
-    alignas(cache_line_bytes) Wide staged[tile_size<Wide>];
+    alignas(cache_line_bytes) Wide staged[staged_size];
     index_t rivals[most_split_lanes];
     BitsOf<Wide> leading_keys[most_split_lanes] = {};
 
@@ -80,8 +82,7 @@ class ArgmaxEngine {
         stage(staged, piece, in.from(block, row, column));
         find_directly<Wide>(piece, {staged, dense_steps(piece)}, is_split ? rivals : leaders);
         for (index_t c = 0; is_split && c < part.width; ++c) {
-          const auto key =
-              order.key(std::bit_cast<BitsOf<Wide>>(staged[rivals[c] * part.width + c]));
+          const auto key = order.key(bit_cast<BitsOf<Wide>>(staged[rivals[c] * part.width + c]));
           if (row == 0 || key > leading_keys[c] || (select_last_ && key == leading_keys[c])) {
             leading_keys[c] = key;
             leaders[c] = row + rivals[c];
@@ -94,7 +95,7 @@ class ArgmaxEngine {
   bool select_last_;
 };
 
-inline constexpr index_t most_buffered_positions = 1024;
+inline constexpr index_t most_buffered_positions = 512;
 
 /// For indices that are not dense 64-bit integers, and for values: a few lanes at a time, so that
 /// the elements to pick are still in the cache.
@@ -135,4 +136,4 @@ void run_argmax(const AxisCall& call, bool select_last) {
   });
 }
 
-}  // namespace ndv::detail::inline NDVIEW_BUILD
+}  // namespace ndv::detail::inline NDVIEW_ENGINES

@@ -3,11 +3,11 @@
 #pragma once
 
 #include <concepts>
-#include <limits>
 #include <type_traits>
 
 #include "ndview/core/dtype.hpp"
 #include "ndview/core/layout.hpp"
+#include "ndview/kernels/sort_order.hpp"
 #include "ndview/parallel/executor.hpp"
 #include "ndview/simd/lane_types.hpp"
 #include "ndview/simd/targets.hpp"
@@ -53,7 +53,7 @@ using canonical_t = typename Canonical<T>::type;
 /// What the bits of an integer are xor-ed with to give a signed key that is largest for the best.
 template <std::integral T>
 constexpr BitsOf<T> integer_flip(bool largest) {
-  const BitsOf<T> sign = std::is_signed_v<T> ? 0 : std::numeric_limits<BitsOf<T>>::lowest();
+  const BitsOf<T> sign = std::is_signed_v<T> ? 0 : lowest_value<BitsOf<T>>;
   return largest ? sign : static_cast<BitsOf<T>>(~sign);
 }
 
@@ -65,7 +65,7 @@ concept VectorCastable =
     (std::same_as<To, std::int32_t> &&
      OneOf<From, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t>);
 
-inline namespace NDVIEW_BUILD {
+inline namespace NDVIEW_ENGINES {
 
 template <class To, class From>
 void run_vector_cast(To* out, const From* in, index_t count);
@@ -87,5 +87,12 @@ void run_argmax(const AxisCall& call, bool select_last);
 template <class T>
 void run_topk(const AxisCall& call, index_t k, bool largest);
 
-}  // namespace NDVIEW_BUILD
+/// These two are compiled once for each width of element.
+template <IntegerLane K>
+void run_sort(const AxisCall& call, SortOrder<K> order);
+
+template <IntegerLane K>
+void run_argsort(const AxisCall& call, SortOrder<K> order);
+
+}  // namespace NDVIEW_ENGINES
 }  // namespace ndv::detail

@@ -6,7 +6,7 @@
 #include "ndview/kernels/cast.hpp"
 #include "ndview/ops/engine/calls.hpp"
 
-namespace ndv::detail::inline NDVIEW_BUILD {
+namespace ndv::detail::inline NDVIEW_ENGINES {
 
 /// `T` as the cast kernels know it.
 template <class T>
@@ -19,4 +19,4 @@ void run_vector_cast(To* out, const From* in, index_t count) {
       reinterpret_cast<CastLane<To>*>(out), reinterpret_cast<const CastLane<From>*>(in), count);
 }
 
-}  // namespace ndv::detail::inline NDVIEW_BUILD
+}  // namespace ndv::detail::inline NDVIEW_ENGINES

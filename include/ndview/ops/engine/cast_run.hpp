@@ -20,4 +20,14 @@ void cast_run(To* out, const From* in, index_t count) {
   }
 }
 
+/// The same, by the rule of `round_result`.
+template <class To, NumberConvertible<To> From>
+void round_results(To* out, const From* in, index_t count) {
+  if constexpr (VectorCastable<From, To>) {
+    run_vector_cast(out, in, count);
+  } else {
+    for (index_t i = 0; i < count; ++i) out[i] = round_result<To>(in[i]);
+  }
+}
+
 }  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -1,7 +1,6 @@
 // What argmax and top-k share: the order of each element type, and writing positions out.
 #pragma once
 
-#include <bit>
 #include <cstring>
 #include <limits>
 
@@ -20,8 +19,7 @@ auto bits_order(bool largest, bool nan_wins) {
   using K = BitsOf<T>;
   if constexpr (Floating<T>) {
     constexpr int mantissa = std::numeric_limits<T>::digits - 1;
-    constexpr auto infinity =
-        static_cast<K>((std::numeric_limits<K>::max)() >> mantissa << mantissa);
+    constexpr auto infinity = static_cast<K>(highest_value<K> >> mantissa << mantissa);
     const K invert = largest ? 0 : -1;
     return FloatBitsOrder<K>{invert, infinity,
                              static_cast<K>(nan_wins ? infinity + 1 : -infinity - 1)};

@@ -10,13 +10,13 @@
 #include "ndview/ops/engine/staging.hpp"
 #include "ndview/simd/float_mode.hpp"
 
-namespace ndv::detail::inline NDVIEW_BUILD {
+namespace ndv::detail::inline NDVIEW_ENGINES {
 
 template <FloatLane F>
 SoftmaxSettings<F> softmax_settings(SoftmaxParameters parameters) {
   static constexpr ExpScale<F> usual(1);
   return {parameters.temperature == 1 ? usual : ExpScale<F>(parameters.temperature),
-          parameters.masked_rows_to_zero ? 0 : std::numeric_limits<F>::quiet_NaN()};
+          parameters.masked_rows_to_zero ? 0 : nan_of<F>()};
 }
 
 /// Takes panels of any strides and floating type to the kernels.
@@ -53,19 +53,22 @@ class SoftmaxEngine {
     requires(Form == SoftmaxForm::logarithms)
   {
     const FloatMode mode(Subnormals::flushed);
-    const bool direct = std::same_as<T, F> && is_direct(shape, in.steps);
-    const PanelShape tile = tile_shape(shape, direct ? INT64_MAX : tile_size<F>, Totals::capacity);
+    const auto needs_no_tile = [&](const PanelShape& part) {
+      return std::same_as<T, F> && is_direct(part, in.steps);
+    };
+    const PanelShape tile =
+        tile_shape(shape, needs_no_tile(shape) ? INT64_MAX : tile_size<F>, Totals::capacity);
     Totals totals{};
     for_each_part(shape, tile, [&](index_t block, index_t column, const PanelShape& part) {
       const Panel<const T> source = in.from(block, 0, column);
-      if (!direct) measure_staged(part, tile.length, source, totals);
-      if constexpr (std::same_as<T, F>) {
+      // Asked again, because a single column that is left over is a strided lane.
+      if (!needs_no_tile(part)) {
+        measure_staged(part, smaller(tile.length, tile_size<F> / part.width), source, totals);
+      } else if constexpr (std::same_as<T, F>) {
         // Measuring for logarithms writes no output, so any addresses will do.
         const Panel<F> unused{const_cast<F*>(source.data), source.steps};
-        if (direct) {
-          kernel_({part, source, unused, settings_, SoftmaxPasses::measure, totals.maxima,
-                   totals.sums});
-        }
+        kernel_(
+            {part, source, unused, settings_, SoftmaxPasses::measure, totals.maxima, totals.sums});
       }
       use(block, column, part, totals);
     });
@@ -78,7 +81,8 @@ class SoftmaxEngine {
   /// below the true one could make up most of the sum, and bring in the rounding of their distance
   /// from it.
   static bool is_direct(const PanelShape& shape, const PanelSteps& steps) {
-    return has_contiguous_runs(shape, steps) && (shape.width == 1 || shape.length <= 1 << 20);
+    return has_contiguous_runs(shape, steps) &&
+           (shape.width == 1 || shape.length <= longest_lane_with_one_shift);
   }
 
   /// Runs `passes` on a copy of a panel that fits a tile, and writes the result to `out`, if any.
@@ -189,7 +193,7 @@ void run_logsumexp(const AxisCall& call) {
       for (index_t row = 0; row < part.length; ++row) {
         if (is_nan(*in.at(block, row, column))) return;
       }
-      totals.maxima[lane] = std::numeric_limits<F>::infinity();
+      totals.maxima[lane] = infinity_of<F>();
     });
     unstage(out, {part.blocks, 1, part.width}, totals.maxima);
   };
@@ -200,6 +204,7 @@ template <class T>
 void run_softmax_of_picked(const AxisCall& call, SoftmaxParameters parameters) {
   const index_t picked = call.values.layout->extent(call.axis);
   const double masked = softmax_settings<double>(parameters).masked_lane;
+  const double temperature = ExpScale<wide_t<T>>::clamped(parameters.temperature);
   const auto finish = [&](const PanelShape& part, const Panel<const T>& /*in*/,
                           const Panel<T>& values, const auto& totals) {
     for_each_lane(part, [&](index_t lane, index_t block, index_t column) {
@@ -207,11 +212,11 @@ void run_softmax_of_picked(const AxisCall& call, SoftmaxParameters parameters) {
       for (index_t row = 0; row < picked; ++row) {
         T& value = *values.at(block, row, column);
         const double difference = convert<double>(value) - totals.maxima[lane];
-        value = convert<T>(sum == 0 ? masked : std::exp(difference / parameters.temperature) / sum);
+        value = convert<T>(sum == 0 ? masked : std::exp(difference / temperature) / sum);
       }
     });
   };
   for_each_measured<T>(call, parameters, finish);
 }
 
-}  // namespace ndv::detail::inline NDVIEW_BUILD
+}  // namespace ndv::detail::inline NDVIEW_ENGINES

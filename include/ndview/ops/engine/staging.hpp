@@ -85,10 +85,10 @@ NDVIEW_NOINLINE void unstage(const Panel<T>& to, const PanelShape& shape, const 
   if constexpr (std::same_as<Wide, T>) {
     copy_panel<bytes_of<T>>(shape, {to.data, to.steps}, {tile, dense_steps(shape)});
   } else if (is_dense(shape, to.steps)) {
-    cast_run(to.data, tile, size);
+    round_results(to.data, tile, size);
   } else {
     T narrowed[tile_size<Wide>];
-    cast_run(narrowed, tile, size);
+    round_results(narrowed, tile, size);
     unstage(to, shape, narrowed);
   }
 }

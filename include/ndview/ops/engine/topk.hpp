@@ -1,7 +1,6 @@
 // The engine of top-k.
 #pragma once
 
-#include <bit>
 #include <memory>
 #include <type_traits>
 
@@ -11,7 +10,7 @@
 #include "ndview/ops/engine/ranking.hpp"
 #include "ndview/ops/engine/staging.hpp"
 
-namespace ndv::detail::inline NDVIEW_BUILD {
+namespace ndv::detail::inline NDVIEW_ENGINES {
 
 /// The arrays of a shortlist: on the stack up to k = 1024, and allocated beyond.
 template <IntegerLane K>
@@ -21,25 +20,19 @@ class ShortlistStorage {
 
   explicit ShortlistStorage(index_t k) : k_(k) {
     if (k <= most_on_stack) return;
-    allocated_keys_.reset(new K[static_cast<std::size_t>(entries(k))]);
-    allocated_positions_.reset(new index_t[static_cast<std::size_t>(entries(k))]);
+    allocated_keys_.reset(new K[static_cast<std::size_t>(Shortlist<K>::size(k))]);
+    allocated_positions_.reset(new index_t[static_cast<std::size_t>(Shortlist<K>::size(k))]);
   }
 
   Shortlist<K> list() {
     K* const keys = allocated_keys_ ? allocated_keys_.get() : keys_;
     index_t* const positions = allocated_positions_ ? allocated_positions_.get() : positions_;
-    const index_t size = Shortlist<K>::size(k_);
-    return {k_, keys, positions, keys + size, positions + size};
+    return {k_, keys, positions};
   }
 
  private:
-  static constexpr index_t entries(index_t k) {
-    return Shortlist<K>::size(k) + Shortlist<K>::spare_size(k);
-  }
-
   index_t k_;
-  alignas(cache_line_bytes)
-      K keys_[Shortlist<K>::size(most_on_stack) + Shortlist<K>::spare_size(most_on_stack)];
+  alignas(cache_line_bytes) K keys_[Shortlist<K>::size(most_on_stack)];
   index_t positions_[sizeof keys_ / sizeof(K)];
   std::unique_ptr<K[]> allocated_keys_;
   std::unique_ptr<index_t[]> allocated_positions_;
@@ -82,7 +75,7 @@ class TopkEngine {
       for (index_t i = 0; i < length; ++i) {
         T element;
         copy_element(&element, in_.at(block, i, column));
-        keys[i] = order_.key(std::bit_cast<K>(convert<Ranked>(element)));
+        keys[i] = order_.key(bit_cast<K>(convert<Ranked>(element)));
       }
       index_t best[most_compared];
       for (index_t i = 0; i < length; ++i) {
@@ -159,4 +152,4 @@ void run_topk(const AxisCall& call, index_t k, bool largest) {
   });
 }
 
-}  // namespace ndv::detail::inline NDVIEW_BUILD
+}  // namespace ndv::detail::inline NDVIEW_ENGINES
