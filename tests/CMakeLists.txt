@@ -1,7 +1,7 @@
 option(NDVIEW_TEST_BUILDS "Also test what compiles, and builds with other flags and for other CPUs" ON)
 option(NDVIEW_TEST_FUZZ "Also build the fuzz targets, which need Clang's libFuzzer" OFF)
 if(NOT DEFINED NDVIEW_TEST_FOLDERS)
-  set(NDVIEW_TEST_FOLDERS core ops parallel io array sparse interop docs examples builds install)
+  set(NDVIEW_TEST_FOLDERS core ops operations parallel io array sparse interop docs examples builds install)
 endif()
 
 include(${PROJECT_SOURCE_DIR}/cmake/optional_dependencies.cmake)
@@ -20,27 +20,47 @@ add_library(ndview_test_kernels STATIC support/kernels.cpp)
 target_link_libraries(ndview_test_kernels PUBLIC ndview::ndview)
 target_compile_definitions(ndview_test_kernels PUBLIC NDVIEW_SEPARATE_COMPILATION)
 
-# ndview_add_test(NAME SOURCE...) makes the program NAME_test and one CTest entry for it. The sources
-# are compiled as one file, without optimisation: parsing is most of the cost of a test, and the
-# kernels are optimised where they are compiled.
-function(ndview_add_test name)
+# ndview_add_program(NAME SOURCE...) makes the test program NAME_test. The sources are compiled as
+# one file, without optimisation: parsing is most of the cost of a test, and the kernels are
+# optimised where they are compiled.
+function(ndview_add_program name)
   add_executable(${name}_test ${ARGN})
   target_link_libraries(${name}_test PRIVATE ndview_test_support)
   target_compile_options(${name}_test PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/Od,-O0>)
   set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+# ndview_add_test(NAME SOURCE...) also makes one CTest entry for the program.
+function(ndview_add_test name)
+  ndview_add_program(${name} ${ARGN})
   add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
 endfunction()
 
-# ndview_test_each_target(NAME): the test NAME runs on the widest target that the CPU has. This adds
-# a run on each narrower one, and moves the cases named Slow.* to NAME_slow.
-function(ndview_test_each_target name)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "GTEST_FILTER=-Slow.*")
+# ndview_test_each_target(NAME PROGRAM [ARGUMENTS ...] [ENVIRONMENT ...] [LABELS ...]) runs a program
+# that has support/target.cpp once on each x86 target. Those that the CPU lacks show as skipped.
+function(ndview_test_each_target name program)
+  cmake_parse_arguments(PARSE_ARGV 2 test "" "" "ARGUMENTS;ENVIRONMENT;LABELS")
+  set(targets widest)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    foreach(target IN ITEMS sse2 avx2)
-      add_test(NAME ${name}_${target} COMMAND ${name}_test --gtest_brief=1 --gtest_filter=-Slow.*)
-      set_tests_properties(${name}_${target} PROPERTIES ENVIRONMENT NDVIEW_SIMD=${target})
-    endforeach()
+    set(targets sse2 avx2 avx512)
   endif()
+  foreach(target IN LISTS targets)
+    set(environment ${test_ENVIRONMENT})
+    if(NOT target STREQUAL widest)
+      list(APPEND environment NDVIEW_SIMD=${target})
+    endif()
+    add_test(NAME ${name}_${target} COMMAND ${program} --gtest_brief=1 ${test_ARGUMENTS})
+    set_tests_properties(${name}_${target} PROPERTIES
+      ENVIRONMENT "${environment}" LABELS "${test_LABELS}" SKIP_RETURN_CODE 77)
+  endforeach()
+endfunction()
+
+# ndview_add_kernel_test(NAME SOURCE...) runs on each target, but for the cases named Slow.*, which
+# become the test NAME_slow.
+function(ndview_add_kernel_test name)
+  ndview_add_program(${name} ${ARGN} ${PROJECT_SOURCE_DIR}/tests/support/target.cpp)
+  target_link_libraries(${name}_test PRIVATE ndview_test_kernels)
+  ndview_test_each_target(${name} ${name}_test ARGUMENTS --gtest_filter=-Slow.*)
   add_test(NAME ${name}_slow COMMAND ${name}_test --gtest_brief=1 --gtest_filter=Slow.*)
   set_tests_properties(${name}_slow PROPERTIES LABELS slow)
 endfunction()

@@ -1,4 +1,4 @@
-ndview_add_test(array overloads_test.cpp vocabulary_test.cpp)
+ndview_add_test(array edge_cases_test.cpp overloads_test.cpp vocabulary_test.cpp)
 target_link_libraries(array_test PRIVATE ndview_test_kernels)
 
 # Where ONNX's cases are missing, tests/io has said so.
@@ -15,9 +15,9 @@ else()
   ndview_skip(array_eigen "Eigen 3.4 is not installed")
 endif()
 
-if(NDVIEW_PYTHON AND NOT TARGET array_eigen_test)
-  ndview_skip(array_against_numpy "Eigen 3.4 is not installed")
-elseif(NDVIEW_PYTHON)
+if(NOT NDVIEW_PYTHON OR NOT TARGET array_eigen_test)
+  ndview_skip(array_against_numpy "it needs Eigen 3.4, and NDVIEW_PYTHON with NumPy, SciPy and PyTorch")
+else()
   add_executable(array_peers_driver peers/driver.cpp)
   target_include_directories(array_peers_driver PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(array_peers_driver PRIVATE ndview_test_kernels Eigen3::Eigen)
@@ -27,6 +27,5 @@ elseif(NDVIEW_PYTHON)
                    $<TARGET_FILE:array_peers_driver>)
 endif()
 
-ndview_add_test(array_fast fast_elementwise_test.cpp fast_reduce_test.cpp ../support/allocations.cpp)
-target_link_libraries(array_fast_test PRIVATE ndview_test_kernels)
-ndview_test_each_target(array_fast)
+ndview_add_kernel_test(array_fast
+  fast_elementwise_test.cpp fast_reduce_test.cpp ../support/allocations.cpp)

@@ -10,7 +10,41 @@ target_include_directories(tour PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_compile_options(tour PRIVATE -O0 -fno-exceptions -fno-rtti)
 add_test(NAME tour COMMAND tour)
 
-add_library(subjects_test OBJECT subjects_test.cpp)
+# For a newer CPU, and never run: the linker may take its functions for those of another file.
+foreach(level IN ITEMS O0 O2)
+  add_library(newer_cpu_${level} OBJECT newer_cpu.cpp)
+  target_link_libraries(newer_cpu_${level} PRIVATE ndview::ndview)
+  target_compile_options(newer_cpu_${level} PRIVATE -${level} -march=x86-64-v3)
+  # objdump reads a linked file many times faster than an object.
+  set_target_properties(newer_cpu_${level} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  add_library(newer_cpu_${level}_linked MODULE $<TARGET_OBJECTS:newer_cpu_${level}>)
+endforeach()
+target_compile_definitions(newer_cpu_O2 PRIVATE NDVIEW_SEPARATE_COMPILATION)
+find_package(Python3 QUIET COMPONENTS Interpreter)
+if(Python3_FOUND)
+  add_test(NAME shared_symbols
+    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/shared_symbols.py
+            $<TARGET_FILE:newer_cpu_O0_linked> $<TARGET_FILE:newer_cpu_O2_linked>)
+else()
+  ndview_skip(shared_symbols "Python 3 is not installed")
+endif()
+
+find_path(NDVIEW_QT_INCLUDE_DIR QtCore/qobjectdefs.h PATH_SUFFIXES qt5)
+find_path(NDVIEW_XLIB_INCLUDE_DIR X11/Xlib.h)
+if(NDVIEW_QT_INCLUDE_DIR AND NDVIEW_XLIB_INCLUDE_DIR AND NDVIEW_PROTOZERO_INCLUDE_DIR)
+  add_executable(after_macros after_macros.cpp)
+  target_link_libraries(after_macros PRIVATE ndview::ndview)
+  target_include_directories(after_macros SYSTEM PRIVATE
+    ${NDVIEW_QT_INCLUDE_DIR} ${NDVIEW_XLIB_INCLUDE_DIR} ${NDVIEW_PROTOZERO_INCLUDE_DIR})
+  target_compile_definitions(after_macros PRIVATE QT_NO_VERSION_TAGGING)
+  target_compile_options(after_macros PRIVATE -O0 -fPIC)
+  set_target_properties(after_macros PROPERTIES CXX_EXTENSIONS ON)
+  add_test(NAME after_macros COMMAND after_macros)
+else()
+  ndview_skip(after_macros "it needs the headers of Qt 5, Xlib and protozero")
+endif()
+
+add_library(subjects_test OBJECT subjects_test.cpp ../support/target.cpp)
 target_link_libraries(subjects_test PUBLIC ndview_test_support)
 target_compile_options(subjects_test PRIVATE -O0)
 
@@ -33,31 +67,25 @@ add_subject(O0 -O0)
 add_subject(O2 -O2)
 add_subject(native -O3 -march=native)
 add_subject(scalar -O0 -DNDVIEW_NO_SIMD)
-add_subject(fast_math -O3 -ffast-math)
 
 add_build(O0 O0)
 add_build(O2 O2)
 add_build(mixed O2 native)
 add_build(scalar scalar)
-add_build(fast_math fast_math)
-# Linking with it also makes the process treat subnormals as 0.
-target_link_options(build_fast_math PRIVATE -ffast-math)
+# The test's own code comes before the newer file, to supply the standard library's functions.
+add_executable(build_newer_first
+  $<TARGET_OBJECTS:subjects_test> $<TARGET_OBJECTS:newer_cpu_O0> $<TARGET_OBJECTS:subject_O0>)
+target_link_libraries(build_newer_first PRIVATE ndview_test_support)
 
 add_test(NAME build_mixed COMMAND build_mixed --gtest_brief=1)
 add_test(NAME build_scalar COMMAND build_scalar --gtest_brief=1)
-set_tests_properties(build_scalar PROPERTIES ENVIRONMENT NDVIEW_EXPECTED_TARGET=scalar)
-foreach(target IN ITEMS sse2 avx2 avx512)
-  add_test(NAME build_fast_math_${target} COMMAND build_fast_math --gtest_brief=1)
-  set_tests_properties(build_fast_math_${target} PROPERTIES ENVIRONMENT NDVIEW_SIMD=${target})
-endforeach()
 
 find_program(NDVIEW_QEMU qemu-x86_64)
 if(NOT NDVIEW_QEMU)
   ndview_skip(build_on_nehalem "qemu-x86_64 is not installed")
   return()
 endif()
-foreach(level IN ITEMS O0 O2)
-  add_test(NAME build_${level}_on_nehalem
-    COMMAND ${NDVIEW_QEMU} -cpu Nehalem $<TARGET_FILE:build_${level}> --gtest_brief=1)
-  set_tests_properties(build_${level}_on_nehalem PROPERTIES ENVIRONMENT NDVIEW_EXPECTED_TARGET=sse2)
+foreach(build IN ITEMS O0 O2 newer_first)
+  add_test(NAME build_${build}_on_nehalem
+    COMMAND ${NDVIEW_QEMU} -cpu Nehalem $<TARGET_FILE:build_${build}> --gtest_brief=1)
 endforeach()

@@ -1,10 +1,11 @@
 // Holds every build that is linked in to the same reference.
 #include <gtest/gtest.h>
 
-#include <cstdlib>
+#include <string_view>
 
 #include "builds/subject.hpp"
 #include "support/lanes.hpp"
+#include "support/target.hpp"
 
 namespace ndv::test {
 
@@ -70,11 +71,10 @@ TEST(Builds, AllTellSubnormalsApart) {
   }
 }
 
-TEST(Builds, AllPickTheSameTarget) {
-  const char* const expected = std::getenv("NDVIEW_EXPECTED_TARGET");
+TEST(Builds, AllPickTheExpectedTarget) {
   for (const Subject& subject : subjects()) {
-    EXPECT_EQ(subject.target(), expected != nullptr ? expected : subjects().front().target())
-        << subject.name;
+    const bool is_scalar = subject.name == std::string_view("scalar");
+    EXPECT_EQ(subject.target(), is_scalar ? "scalar" : expected_target()) << subject.name;
   }
 }
 

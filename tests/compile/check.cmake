@@ -16,7 +16,7 @@ endfunction()
 
 include(${CMAKE_CURRENT_LIST_DIR}/misuses.cmake)
 
-set(flags -std=c++20 -fsyntax-only -I${CMAKE_CURRENT_LIST_DIR})
+set(flags -std=c++20 -fsyntax-only -Werror=deprecated-declarations -I${CMAKE_CURRENT_LIST_DIR})
 list(REMOVE_ITEM INCLUDES "")
 list(TRANSFORM INCLUDES PREPEND -I)
 if(COMPILER_ID MATCHES Clang)
@@ -65,6 +65,14 @@ function(find_refused)
   endforeach()
   set(refused "${refused}" PARENT_SCOPE)
 endfunction()
+
+# An older standard gets one message.
+file(WRITE older.cpp "#include \"operands.hpp\"\n")
+execute_process(COMMAND ${COMPILER} ${flags} -std=c++17 ${INCLUDES} older.cpp ERROR_VARIABLE diagnostics)
+string(REGEX MATCHALL "error: [^\n]*" errors "${diagnostics}")
+if(NOT errors MATCHES "^[^;]*ndview needs C..20[^;]*$")
+  message(FATAL_ERROR "C++17 is not refused with one message:\n${diagnostics}")
+endif()
 
 compile(remedy "${cases}")
 if(NOT status EQUAL 0)

@@ -90,6 +90,11 @@ refuse("ndv::greater_into(y, x, 0)" "result's element type" "ndv::add_into(y, x,
 refuse("ndv::exp(labels)" "use cast<float>" "ndv::exp(x)")
 refuse("ndv::where(x, x, 0)" "must hold bool" "ndv::where(ndv::less(x, 1), x, 0)")
 refuse("ndv::take(x, y)" "indices are integers" "ndv::take(x, labels)")
+foreach(name IN ITEMS add subtract multiply divide power mod fmod)
+  # A warning, and so at the caller's line.
+  refuse("ndv::${name}(labels, 255.F)" "use cast<float>" "ndv::${name}(labels, 255)")
+  refuse("ndv::${name}_into(labels, 2.0, labels)" "use cast<float>" "ndv::${name}_into(x, 2.0, x)")
+endforeach()
 refuse("ndv::sum(x, 0.5)" "${no_overload}" "ndv::sum(x, {0})")
 
 # Argument-dependent lookup finds no operation

@@ -9,7 +9,7 @@ NOT_CODE = re.compile(
     re.M,
 )
 TOKEN = re.compile(r"NDVIEW_\w+\(.*\)$|\b(?:public|protected|private):|::|\w+|\S", re.M)
-DEFINED_WITH_INTO = re.compile(r"NDVIEW_(?:UNARY|BINARY|REDUCTION\w*)\((\w+)")
+DEFINED_WITH_INTO = re.compile(r"NDVIEW_(?:UNARY|BINARY|ARITHMETIC|REDUCTION\w*)\((\w+)")
 
 # The classes in ndv::detail whose members a user calls on the public types.
 BASES = {"Strided", "ViewsOfViews", "NarrowFloat", "SparseBase", "Owning"}

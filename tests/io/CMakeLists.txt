@@ -9,6 +9,8 @@ if(NDVIEW_PYTHON)
   add_test(NAME numpy_round_trip
            COMMAND ${NDVIEW_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/numpy_round_trip.py
                    $<TARGET_FILE:npy_resave>)
+else()
+  ndview_skip(numpy_round_trip "it needs NDVIEW_PYTHON with NumPy")
 endif()
 
 find_path(NDVIEW_PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp)

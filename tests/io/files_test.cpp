@@ -141,10 +141,14 @@ TEST_F(Files, KeepTheirPermissions) {
 }
 
 TEST_F(Files, AreNotReplacedIfReadOnly) {
-  if (geteuid() == 0) GTEST_SKIP() << "root may write to any file";
   save_npy(file, small);
   fs::permissions(file, fs::perms::owner_read);
+  // Root may write to any file, so it acts as another user, who may write to the folder.
+  const uid_t user = geteuid();
+  fs::permissions(fs::path(file).parent_path(), fs::perms::all);
+  ASSERT_EQ(seteuid(user == 0 ? 65534 : user), 0);
   EXPECT_ERROR(save_npy(file, large()), io, "x.npy");
+  ASSERT_EQ(seteuid(user), 0);
   expect_identical(load_npy(file), small);
 }
 

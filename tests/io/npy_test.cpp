@@ -75,6 +75,14 @@ TEST(Npy, ReadsOldAndHandWrittenHeaders) {
     EXPECT_EQ(x.shape(), (Shape{1, 2})) << dict;
     EXPECT_EQ(elements<std::int16_t>(x), (std::vector<std::int16_t>{1, 2}));
   }
+  for (const auto& [letter, dtype] : {std::pair{"?", DType::boolean},
+                                      {"B", DType::uint8},
+                                      {"H", DType::uint16},
+                                      {"i", DType::int32},
+                                      {"I", DType::uint32},
+                                      {"e", DType::float16}}) {
+    EXPECT_EQ(load_dict(npy_dict(letter, "(0,)")).dtype(), dtype) << letter;
+  }
   for (const char* descr : {"f4", "=f4", "|f4", "<f", "float32", "single"}) {
     EXPECT_EQ(load_dict(npy_dict(descr, "()"), one_two).dtype(), DType::float32) << descr;
   }

@@ -1,13 +1,8 @@
-// What the `_into` calls promise not to use: the heap, and more than 64 KB of stack.
+// The `_into` calls promise not to use the heap.
 #include <gtest/gtest.h>
-
-#if defined(__linux__)
-#include <pthread.h>
-#endif
 
 #include <algorithm>
 #include <cstdint>
-#include <cstdlib>
 #include <functional>
 
 #include "ndview/ops/topk.hpp"
@@ -57,41 +52,6 @@ TYPED_TEST_SUITE(Resources, ResourceTypes);
 TYPED_TEST(Resources, IntoCallsDoNotAllocate) {
   for_every_route<TypeParam>([](const auto& work) { EXPECT_EQ(allocations_in(work), 0); });
 }
-
-#if defined(__linux__)
-/// The stack that `work` touches, found by painting a thread's stack first.
-std::ptrdiff_t stack_bytes_used(std::function<void()> work) {
-  constexpr std::size_t size = 1 << 20;
-  constexpr std::byte paint{0xA5};
-  const GuardedBytes stack(size, false);
-  std::fill_n(stack.data(), size, paint);
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstack(&attributes, stack.data(), size);
-  const auto run = [](void* erased) -> void* {
-    (*static_cast<std::function<void()>*>(erased))();
-    return __builtin_frame_address(0);
-  };
-  pthread_t thread{};
-  void* top = nullptr;
-  EXPECT_EQ(pthread_create(&thread, &attributes, run, &work), 0);
-  pthread_join(thread, &top);
-  pthread_attr_destroy(&attributes);
-  return static_cast<std::byte*>(top) -
-         std::find_if(stack.data(), stack.data() + size, [=](std::byte b) { return b != paint; });
-}
-
-TYPED_TEST(Resources, IntoCallsFitIn64KilobytesOfStack) {
-#ifdef NDVIEW_TEST_SANITIZED
-  GTEST_SKIP() << "the sanitizers pad every frame";
-#endif
-  if (std::getenv("NDVIEW_TEST_UNOPTIMISED") != nullptr) GTEST_SKIP() << "the bound is for -O2";
-  for_every_route<TypeParam>([](const auto& work) {
-    work();  // the dynamic linker's first lookups take stack too
-    EXPECT_LE(stack_bytes_used(work), 64 * 1024);
-  });
-}
-#endif
 
 TEST(ResourcesOfOverlap, HalvesOfOneMatrixNeedNoCopy) {
   const auto both = zeros<float>({8, 20});

@@ -1,6 +1,8 @@
 #include "ndview/parallel/executor.hpp"
 
 #include <gtest/gtest.h>
+#include <new>
+#include <stdexcept>
 
 #include <atomic>
 #include <cstring>
@@ -8,6 +10,7 @@
 #include <thread>
 #include <vector>
 
+#include "ndview/array/elementwise.hpp"
 #include "ndview/ops/topk.hpp"
 #include "support/errors.hpp"
 #include "support/lanes.hpp"
@@ -97,7 +100,26 @@ TEST(Executor, KeepsItsCallableAlive) {
   EXPECT_EQ(*watcher.lock(), 5);
 }
 
+void expect_exceptions_to_reach_the_caller(const Executor& executor) {
+  const auto x = zeros<float>({1 << 19});
+  x(400'000) = 1;
+  const auto refuse_ones = [](float value) { return value == 0 ? value : throw std::bad_alloc(); };
+  EXPECT_THROW(elementwise_into(x, {executor}, refuse_ones, x), std::bad_alloc);
+  const auto always = [](index_t /*piece*/) { throw std::domain_error("each piece"); };
+  EXPECT_THROW(executor(100, Task(always)), std::domain_error);
+}
+
+TEST(Executor, PassesExceptionsToTheCaller) {
+  int calls = 0;
+  expect_exceptions_to_reach_the_caller(racing_executor(3, calls));
+  EXPECT_EQ(calls, 2);
+}
+
 #ifdef _OPENMP
+TEST(OpenMp, PassesExceptionsToTheCaller) {
+  expect_exceptions_to_reach_the_caller(openmp_executor(2));
+}
+
 TEST(OpenMp, ResultsDoNotDependOnTheThreads) {
   expect_same_bits_as_one_thread({openmp_executor(), openmp_executor(3)});
   EXPECT_ERROR(openmp_executor(-1), argument, "-1");

@@ -14,6 +14,8 @@ if(NDVIEW_PYTHON)
   add_test(NAME sparse_against_peers
            COMMAND ${NDVIEW_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/check_against_peers.py
                    $<TARGET_FILE:sparse_peers_driver>)
+else()
+  ndview_skip(sparse_against_peers "it needs NDVIEW_PYTHON with SciPy and PyTorch")
 endif()
 
 if(TARGET masked_attention)

@@ -24,6 +24,7 @@ enum class Arrangement {
   dense,
   padded,     ///< contiguous rows, with gaps between them
   scrambled,  ///< axes in any order, with gaps, some reversed
+  flipped,    ///< padded, with every axis but the last reversed
 };
 
 /// Strides, and the offset of each element in row-major order, worked out without the library.
@@ -35,7 +36,8 @@ struct Placement {
     if (scrambles) std::shuffle(order.begin(), order.end(), random);
     index_t stride = scrambles ? between(random, 1, 3) / 3 + 1 : 1;
     for (const int axis : order) {
-      const bool reversed = scrambles && between(random, 0, 3) == 0;
+      const bool reversed = scrambles ? between(random, 0, 3) == 0
+                                      : arrangement == Arrangement::flipped && axis != order[0];
       const index_t distance = stride * std::max<index_t>(shape[axis] - 1, 0);
       strides[axis] = reversed ? -stride : stride;
       first += reversed ? distance : 0;
@@ -43,7 +45,10 @@ struct Placement {
       stride = stride * std::max<index_t>(shape[axis], 1) +
                (arrangement == Arrangement::dense ? 0 : between(random, 0, 2));
     }
-    offsets = {first};
+  }
+
+  [[nodiscard]] std::vector<index_t> offsets(const Shape& shape) const {
+    std::vector<index_t> offsets{first};
     for (int axis = 0; axis < shape.rank(); ++axis) {
       const index_t extent = shape[axis];
       const index_t step = strides[axis];
@@ -54,12 +59,12 @@ struct Placement {
       }
       offsets.swap(finer);
     }
+    return offsets;
   }
 
   Shape strides;
   index_t first = 0;
   index_t span = 1;
-  std::vector<index_t> offsets;
 };
 
 /// A tensor between guard pages. Its gaps are all ones: NaN to a kernel that reads them.
@@ -71,7 +76,8 @@ class Placed {
         bytes_(static_cast<std::size_t>(placement_.span) * sizeof(T)),
         memory_(bytes_, between(random, 0, 3) != 0),
         data_(reinterpret_cast<T*>(memory_.data())),
-        offsets_(placement_.offsets.data()),
+        offset_list_(placement_.offsets(shape)),
+        offsets_(offset_list_.data()),
         view_(data_ + placement_.first, shape, placement_.strides) {
     std::memset(memory_.data(), 0xFF, bytes_);
   }
@@ -84,7 +90,7 @@ class Placed {
   /// Whether nothing wrote between the elements. It wipes them.
   bool gaps_survived() {
     if (placement_.span == view_.size()) return true;
-    for (const index_t offset : placement_.offsets) {
+    for (const index_t offset : offset_list_) {
       std::memset(static_cast<void*>(data_ + offset), 0xFF, sizeof(T));
     }
     return memory_.data()[0] == std::byte{0xFF} &&
@@ -96,6 +102,7 @@ class Placed {
   std::size_t bytes_;
   GuardedBytes memory_;
   T* data_;
+  std::vector<index_t> offset_list_;
   const index_t* offsets_;
   TensorView<T> view_;
 };

@@ -1,0 +1,53 @@
+// The short macros of headers that are not at hand. Each becomes a syntax error, so that any use of
+// its name shows. .ci/check-headers also looks for these names in the adapters.
+#pragma once
+
+// NOLINTBEGIN(readability-identifier-naming, bugprone-macro-parentheses)
+// Windows
+#define min(a, b) ]
+#define max(a, b) ]
+#define near ]
+#define far ]
+#define small ]
+#define pascal ]
+#define cdecl ]
+#define interface ]
+#define hyper ]
+#define IN ]
+#define OUT ]
+#define OPTIONAL ]
+#define CONST ]
+#define ERROR ]
+#define DELETE ]
+#define ABSOLUTE ]
+#define RELATIVE ]
+#define Yield() ]
+#define GetObject ]
+// Apple
+#define check(...) ]
+#define verify(...) ]
+#define require(...) ]
+#define check_noerr(...) ]
+#define require_action(...) ]
+#define nil ]
+#define Nil ]
+#define YES ]
+#define NO ]
+#define TRUE ]
+#define FALSE ]
+// Unreal Engine, Godot and raylib
+#define checkf(...) ]
+#define ensure(...) ]
+#define unimplemented(...) ]
+#define likely(x) ]
+#define unlikely(x) ]
+#define TEXT(x) ]
+#define PI ]
+#define MIN(a, b) ]
+#define MAX(a, b) ]
+#define ABS(x) ]
+#define SIGN(x) ]
+#define SWAP(a, b) ]
+#define CLAMP(x, a, b) ]
+#define EPSILON ]
+// NOLINTEND(readability-identifier-naming, bugprone-macro-parentheses)
