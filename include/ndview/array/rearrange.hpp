@@ -45,6 +45,13 @@ TensorView<T> block_of(TensorView<T> x, const Shape& starts, const Shape& block)
 /// Writes `count` copies of `width` elements, and returns where they end.
 template <class T>
 NDVIEW_INLINE T* write_copies(T* to, const T* from, index_t width, index_t count) {
+  if constexpr (std::is_trivially_copyable_v<T>) {
+    // A call to memset would cost more than these few stores. Those that overlap do no harm.
+    if (width == 1 && count >= 1 && count <= 4) {
+      to[0] = to[count / 2] = to[(count - 1) / 2] = to[count - 1] = *from;
+      return to + count;
+    }
+  }
   if (width == 1) return std::fill_n(to, count, *from);
   for (index_t copy = 0; copy < count; ++copy) to = std::copy_n(from, width, to);
   return to;

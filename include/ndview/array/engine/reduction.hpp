@@ -5,6 +5,7 @@
 #include <bit>
 #include <concepts>
 
+#include "ndview/array/engine/calls.hpp"
 #include "ndview/array/engine/reduced_elements.hpp"
 #include "ndview/ops/engine/planner.hpp"
 #include "ndview/ops/engine/staging.hpp"
@@ -209,11 +210,21 @@ class ReductionEngine {
   }
 
   bool any_is_doubtful(const Total* totals, index_t count) const {
-    const LoopNest<1> once;
-    return ReducedElements<Total>{totals, {count, {{1}}}, once}.any_of(
-        [this, elements = layout_.count](Total total) {
-          return reducer_.is_doubtful(total, elements);
-        });
+    const auto is_doubtful = [this](Total total) {
+      return reducer_.is_doubtful(total, layout_.count);
+    };
+    if constexpr (has_kernel) {
+      // Their sum shows any total that is not finite, and their minimum any that underflowed.
+      const auto folded = [=](Fold fold) {
+        Total total = 0;
+        run_fold<Total>(fold, {&total, {1, count, 1}, {totals, {0, 1, 0}}, false});
+        return total;
+      };
+      return is_doubtful(folded(Fold::sum)) ||
+             (is_doubtful(0) && is_doubtful(folded(Fold::smallest)));
+    } else {
+      return std::any_of(totals, totals + count, is_doubtful);
+    }
   }
 
   NDVIEW_NOINLINE void recompute(const Panel<Result>& out, const PanelShape& shape,
