@@ -10,11 +10,11 @@
 #include <optional>
 #include <type_traits>
 
-#include "ndview/array/arithmetic.hpp"
-#include "ndview/array/bluestein.hpp"
-#include "ndview/array/create.hpp"
-#include "ndview/array/join.hpp"
-#include "ndview/ops/cast.hpp"
+#include "ndview/ops/arrange/create.hpp"
+#include "ndview/ops/arrange/join.hpp"
+#include "ndview/ops/cast/cast.hpp"
+#include "ndview/ops/elementwise/arithmetic.hpp"
+#include "ndview/ops/fft/bluestein.hpp"
 #include "ndview/view.hpp"
 
 namespace ndv {

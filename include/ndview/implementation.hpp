@@ -9,13 +9,13 @@
 
 #include <cstdint>
 
-#include "ndview/array/engine/kernels.hpp"
-#include "ndview/ops/engine/argmax.hpp"
-#include "ndview/ops/engine/argsort.hpp"
-#include "ndview/ops/engine/cast.hpp"
-#include "ndview/ops/engine/softmax.hpp"
-#include "ndview/ops/engine/sort.hpp"
-#include "ndview/ops/engine/topk.hpp"
+#include "ndview/engine/convert_engine.hpp"
+#include "ndview/ops/ranking/argmax_engine.hpp"
+#include "ndview/ops/ranking/topk_engine.hpp"
+#include "ndview/ops/reduce/kernels.hpp"
+#include "ndview/ops/softmax/engine.hpp"
+#include "ndview/ops/sort/argsort_engine.hpp"
+#include "ndview/ops/sort/sort_engine.hpp"
 
 namespace ndv::detail::inline NDVIEW_ENGINES {
 

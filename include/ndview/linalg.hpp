@@ -9,8 +9,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "ndview/array/arithmetic.hpp"
-#include "ndview/ops/cast.hpp"
+#include "ndview/ops/cast/cast.hpp"
+#include "ndview/ops/elementwise/arithmetic.hpp"
 #include "ndview/view.hpp"
 
 namespace ndv {

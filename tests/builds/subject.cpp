@@ -1,8 +1,8 @@
 // Compiled once for each set of flags under test, header-only, with SUBJECT_NAME defined.
 #include "builds/subject.hpp"
 
-#include "ndview/ops/argmax.hpp"
-#include "ndview/ops/softmax.hpp"
+#include "ndview/ops/ranking/argmax.hpp"
+#include "ndview/ops/softmax/softmax.hpp"
 
 namespace ndv::test {
 namespace {

@@ -12,7 +12,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ndview/core/shape.hpp"
+#include "ndview/core/layout/shape.hpp"
 
 /// Ends the run with a finding unless the condition holds.
 #define REQUIRE(...) \

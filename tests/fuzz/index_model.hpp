@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "ndview/core/shape.hpp"
+#include "ndview/core/layout/shape.hpp"
 
 namespace ndv::fuzz {
 

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ndview/core/copy.hpp"
+#include "ndview/core/view/copy.hpp"
 #include "view_model.hpp"
 
 namespace ndv::fuzz {

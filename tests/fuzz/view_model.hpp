@@ -11,7 +11,7 @@
 
 #include "harness.hpp"
 #include "index_model.hpp"
-#include "ndview/core/any_view.hpp"
+#include "ndview/core/view/any_view.hpp"
 
 namespace ndv::fuzz {
 

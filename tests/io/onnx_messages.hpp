@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "ndview/core/dtype.hpp"
+#include "ndview/core/dtype/dtype.hpp"
 
 namespace ndv::test {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "ndview/ops/topk.hpp"
+#include "ndview/ops/ranking/topk.hpp"
 #include "support/allocations.hpp"
 #include "support/lanes.hpp"
 

@@ -10,8 +10,8 @@
 #include <thread>
 #include <vector>
 
-#include "ndview/array/elementwise.hpp"
-#include "ndview/ops/topk.hpp"
+#include "ndview/ops/elementwise/elementwise.hpp"
+#include "ndview/ops/ranking/topk.hpp"
 #include "support/errors.hpp"
 #include "support/lanes.hpp"
 

@@ -1,4 +1,4 @@
-#include "ndview/sparse/convert.hpp"
+#include "ndview/sparse/ops/convert.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "ndview/sparse/to_dense.hpp"
+#include "ndview/sparse/ops/to_dense.hpp"
 #include "sparse/samples.hpp"
 #include "support/errors.hpp"
 

@@ -10,8 +10,8 @@
 #include <random>
 #include <vector>
 
-#include "ndview/core/copy.hpp"
-#include "ndview/sparse/print.hpp"
+#include "ndview/core/view/copy.hpp"
+#include "ndview/sparse/formats/print.hpp"
 #include "ndview/sparse/views.hpp"
 
 namespace ndv::test {

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "ndview/sparse/argmax.hpp"
+#include "ndview/sparse/ops/argmax.hpp"
 
 namespace {
 

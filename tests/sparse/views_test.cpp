@@ -8,7 +8,7 @@
 #include <sstream>
 #include <vector>
 
-#include "ndview/sparse/print.hpp"
+#include "ndview/sparse/formats/print.hpp"
 #include "sparse/samples.hpp"
 #include "support/errors.hpp"
 

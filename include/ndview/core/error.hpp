@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "ndview/config.hpp"
+#include "ndview/core/config.hpp"
 
 namespace ndv {
 

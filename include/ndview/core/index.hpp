@@ -4,7 +4,7 @@
 #include <concepts>
 #include <type_traits>
 
-#include "ndview/config.hpp"
+#include "ndview/core/config.hpp"
 
 namespace ndv {
 

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "ndview/interop/foreign.hpp"
+#include "ndview/interop/common/foreign.hpp"
 #include "ndview/view.hpp"
 
 namespace ndv {

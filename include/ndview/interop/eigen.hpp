@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "ndview/interop/foreign.hpp"
+#include "ndview/interop/common/foreign.hpp"
 #include "ndview/view.hpp"
 
 namespace ndv {

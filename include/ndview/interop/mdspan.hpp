@@ -9,7 +9,7 @@
 #include <utility>
 #include <version>
 
-#include "ndview/interop/foreign.hpp"
+#include "ndview/interop/common/foreign.hpp"
 #include "ndview/view.hpp"
 
 // Only `to_mdspan` without a target type has to pick an implementation.

@@ -13,8 +13,8 @@
 #include <utility>
 #include <vector>
 
-#include "ndview/interop/foreign.hpp"
-#include "ndview/io/onnx_storage.hpp"
+#include "ndview/interop/common/foreign.hpp"
+#include "ndview/io/onnx/storage.hpp"
 #include "ndview/view.hpp"
 
 namespace ndv {

@@ -12,7 +12,7 @@
 #include <string>
 #include <utility>
 
-#include "ndview/interop/foreign.hpp"
+#include "ndview/interop/common/foreign.hpp"
 #include "ndview/view.hpp"
 
 namespace ndv {

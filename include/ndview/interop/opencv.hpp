@@ -9,7 +9,7 @@
 #include <optional>
 #include <utility>
 
-#include "ndview/interop/foreign.hpp"
+#include "ndview/interop/common/foreign.hpp"
 #include "ndview/view.hpp"
 
 namespace ndv {

@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "ndview/io/file_image.hpp"
-#include "ndview/io/file_source.hpp"
-#include "ndview/io/npy_elements.hpp"
-#include "ndview/io/npy_header.hpp"
-#include "ndview/io/npy_type.hpp"
+#include "ndview/io/file/file_image.hpp"
+#include "ndview/io/file/file_source.hpp"
+#include "ndview/io/npy/elements.hpp"
+#include "ndview/io/npy/header.hpp"
+#include "ndview/io/npy/type.hpp"
 
 namespace ndv {
 

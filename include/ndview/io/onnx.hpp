@@ -11,11 +11,11 @@
 #include <utility>
 #include <vector>
 
-#include "ndview/io/file_source.hpp"
-#include "ndview/io/onnx_model.hpp"
-#include "ndview/io/onnx_sparse.hpp"
-#include "ndview/io/onnx_tensor.hpp"
-#include "ndview/sparse/convert.hpp"
+#include "ndview/io/file/file_source.hpp"
+#include "ndview/io/onnx/model.hpp"
+#include "ndview/io/onnx/sparse.hpp"
+#include "ndview/io/onnx/tensor.hpp"
+#include "ndview/sparse/ops/convert.hpp"
 #include "ndview/view.hpp"
 
 namespace ndv {

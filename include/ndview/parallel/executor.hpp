@@ -10,7 +10,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "ndview/config.hpp"
+#include "ndview/core/config.hpp"
 
 namespace ndv {
 

@@ -5,7 +5,7 @@
 
 #include <cstring>
 
-#include "ndview/simd/lane_types.hpp"
+#include "ndview/simd/element_types.hpp"
 #include "ndview/simd/targets.hpp"
 
 #if NDVIEW_LOWEST_TARGET == 0 && !NDVIEW_SCALAR

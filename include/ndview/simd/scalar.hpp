@@ -7,7 +7,7 @@
 #include <cstring>
 #include <utility>
 
-#include "ndview/simd/lane_types.hpp"
+#include "ndview/simd/element_types.hpp"
 #include "ndview/simd/targets.hpp"
 
 #if NDVIEW_SCALAR

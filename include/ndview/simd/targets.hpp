@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "ndview/config.hpp"
+#include "ndview/core/config.hpp"
 
 #if NDVIEW_X86_64 && defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>

@@ -1,7 +1,7 @@
 // What the AVX2 and AVX-512 layers share: the intrinsics, and a way to pick one by lane type.
 #pragma once
 
-#include "ndview/simd/lane_types.hpp"
+#include "ndview/simd/element_types.hpp"
 #include "ndview/simd/regions.hpp"
 
 #if NDVIEW_X86_64

@@ -1,11 +1,11 @@
 // Sparse tensors: the views, and every operation on them.
 #pragma once
 
-#include "ndview/sparse/argmax.hpp"
-#include "ndview/sparse/convert.hpp"
-#include "ndview/sparse/print.hpp"
-#include "ndview/sparse/softmax.hpp"
-#include "ndview/sparse/sum.hpp"
-#include "ndview/sparse/to_dense.hpp"
-#include "ndview/sparse/topk.hpp"
+#include "ndview/sparse/formats/print.hpp"
+#include "ndview/sparse/ops/argmax.hpp"
+#include "ndview/sparse/ops/convert.hpp"
+#include "ndview/sparse/ops/softmax.hpp"
+#include "ndview/sparse/ops/sum.hpp"
+#include "ndview/sparse/ops/to_dense.hpp"
+#include "ndview/sparse/ops/topk.hpp"
 #include "ndview/sparse/views.hpp"

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "ndview/interop/foreign.hpp"
+#include "ndview/interop/common/foreign.hpp"
 #include "ndview/interop/onnxruntime/element_types.hpp"
 #include "ndview/view.hpp"
 

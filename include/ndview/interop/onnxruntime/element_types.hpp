@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "ndview/interop/foreign.hpp"
+#include "ndview/interop/common/foreign.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 

@@ -1,0 +1,112 @@
+// AnyTensor: an AnyView that keeps its buffer alive.
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "ndview/core/view/any_view.hpp"
+#include "ndview/core/view/tensor.hpp"
+
+namespace ndv {
+
+/// An `AnyView` with a share in its buffer. Copying shares the buffer; `clone` copies it.
+class AnyTensor : public detail::facade::ViewsOfViews<AnyTensor, AnyView, dynamic_rank> {
+  using Base = detail::facade::ViewsOfViews<AnyTensor, AnyView, dynamic_rank>;
+
+ public:
+  /// An empty float32 tensor.
+  NDVIEW_PER_BUILD AnyTensor() noexcept : AnyTensor(AnyView(), nullptr) {}
+
+  /// The elements of `view`, which `owner` keeps alive.
+  AnyTensor(const AnyView& view, Owner owner) noexcept
+      : Base(detail::Access(), view), owner_(std::move(owner)) {}
+
+  /// Forgets the element type of a tensor, and shares its buffer.
+  template <class T, int Rank>
+  NDVIEW_PER_BUILD AnyTensor(const Tensor<T, Rank>& tensor) noexcept
+      : AnyTensor(tensor.view(), tensor.owner()) {}
+
+  NDVIEW_PER_BUILD AnyTensor(const AnyTensor&) = default;
+  NDVIEW_PER_BUILD AnyTensor(AnyTensor&& other) noexcept
+      : AnyTensor(other.view(), std::move(other.owner_)) {
+    other.rebind(AnyView());
+  }
+  ~AnyTensor() = default;
+
+  /// Shares the other's buffer instead.
+  AnyTensor& operator=(AnyTensor other) & noexcept {
+    rebind(other.view());
+    owner_.swap(other.owner_);
+    return *this;
+  }
+
+  template <detail::DenseView View>
+  void operator=(const View& /*unused*/) & {
+    static_assert(detail::never<View>,
+                  "a Tensor cannot keep a view's buffer alive: write t = t.select(0, i) for t[i], "
+                  "or clone the view");
+  }
+
+  /// The address of the element at index 0, 0, ...
+  [[nodiscard]] const void* data() const noexcept NDVIEW_LIFETIMEBOUND { return AnyView::data(); }
+  [[nodiscard]] NDVIEW_PER_BUILD void* mutable_data() const NDVIEW_LIFETIMEBOUND {
+    return AnyView::mutable_data();
+  }
+
+  /// A view that borrows from this tensor.
+  [[nodiscard]] AnyView view() const noexcept NDVIEW_LIFETIMEBOUND { return borrowed(); }
+
+  /// What keeps the buffer alive.
+  [[nodiscard]] const Owner& owner() const noexcept NDVIEW_LIFETIMEBOUND { return owner_; }
+
+  /// As for a view. A named tensor lends the subview; a temporary shares its buffer with it.
+  NDVIEW_PER_BUILD AnyView operator[](Index index) const& NDVIEW_LIFETIMEBOUND {
+    return borrowed()[index];
+  }
+  NDVIEW_PER_BUILD AnyTensor operator[](Index index) const&& { return {borrowed()[index], owner_}; }
+
+  template <std::convertible_to<Index>... Indices>
+  [[nodiscard]] NDVIEW_PER_BUILD AnyView at(const Indices&... indices) const& NDVIEW_LIFETIMEBOUND {
+    return borrowed().at(indices...);
+  }
+  template <std::convertible_to<Index>... Indices>
+  [[nodiscard]] NDVIEW_PER_BUILD AnyTensor at(const Indices&... indices) const&& {
+    return {borrowed().at(indices...), owner_};
+  }
+
+  /// As for a view, and sharing the buffer.
+  [[nodiscard]] AnyTensor as_const() const noexcept { return {AnyView::as_const(), owner_}; }
+
+  template <Element T>
+  [[nodiscard]] NDVIEW_PER_BUILD Tensor<T> as() const {
+    return {AnyView::as<T>(), owner_};
+  }
+
+  template <Element U>
+  [[nodiscard]] NDVIEW_PER_BUILD Tensor<U> reinterpret() const {
+    return {AnyView::reinterpret<U>(), owner_};
+  }
+
+  template <Element... Ts, class F>
+  NDVIEW_PER_BUILD decltype(auto) visit(F&& f) const {
+    return detail::visit_as<Ts...>(*this, f);
+  }
+
+ private:
+  friend Base;
+
+  [[nodiscard]] const AnyView& borrowed() const { return *this; }
+  void rebind(const AnyView& view) { static_cast<AnyView&>(*this) = view; }
+
+  template <int Rank>
+  [[nodiscard]] AnyTensor relaid(const detail::Relayout& to) const {
+    return {AnyView::relaid<Rank>(to), owner_};
+  }
+
+  Owner owner_;
+};
+
+}  // namespace ndv
+
+template <>
+inline constexpr bool std::ranges::disable_sized_range<ndv::AnyTensor> = true;

@@ -1,0 +1,113 @@
+// Between a TensorProto's bytes and a tensor.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "ndview/io/onnx/external_data.hpp"
+#include "ndview/io/onnx/info.hpp"
+#include "ndview/io/onnx/storage.hpp"
+
+namespace ndv {
+
+/// A tensor, and the name that its file gives it.
+struct NamedTensor {
+  std::string name;
+  AnyTensor tensor;
+};
+
+namespace detail::inline NDVIEW_BUILD {
+
+inline Context within_tensor(const Context& file, std::string_view name) {
+  return name.empty() ? file : file.within("tensor " + in_quotes(name));
+}
+
+/// The shape of the elements that the message holds: for a segment, a flat run.
+inline Shape stored_shape(const char* context, const TensorProtoInfo& info) {
+  const Shape shape = shape_of_dims(context, info.dims);
+  if (!info.segment) return shape;
+  const auto [begin, end] = *info.segment;
+  if (begin < 0 || end < begin || end > checked_size(context, shape, 1)) {
+    fail(ErrorKind::format, context,
+         {"the segment from ", begin, " to ", end, " is not inside shape ", shape});
+  }
+  return {end - begin};
+}
+
+constexpr WireType entry_wire_type(OnnxField field) {
+  if (field == OnnxField::float_data) return WireType::fixed32;
+  return field == OnnxField::double_data ? WireType::fixed64 : WireType::varint;
+}
+
+/// Calls `take(entry)` for each entry of a typed field, in the form `OnnxEntryDecoder` takes.
+template <class Take>
+void for_each_entry(const char* context, ByteSpan message, OnnxField typed, const Take& take) {
+  const auto take_number = [&](std::uint64_t bits) {
+    // An int32 is the low half of its varint, whatever the writer put in the rest.
+    const auto low_half = static_cast<std::uint64_t>(static_cast<std::int32_t>(bits));
+    take(typed == OnnxField::int32_data ? low_half : bits);
+  };
+  for_each_field(context, message, static_cast<int>(typed), [&](const WireField& field) {
+    if (typed == OnnxField::string_data) {
+      take(field.text());
+    } else {
+      field.for_each_number(entry_wire_type(typed), take_number);
+    }
+  });
+}
+
+inline AnyTensor decode_typed_data(const char* context, DType dtype, const Shape& shape,
+                                   ByteSpan message) {
+  // Counted first, so that the file and not its claimed shape bounds the allocation.
+  std::uint64_t entries = 0;
+  for_each_entry(context, message, typed_field(dtype), [&](auto /*entry*/) { ++entries; });
+  OnnxEntryDecoder decoder(context, dtype, shape, entries);
+  for_each_entry(context, message, typed_field(dtype), [&](auto entry) { decoder.append(entry); });
+  return decoder.tensor();
+}
+
+inline NamedTensor decode_tensor_proto(const Context& file, const FileContents& message,
+                                       ExternalData& external) {
+  const TensorProtoInfo info = parse_tensor_info(file, message.bytes);
+  const Context context = within_tensor(file, info.name);
+  const DType dtype = onnx_dtype(context, static_cast<std::int32_t>(info.dtype));
+  const Shape shape = stored_shape(context, info);
+  if (info.is_external) {
+    return {info.name, external.load(context, info, dtype, shape)};
+  }
+  ByteSpan raw;
+  for_each_field(context, message.bytes, static_cast<int>(OnnxField::raw_data),
+                 [&](const WireField& field) { raw = field.bytes(); });
+  return {info.name, raw.empty() ? decode_typed_data(context, dtype, shape, message.bytes)
+                                 : decode_raw_data(context, dtype, shape, message.part(raw))};
+}
+
+/// Fields go in the order of their numbers, so the bytes are those that ONNX itself writes.
+inline FileImage encode_tensor_proto(const char* operation, const AnyTensor& x,
+                                     std::string_view name) {
+  MessageWriter message(operation);
+  for (const index_t extent : x.shape()) message.add_integer(schema::Tensor::dims, extent);
+  message.add_integer(schema::Tensor::data_type, static_cast<int>(x.dtype()));
+  if (x.dtype() == DType::string) {
+    // Unlike other elements, strings are copied into the message, so they are measured first.
+    index_t least_bytes = 2 * x.size();
+    message.check_room_for(least_bytes);
+    for (const std::string& text : x.as<const std::string>().flat()) {
+      message.check_room_for(least_bytes += std::ssize(text));
+    }
+    for (const std::string& text : x.as<const std::string>().flat()) {
+      message.add_text(static_cast<int>(OnnxField::string_data), text);
+    }
+  }
+  if (!name.empty()) message.add_text(schema::Tensor::name, name);
+  if (x.dtype() != DType::string) {
+    FileImage elements;
+    elements.append_elements(x, x.owner());
+    message.add_image(static_cast<int>(OnnxField::raw_data), elements);
+  }
+  return message.finish();
+}
+
+}  // namespace detail::inline NDVIEW_BUILD
+}  // namespace ndv

@@ -1,0 +1,139 @@
+// The engine of argmax, argmin, max_with_index and min_with_index.
+#pragma once
+
+#include <cstring>
+
+#include "ndview/engine/plan.hpp"
+#include "ndview/engine/staging.hpp"
+#include "ndview/ops/ranking/argmax_kernels.hpp"
+#include "ndview/ops/ranking/positions.hpp"
+#include "ndview/simd/float_mode.hpp"
+
+namespace ndv::detail::inline NDVIEW_ENGINES {
+
+/// Takes panels of any strides and real type to the kernels.
+template <Real T, bool Largest>
+class ArgmaxEngine {
+ public:
+  explicit ArgmaxEngine(bool select_last) : select_last_(select_last) {}
+
+  /// Writes the position of the best element of each lane, block by block.
+  void find(const PanelShape& shape, const Panel<const T>& in, index_t* positions) const {
+    if (shape.length == 1) {
+      std::memset(positions, 0, static_cast<std::size_t>(shape.lane_count()) * sizeof(index_t));
+      return;
+    }
+    if constexpr (Rankable<T>) {
+      if (argmax_takes(shape, in.steps, bytes_of<T>)) return find_directly(shape, in, positions);
+    }
+    find_staged(shape, in, positions);
+  }
+
+ private:
+  using Wide = wide_t<T>;
+
+  /// Half a tile, because the kernel may put a whole one on the stack below it.
+  static constexpr index_t staged_size = tile_size<Wide> / 2;
+
+  template <Rankable U>
+  static auto order_of() {
+    if constexpr (FloatLane<U>) {
+      return NumberOrder<U, Largest>();
+    } else {
+      return bits_order<U>(Largest, true);
+    }
+  }
+
+  template <Rankable U>
+  void find_directly(const PanelShape& shape, const Panel<const U>& in, index_t* positions) const {
+    using Order = decltype(order_of<U>());
+    const auto* const keys = reinterpret_cast<const typename Order::Key*>(in.data);
+    const ArgmaxJob<Order> job{order_of<U>(), shape, {keys, in.steps}, select_last_, positions};
+    if (NDVIEW_DISPATCH(argmax_panel<Order>)(job)) point_at_nans(shape, in, positions);
+  }
+
+  /// Leaving NaN to this slow second look keeps it out of the kernels' inner loops.
+  template <Rankable U>
+  NDVIEW_COLD void point_at_nans(const PanelShape& shape, const Panel<const U>& in,
+                                 index_t* positions) const {
+    for (index_t block = 0; block < shape.blocks; ++block) {
+      for (index_t step = 0; step < shape.length; ++step) {
+        const index_t row = select_last_ ? step : shape.length - 1 - step;
+        for (index_t column = 0; column < shape.width; ++column) {
+          if (is_nan(*in.at(block, row, column))) positions[block * shape.width + column] = row;
+        }
+      }
+    }
+  }
+
+  NDVIEW_NOINLINE void find_staged(const PanelShape& shape, const Panel<const T>& in,
+                                   index_t* positions) const {
+    const PanelShape tile = tile_shape(shape, staged_size, INT64_MAX);
+    const auto order = bits_order<Wide>(Largest, true);
+    alignas(cache_line_bytes) Wide staged[staged_size];
+    index_t rivals[most_split_lanes];
+    BitsOf<Wide> leading_keys[most_split_lanes] = {};
+
+    for_each_part(shape, tile, [&](index_t block, index_t column, const PanelShape& part) {
+      index_t* const leaders = positions + block * shape.width + column;
+      const bool is_split = tile.length < part.length;
+      for (index_t row = 0; row < part.length; row += tile.length) {
+        const PanelShape piece{part.blocks, smaller(tile.length, part.length - row), part.width};
+        stage(staged, piece, in.from(block, row, column));
+        find_directly<Wide>(piece, {staged, dense_steps(piece)}, is_split ? rivals : leaders);
+        for (index_t c = 0; is_split && c < part.width; ++c) {
+          const auto key = order.key(bit_cast<BitsOf<Wide>>(staged[rivals[c] * part.width + c]));
+          if (row == 0 || key > leading_keys[c] || (select_last_ && key == leading_keys[c])) {
+            leading_keys[c] = key;
+            leaders[c] = row + rivals[c];
+          }
+        }
+      }
+    });
+  }
+
+  bool select_last_;
+};
+
+inline constexpr index_t most_buffered_positions = 512;
+
+/// For indices that are not dense 64-bit integers, and for values: a few lanes at a time, so that
+/// the elements to pick are still in the cache.
+template <class T, bool Largest>
+NDVIEW_NOINLINE void argmax_through_buffer(const ArgmaxEngine<T, Largest>& engine,
+                                           const AxisCall& call, const PlannedPanel& panel) {
+  const auto in = panel.of<const T>(PlannedPanel::in, call.in);
+  const PanelSteps& steps = panel.steps[PlannedPanel::indices];
+  index_t positions[most_buffered_positions];
+  const auto find = [&](index_t block, index_t column, const PanelShape& part) {
+    const Panel<const T> source = in.from(block, 0, column);
+    engine.find(part, source, positions);
+    const index_t start =
+        panel.start.of[PlannedPanel::indices] + block * steps.block + column * steps.lane;
+    store_positions(call.indices, start, steps, part, positions);
+    if (call.values.data == nullptr) return;
+    const auto values = panel.of<T>(PlannedPanel::values, call.values.data).from(block, 0, column);
+    for_each_lane(part, [&](index_t lane, index_t b, index_t c) {
+      copy_element(values.at(b, 0, c), source.at(b, positions[lane], c));
+    });
+  };
+  for_each_part(panel.shape, tile_shape(panel.shape, INT64_MAX, most_buffered_positions), find);
+}
+
+template <class T, bool Largest>
+void run_argmax(const AxisCall& call, bool select_last) {
+  const ArgmaxEngine<T, Largest> engine(select_last);
+  Plan(call).run(call.executor, [&](const PlannedPanel& panel) {
+    const FloatMode mode(Subnormals::exact);
+    const PanelShape& shape = panel.shape;
+    if (call.values.data == nullptr && call.indices.element_bytes == bytes_of<index_t> &&
+        is_dense({shape.blocks, 1, shape.width}, panel.steps[PlannedPanel::indices])) {
+      engine.find(shape, panel.of<const T>(PlannedPanel::in, call.in),
+                  panel.of<index_t>(PlannedPanel::indices, call.indices.data).data);
+    } else {
+      argmax_through_buffer(engine, call, panel);
+    }
+  });
+}
+
+}  // namespace ndv::detail::inline NDVIEW_ENGINES

@@ -1,0 +1,37 @@
+// The kernels of argmax and argmin: the position of the largest key in each lane.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "ndview/engine/panel.hpp"
+#include "ndview/engine/transpose.hpp"
+#include "ndview/ops/ranking/order.hpp"
+
+namespace ndv::detail::inline NDVIEW_BUILD {
+
+template <class Order>
+struct ArgmaxJob {
+  Order order;
+  PanelShape shape;
+  Panel<const typename Order::Key> in;
+  bool select_last;
+  /// One for each lane, block by block.
+  index_t* positions;
+};
+
+/// Whether the kernels of every target can take this panel of keys of `key_bytes` each.
+inline bool argmax_takes(const PanelShape& shape, const PanelSteps& steps, index_t key_bytes) {
+  if (!has_contiguous_runs(shape, steps)) return false;
+  if (key_bytes >= 4 || shape.width * key_bytes >= widest_vector_bytes) return true;
+  // Narrower keys can be neither transposed nor loaded in part, and folding repays only a tall
+  // block.
+  if (!has_dense_blocks(shape, steps)) return false;
+  if (shape.width == 1) return shape.length * key_bytes >= widest_vector_bytes;
+  return shape.length >= 256 || shape.block_size() > tile_size<std::int32_t>;
+}
+
+}  // namespace ndv::detail::inline NDVIEW_BUILD
+
+#define NDVIEW_PER_TARGET "ndview/ops/ranking/argmax_routes.inl"
+#include "ndview/simd/for_each_target.inl"

@@ -1,0 +1,59 @@
+// Orders: each maps the elements of one type to keys, so that the best element has the largest key.
+// One kernel then serves signed and unsigned, largest and smallest.
+#pragma once
+
+#include <cstring>
+
+#include "ndview/simd/vector.hpp"
+
+namespace ndv::detail::inline NDVIEW_BUILD {
+
+/// Integers. `flip` has the sign bit set for an unsigned type, and is inverted for the smallest.
+template <IntegerLane K>
+struct IntegerOrder {
+  using Key = K;
+  K flip;
+
+  [[nodiscard]] K key(K bits) const { return static_cast<K>(bits ^ flip); }
+};
+
+/// Floats of any width, by their bits: -0 ties with +0, and every NaN has `nan_key`.
+template <IntegerLane K>
+struct FloatBitsOrder {
+  using Key = K;
+  K flip;  ///< all ones for the smallest
+  K infinity;
+  K nan_key;
+
+  [[nodiscard]] K key(K bits) const {
+    const auto size = static_cast<K>(bits & highest_value<K>);
+    const auto sign = static_cast<K>((bits ^ flip) >> (8 * sizeof(K) - 1));
+    return size > infinity ? nan_key : static_cast<K>((size ^ sign) - sign);
+  }
+};
+
+/// float or double as they are. It is the fastest, but NaN has no place in it: kernels report one.
+template <FloatLane F, bool Largest>
+struct NumberOrder {
+  using Key = F;
+
+  [[nodiscard]] static F key(F value) { return Largest ? value : -value; }
+};
+
+/// Keys as they are.
+template <Lane K>
+using PlainOrder = std::conditional_t<FloatLane<K>, NumberOrder<FloatOfSize<sizeof(K)>, true>,
+                                      IntegerOrder<BitsOf<K>>>;
+
+/// The key of an element that may have been written as another type of the same size.
+template <class Order>
+NDVIEW_INLINE typename Order::Key key_at(const Order& order, const typename Order::Key* element) {
+  typename Order::Key bits;
+  std::memcpy(&bits, element, sizeof bits);
+  return order.key(bits);
+}
+
+}  // namespace ndv::detail::inline NDVIEW_BUILD
+
+#define NDVIEW_PER_TARGET "ndview/ops/ranking/order.inl"
+#include "ndview/simd/for_each_target.inl"

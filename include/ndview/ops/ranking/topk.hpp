@@ -1,0 +1,142 @@
+// topk and softmax_topk. Ties go to the lowest index, -0 ties with +0, and NaN ranks above +inf.
+#pragma once
+
+#include "ndview/engine/axis_arguments.hpp"
+#include "ndview/ops/ranking/argmax.hpp"
+#include "ndview/ops/softmax/softmax.hpp"
+
+#ifndef NDVIEW_SEPARATE_COMPILATION
+#include "ndview/ops/ranking/topk_engine.hpp"
+#endif
+
+namespace ndv {
+
+/// The options of `topk`.
+struct TopkOptions {
+  /// False picks the smallest elements instead.
+  bool largest = true;
+  Executor executor = {};
+};
+
+namespace detail::inline NDVIEW_BUILD {
+
+/// The shape of the best `k` along `axis`; an error if there are not that many.
+inline Shape topk_shape(const char* operation, const Shape& shape, index_t k, index_t axis) {
+  const int along = checked_axis(operation, shape, axis);
+  if (k < 0 || k > shape.data()[along]) {
+    fail(ErrorKind::argument, operation,
+         {"k = ", k, " is out of range for axis ", axis, " of shape ", shape});
+  }
+  return with_entry(shape, along, k);
+}
+
+template <Element T>
+ValuesAndIndices<T> allocate_topk(const char* operation, const Shape& shape, index_t k,
+                                  index_t axis) {
+  const Shape picked = topk_shape(operation, shape, k, axis);
+  return {allocate<T>(operation, picked), allocate<index_t>(operation, picked)};
+}
+
+/// Checks the arguments of a top-k, and calls `engine` unless there is nothing to pick.
+template <Dense Values, Dense Indices, Dense X, class Engine>
+void pick_best(const char* operation, const Values& values, const Indices& indices, const X& x,
+               index_t k, index_t axis, const Executor& executor, const Engine& engine) {
+  require_order<value_t<X>>();
+  const Shape shape = topk_shape(operation, x.shape(), k, axis);
+  const AxisOutput to_values = checked_values<value_t<X>>(operation, "values", values, shape);
+  const AxisOutput to_indices =
+      checked_indices(operation, "indices", indices, shape, x.extent(axis));
+  check_separate(operation, to_values, to_indices);
+  if (values.empty()) return;
+  run_apart<value_t<X>>({x.data(), layout_of(x), checked_axis(operation, shape, axis), executor,
+                         to_values, to_indices},
+                        engine);
+}
+
+template <Dense Values, Dense Indices, Dense X>
+void write_topk(const char* operation, const Values& values, const Indices& indices, const X& x,
+                index_t k, index_t axis, const TopkOptions& options) {
+  pick_best(operation, values, indices, x, k, axis, options.executor, [&](const AxisCall& call) {
+    run_topk<canonical_t<value_t<X>>>(call, k, options.largest);
+  });
+}
+
+template <Dense Values, Dense Indices, Dense X>
+void write_softmax_topk(const char* operation, const Values& values, const Indices& indices,
+                        const X& x, index_t k, index_t axis, const SoftmaxOptions& options) {
+  require_floats<value_t<X>>();
+  const SoftmaxParameters parameters = checked_parameters(operation, options);
+  // In place, k is the whole axis, and a lane has the same sum once it is sorted.
+  pick_best(operation, values, indices, x, k, axis, options.executor, [&](const AxisCall& call) {
+    run_topk<value_t<X>>(call, k, true);
+    run_softmax_of_picked<value_t<X>>(call, parameters);
+  });
+}
+
+}  // namespace detail::inline NDVIEW_BUILD
+
+namespace ops::inline NDVIEW_BUILD {
+
+/// The `k` largest elements of each lane along `axis`, best first, and their positions.
+template <detail::Dense X>
+[[nodiscard]] ValuesAndIndices<detail::value_t<X>> topk(const X& x, Index k, Index axis = -1,
+                                                        const TopkOptions& options = {}) {
+  auto result = detail::allocate_topk<detail::value_t<X>>("topk", x.shape(), k, axis);
+  detail::write_topk("topk", result.values, result.indices, x, k, axis, options);
+  return result;
+}
+
+/// `topk` along the last axis.
+template <detail::Dense X>
+[[nodiscard]] ValuesAndIndices<detail::value_t<X>> topk(const X& x, Index k,
+                                                        const TopkOptions& options) {
+  return topk(x, k, -1, options);
+}
+
+/// `topk`, written to `values` and `indices`. It allocates only for `k` over 1024.
+template <detail::Dense Values, detail::Dense Indices, detail::Dense X>
+void topk_into(const Values& values, const Indices& indices, const X& x, Index k, Index axis = -1,
+               const TopkOptions& options = {}) {
+  detail::write_topk("topk_into", values, indices, x, k, axis, options);
+}
+
+/// `topk_into` along the last axis.
+template <detail::Dense Values, detail::Dense Indices, detail::Dense X>
+void topk_into(const Values& values, const Indices& indices, const X& x, Index k,
+               const TopkOptions& options) {
+  topk_into(values, indices, x, k, -1, options);
+}
+
+/// The probabilities of the `k` likeliest labels of each lane along `axis`, best first, and their
+/// positions. The others count towards the sum, but are never written.
+template <detail::Dense X>
+[[nodiscard]] ValuesAndIndices<detail::value_t<X>> softmax_topk(
+    const X& x, Index k, Index axis = -1, const SoftmaxOptions& options = {}) {
+  auto result = detail::allocate_topk<detail::value_t<X>>("softmax_topk", x.shape(), k, axis);
+  detail::write_softmax_topk("softmax_topk", result.values, result.indices, x, k, axis, options);
+  return result;
+}
+
+/// `softmax_topk` along the last axis.
+template <detail::Dense X>
+[[nodiscard]] ValuesAndIndices<detail::value_t<X>> softmax_topk(const X& x, Index k,
+                                                                const SoftmaxOptions& options) {
+  return softmax_topk(x, k, -1, options);
+}
+
+/// `softmax_topk`, written to `values` and `indices`. It allocates only for `k` over 1024.
+template <detail::Dense Values, detail::Dense Indices, detail::Dense X>
+void softmax_topk_into(const Values& values, const Indices& indices, const X& x, Index k,
+                       Index axis = -1, const SoftmaxOptions& options = {}) {
+  detail::write_softmax_topk("softmax_topk_into", values, indices, x, k, axis, options);
+}
+
+/// `softmax_topk_into` along the last axis.
+template <detail::Dense Values, detail::Dense Indices, detail::Dense X>
+void softmax_topk_into(const Values& values, const Indices& indices, const X& x, Index k,
+                       const SoftmaxOptions& options) {
+  softmax_topk_into(values, indices, x, k, -1, options);
+}
+
+}  // namespace ops::inline NDVIEW_BUILD
+}  // namespace ndv

@@ -1,0 +1,133 @@
+// What every reduction is defined with.
+//
+// A reduction is a class template over the element type, and one line:
+//
+//   template <class T>
+//   struct Any {
+//     using Total = bool;
+//     using Result = bool;
+//     static Total lift(T element) { return element != T{}; }
+//     static Total merge(Total a, Total b) { return a || b; }             // in any order
+//     static Result finish(Total total, index_t count) { return total; }
+//     static Result of_nothing() { return false; }      // without it, no elements are an error
+//   };
+//   NDVIEW_REDUCTION(any, detail::Any)    // in ndv::ops; defines any and any_into
+//
+// If a total can leave its range although the result fits, `is_doubtful(total, count)` says when it
+// may have, and `recompute(total, elements)` then gives the result.
+#pragma once
+
+#include <concepts>
+#include <ranges>
+
+#include "ndview/engine/reduce_options.hpp"
+#include "ndview/ops/elementwise/elementwise.hpp"
+#include "ndview/ops/reduce/axes.hpp"
+#include "ndview/ops/reduce/engine.hpp"
+
+namespace ndv::detail::inline NDVIEW_BUILD {
+
+/// `out` has the shape of the result, and is apart from `in`.
+template <class Reducer, class T>
+void reduce_apart(const char* operation, const Reducer& reducer, const ReducedAxes& axes,
+                  const Executor& executor, const TensorView<typename Reducer::Result>& out,
+                  const T* in, const Layout& from) {
+  if (axes.count == 0) {
+    if constexpr (requires { reducer.of_nothing(); }) {
+      return fill(out, reducer.of_nothing());
+    } else {
+      fail(ErrorKind::shape, operation,
+           {"shape ", from.shape, " has no elements along the reduced axes, and so no result"});
+    }
+  }
+  if (out.empty()) return;
+  if (axes.bits == 0) {
+    return for_each_pair(layout_of(out), from, [&](index_t target, index_t source) {
+      const auto total = reducer.lift(in[source]);
+      out.data()[target] = reducer.finish(total, 1);
+      if constexpr (MayLeaveRange<Reducer>) {
+        if (reducer.is_doubtful(total, 1))
+          out.data()[target] = reducer.recompute(total, {in + source, {}, {}});
+      }
+    });
+  }
+  const ReductionLayout layout(from, axes.bits, layout_of(out));
+  ReductionEngine<Reducer, T>(reducer, layout, executor).run(out.data(), in);
+}
+
+/// A reducer that has parameters takes them from the options.
+template <class Reducer, class Options>
+Reducer reducer_for(const char* operation, const Options& options) {
+  if constexpr (requires { Reducer::from(operation, options); }) {
+    return Reducer::from(operation, options);
+  } else {
+    return {};
+  }
+}
+
+template <template <class> class Reducer, Dense X, class Options>
+auto reduce_to_new(const char* operation, const X& x, const Axes* axes, const Options& options) {
+  using Bound = Reducer<value_t<X>>;
+  const ReducedAxes reduced(operation, x.shape(), axes, options.keepdims);
+  auto result = allocate<typename Bound::Result>(operation, reduced.result);
+  reduce_apart(operation, reducer_for<Bound>(operation, options), reduced, options.executor,
+               result.view(), x.data(), layout_of(x));
+  return result;
+}
+
+template <template <class> class Reducer, Dense Out, Dense X, class Options>
+void reduce_into(const char* operation, const Out& out, const X& x, const Axes* axes,
+                 const Options& options) {
+  using Bound = Reducer<value_t<X>>;
+  static_assert(std::same_as<typename Bound::Result, value_t<Out>>,
+                "the output must have the result's element type; to change it, use cast_into");
+  const ReducedAxes reduced(operation, x.shape(), axes, options.keepdims);
+  checked_output(operation, "the output", out, reduced.result);
+  if (!x.empty() && may_overlap(footprint_of(out), footprint_of(x))) {
+    return copy_into(out, reduce_to_new<Reducer>(operation, x, axes, options));
+  }
+  reduce_apart(operation, reducer_for<Bound>(operation, options), reduced, options.executor, out,
+               x.data(), layout_of(x));
+}
+
+template <template <class> class Reducer, class Options, Dense X>
+auto reduce_to_scalar(const char* operation, const X& x) {
+  using Result = typename Reducer<value_t<X>>::Result;
+  Result result{};
+  reduce_into<Reducer>(operation, Access::make<TensorView<Result>>(Layout(), &result), x, nullptr,
+                       Options());
+  return result;
+}
+
+}  // namespace ndv::detail::inline NDVIEW_BUILD
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types
+
+/// Defines `name(x)`, which gives a scalar; `name(x, axes, options)` and `name(x, options)`, which
+/// give a tensor; and their `_into` forms. `O` makes an overload the less specialised, so that
+/// `{0}` is axes and not options.
+#define NDVIEW_REDUCTION_WITH(name, Reducer, Options)                                           \
+  template <detail::Dense X>                                                                    \
+  [[nodiscard]] auto name(const X& x) {                                                         \
+    return detail::reduce_to_scalar<Reducer, Options>(#name, x);                                \
+  }                                                                                             \
+  template <detail::Dense X>                                                                    \
+  [[nodiscard]] auto name(const X& x, const Axes& axes, const Options& options = {}) {          \
+    return detail::reduce_to_new<Reducer>(#name, x, &axes, options);                            \
+  }                                                                                             \
+  template <detail::Dense X, std::same_as<Options> O = Options>                                 \
+  [[nodiscard]] auto name(const X& x, const O& options) {                                       \
+    return detail::reduce_to_new<Reducer>(#name, x, nullptr, options);                          \
+  }                                                                                             \
+  template <detail::Dense Out, detail::Dense X>                                                 \
+  void name##_into(const Out& out, const X& x, const Axes& axes, const Options& options = {}) { \
+    detail::reduce_into<Reducer>(#name "_into", out, x, &axes, options);                        \
+  }                                                                                             \
+  template <detail::Dense Out, detail::Dense X, std::same_as<Options> O = Options>              \
+  void name##_into(const Out& out, const X& x, const O& options = {}) {                         \
+    detail::reduce_into<Reducer>(#name "_into", out, x, nullptr, options);                      \
+  }
+
+#define NDVIEW_REDUCTION(name, Reducer) NDVIEW_REDUCTION_WITH(name, Reducer, ReduceOptions)
+
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,0 +1,222 @@
+// The engine of softmax, log_softmax and logsumexp.
+#pragma once
+
+#include <cmath>
+#include <limits>
+
+#include "ndview/engine/convert_engine.hpp"
+#include "ndview/engine/plan.hpp"
+#include "ndview/engine/staging.hpp"
+#include "ndview/ops/softmax/kernels.hpp"
+#include "ndview/simd/float_mode.hpp"
+
+namespace ndv::detail::inline NDVIEW_ENGINES {
+
+template <FloatLane F>
+SoftmaxSettings<F> softmax_settings(SoftmaxParameters parameters) {
+  static constexpr ExpScale<F> usual(1);
+  return {parameters.temperature == 1 ? usual : ExpScale<F>(parameters.temperature),
+          parameters.masked_rows_to_zero ? 0 : nan_of<F>()};
+}
+
+/// Takes panels of any strides and floating type to the kernels.
+template <Floating T, SoftmaxForm Form>
+class SoftmaxEngine {
+ public:
+  using F = wide_t<T>;
+
+  /// The maxima and sums of a few lanes.
+  struct Totals {
+    static constexpr index_t capacity = 256;
+    F maxima[capacity];
+    F sums[capacity];
+  };
+
+  explicit SoftmaxEngine(SoftmaxParameters parameters, bool streams = false)
+      : settings_(softmax_settings<F>(parameters)) {
+    settings_.streams = streams;
+  }
+
+  void normalise(const PanelShape& shape, const Panel<const T>& in, const Panel<T>& out) const {
+    const FloatMode mode(Subnormals::flushed);
+    if constexpr (std::same_as<T, F>) {
+      if (is_direct(shape, in.steps) && is_direct(shape, out.steps)) {
+        return kernel_({shape, in, out, settings_});
+      }
+    }
+    normalise_staged(shape, in, out);
+  }
+
+  /// Calls `use(block, column, part, totals)` for each part of the panel.
+  template <class Use>
+  void measure(const PanelShape& shape, const Panel<const T>& in, const Use& use) const
+    requires(Form == SoftmaxForm::logarithms)
+  {
+    const FloatMode mode(Subnormals::flushed);
+    const auto needs_no_tile = [&](const PanelShape& part) {
+      return std::same_as<T, F> && is_direct(part, in.steps);
+    };
+    const PanelShape tile =
+        tile_shape(shape, needs_no_tile(shape) ? INT64_MAX : tile_size<F>, Totals::capacity);
+    Totals totals{};
+    for_each_part(shape, tile, [&](index_t block, index_t column, const PanelShape& part) {
+      const Panel<const T> source = in.from(block, 0, column);
+      // Asked again, because a single column that is left over is a strided lane.
+      if (!needs_no_tile(part)) {
+        measure_staged(part, smaller(tile.length, tile_size<F> / part.width), source, totals);
+      } else if constexpr (std::same_as<T, F>) {
+        // Measuring for logarithms writes no output, so any addresses will do.
+        const Panel<F> unused{const_cast<F*>(source.data), source.steps};
+        kernel_(
+            {part, source, unused, settings_, SoftmaxPasses::measure, totals.maxima, totals.sums});
+      }
+      use(block, column, part, totals);
+    });
+  }
+
+ private:
+  using Half = CastLane<T>;
+
+  /// Very long columns are measured piece by piece, each against its own maximum: elements far
+  /// below the true one could make up most of the sum, and bring in the rounding of their distance
+  /// from it.
+  static bool is_direct(const PanelShape& shape, const PanelSteps& steps) {
+    return has_contiguous_runs(shape, steps) &&
+           (shape.width == 1 || shape.length <= longest_lane_with_one_shift);
+  }
+
+  /// Runs `passes` on a copy of a panel that fits a tile, and writes the result to `out`, if any.
+  NDVIEW_NOINLINE void through_tile(const PanelShape& shape, const Panel<const T>& in,
+                                    const Panel<T>* out, SoftmaxPasses passes,
+                                    Totals& totals) const {
+    alignas(cache_line_bytes) F tile[tile_size<F>];
+    const PanelSteps steps = dense_steps(shape);
+    stage(tile, shape, in);
+    kernel_({shape, {tile, steps}, {tile, steps}, settings_, passes, totals.maxima, totals.sums});
+    if (out != nullptr) unstage(*out, shape, tile);
+  }
+
+  NDVIEW_NOINLINE void measure_staged(const PanelShape& shape, index_t piece,
+                                      const Panel<const T>& in, Totals& totals) const {
+    if (piece >= shape.length) {
+      return through_tile(shape, in, nullptr, SoftmaxPasses::measure, totals);
+    }
+    LaneTotal lanes[most_split_lanes];
+    index_t row = 0;
+    if constexpr (HalfBits<Half>) {
+      if (shape.width == 1 && in.steps.axis == 1) {
+        row = NDVIEW_DISPATCH(measure_half_row<Half>)(
+            lanes[0], reinterpret_cast<const Half*>(in.data), shape.length, settings_.scale);
+      }
+    }
+    for (; row < shape.length; row += piece) {
+      through_tile({1, smaller(piece, shape.length - row), shape.width}, in.from(0, row, 0),
+                   nullptr, SoftmaxPasses::measure, totals);
+      for (index_t c = 0; c < shape.width; ++c) {
+        lanes[c].add(totals.maxima[c], totals.sums[c], settings_.scale.inverse_temperature);
+      }
+    }
+    for (index_t c = 0; c < shape.width; ++c) {
+      totals.maxima[c] = static_cast<F>(lanes[c].maximum());
+      totals.sums[c] = static_cast<F>(lanes[c].sum());
+    }
+  }
+
+  /// Lanes that outgrow a tile are read twice: once to measure them, and once to finish them.
+  NDVIEW_NOINLINE void normalise_staged(const PanelShape& shape, const Panel<const T>& in,
+                                        const Panel<T>& out) const {
+    // Contiguous rows are quicker to convert twice than to gather in narrow strips.
+    const PanelShape tile =
+        tile_shape(shape, tile_size<F>, INT64_MAX, in.steps.lane == 1 ? most_split_lanes : 16);
+    const bool is_split = tile.length < shape.length;
+    Totals totals;
+    for_each_part(shape, tile, [&](index_t block, index_t column, const PanelShape& part) {
+      index_t row = 0;
+      if (is_split) measure_staged(part, tile.length, in.from(block, 0, column), totals);
+      if constexpr (HalfBits<Half>) {
+        const bool is_row = part.width == 1 && in.steps.axis == 1 && out.steps.axis == 1;
+        if (is_split && is_row && !is_nan(totals.sums[0]) && totals.sums[0] > 0) {
+          row = NDVIEW_DISPATCH(finish_half_row<Form, Half>)(
+              reinterpret_cast<Half*>(out.at(block, 0, column)),
+              reinterpret_cast<const Half*>(in.at(block, 0, column)), part.length, totals.maxima[0],
+              totals.sums[0], settings_);
+        }
+      }
+      for (; row < part.length; row += tile.length) {
+        const Panel<T> target = out.from(block, row, column);
+        through_tile({part.blocks, smaller(tile.length, part.length - row), part.width},
+                     in.from(block, row, column), &target,
+                     is_split ? SoftmaxPasses::finish : SoftmaxPasses::all, totals);
+      }
+    });
+  }
+
+  SoftmaxSettings<F> settings_;
+  void (*kernel_)(const SoftmaxJob<F>&) = NDVIEW_DISPATCH(softmax_panel<Form, F>);
+};
+
+template <class T, bool Logarithms>
+void run_softmax(const AxisCall& call, SoftmaxParameters parameters) {
+  constexpr index_t largest_cache = 32 << 20;
+  const bool streams = call.layout.size() > largest_cache / bytes_of<T>;
+  const SoftmaxEngine<T, Logarithms ? SoftmaxForm::logarithms : SoftmaxForm::probabilities> engine(
+      parameters, streams);
+  Plan(call).run(call.executor, [&](const PlannedPanel& panel) {
+    engine.normalise(panel.shape, panel.of<const T>(PlannedPanel::in, call.in),
+                     panel.of<T>(PlannedPanel::values, call.values.data));
+  });
+}
+
+/// Calls `use(part, in, values, totals)` for a few lanes at a time.
+template <class T, class Use>
+void for_each_measured(const AxisCall& call, SoftmaxParameters parameters, const Use& use) {
+  const SoftmaxEngine<T, SoftmaxForm::logarithms> engine(parameters);
+  Plan(call).run(call.executor, [&](const PlannedPanel& panel) {
+    const auto in = panel.of<const T>(PlannedPanel::in, call.in);
+    const auto values = panel.of<T>(PlannedPanel::values, call.values.data);
+    engine.measure(panel.shape, in,
+                   [&](index_t block, index_t column, const PanelShape& part, auto& totals) {
+                     use(part, in.from(block, 0, column), values.from(block, 0, column), totals);
+                   });
+  });
+}
+
+template <class T>
+void run_logsumexp(const AxisCall& call) {
+  using F = wide_t<T>;
+  const auto finish = [](const PanelShape& part, const Panel<const T>& in, const Panel<T>& out,
+                         auto& totals) {
+    NDVIEW_DISPATCH(add_log_sums<F>)(totals.maxima, totals.sums, part.lane_count());
+    // +inf makes the sum NaN too, but is its own logsumexp.
+    for_each_lane(part, [&](index_t lane, index_t block, index_t column) {
+      if (!is_nan(totals.maxima[lane])) return;
+      for (index_t row = 0; row < part.length; ++row) {
+        if (is_nan(*in.at(block, row, column))) return;
+      }
+      totals.maxima[lane] = infinity_of<F>();
+    });
+    unstage(out, {part.blocks, 1, part.width}, totals.maxima);
+  };
+  for_each_measured<T>(call, {}, finish);
+}
+
+template <class T>
+void run_softmax_of_picked(const AxisCall& call, SoftmaxParameters parameters) {
+  const index_t picked = call.values.layout->extent(call.axis);
+  const double masked = softmax_settings<double>(parameters).masked_lane;
+  const double temperature = ExpScale<wide_t<T>>::clamped(parameters.temperature);
+  const auto finish = [&](const PanelShape& part, const Panel<const T>& /*in*/,
+                          const Panel<T>& values, const auto& totals) {
+    for_each_lane(part, [&](index_t lane, index_t block, index_t column) {
+      const double sum = totals.sums[lane];
+      for (index_t row = 0; row < picked; ++row) {
+        T& value = *values.at(block, row, column);
+        const double difference = convert<double>(value) - totals.maxima[lane];
+        value = convert<T>(sum == 0 ? masked : std::exp(difference / temperature) / sum);
+      }
+    });
+  };
+  for_each_measured<T>(call, parameters, finish);
+}
+
+}  // namespace ndv::detail::inline NDVIEW_ENGINES

@@ -1,0 +1,100 @@
+// percentile and median, by selection rather than sorting.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <concepts>
+#include <numeric>
+#include <type_traits>
+
+#include "ndview/ops/reduce/reduce.hpp"
+
+namespace ndv {
+namespace detail::inline NDVIEW_BUILD {
+
+/// The value at `fraction` of the way through the sorted `values`, which it reorders.
+template <Real T>
+mean_t<T> interpolated(T* values, index_t count, double fraction) {
+  using Result = mean_t<T>;
+  T* const end = values + count;
+  const T* const nan = std::find_if(values, end, is_nan<T>);
+  if (nan != end) return convert<Result>(*nan);
+  const double place = fraction * static_cast<double>(count - 1);
+  const auto below = static_cast<index_t>(place);
+  const double past = place - static_cast<double>(below);
+  std::nth_element(values, values + below, end);
+  const auto low = convert<double>(values[below]);
+  if (past == 0) return round_result<Result>(low);
+  const auto high = convert<double>(*std::min_element(values + below + 1, end));
+  if (!is_finite(low) || !is_finite(high)) return round_result<Result>(low + high);
+  // Each step rises with `past` and stays between its ends, and the median is the exact mean.
+  const double middle = std::midpoint(low, high);
+  return round_result<Result>(past < 0.5 ? std::lerp(low, middle, 2 * past)
+                                         : std::lerp(middle, high, 2 * past - 1));
+}
+
+template <Dense X>
+auto percentiles(const char* operation, const X& x, double q, const Axes* axes,
+                 const ReduceOptions& options) {
+  using T = value_t<X>;
+  require_order<T>();
+  if (is_nan(q) || q < 0 || q > 100) {
+    fail(ErrorKind::argument, operation,
+         {"q = ", q, " is not from 0 to 100, for shape ", x.shape()});
+  }
+  const ReducedAxes reduced(operation, x.shape(), axes, options.keepdims);
+  if (reduced.count == 0) {
+    fail(ErrorKind::shape, operation,
+         {"shape ", x.shape(), " has no elements along the reduced axes, and so no result"});
+  }
+  Shape reduced_last;
+  for (const unsigned is_reduced : {0U, 1U}) {
+    for (int axis = 0; axis < x.rank(); ++axis) {
+      if ((reduced.bits >> axis & 1) == is_reduced) reduced_last.push_back(axis);
+    }
+  }
+  const Tensor<T> rows = clone(x.permute(reduced_last));
+  auto result = allocate<mean_t<T>>(operation, reduced.result);
+  const index_t count = result.size();
+  const index_t per_task = divide_up(grain, reduced.count);
+  const auto select = [&](index_t task) {
+    for (index_t i = task * per_task; i < smaller((task + 1) * per_task, count); ++i) {
+      result.data()[i] = interpolated(rows.data() + i * reduced.count, reduced.count, q / 100);
+    }
+  };
+  options.executor(divide_up(count, per_task), Task(select));
+  return result;
+}
+
+}  // namespace detail::inline NDVIEW_BUILD
+
+namespace ops::inline NDVIEW_BUILD {
+
+/// The value that `q` percent of the elements along `axes` lie below, interpolated linearly. NaN if
+/// any of them is. Integers give double.
+template <detail::Dense X>
+[[nodiscard]] auto percentile(const X& x, double q, const Axes& axes,
+                              const ReduceOptions& options = {}) {
+  return detail::percentiles("percentile", x, q, &axes, options);
+}
+
+/// `percentile` of all the elements, as a scalar.
+template <detail::Dense X>
+[[nodiscard]] auto percentile(const X& x, double q) {
+  return *detail::percentiles("percentile", x, q, nullptr, {}).data();
+}
+
+/// The 50th `percentile`: of an even number of elements, the mean of the middle two.
+template <detail::Dense X>
+[[nodiscard]] auto median(const X& x, const Axes& axes, const ReduceOptions& options = {}) {
+  return detail::percentiles("median", x, 50, &axes, options);
+}
+
+/// `median` of all the elements, as a scalar.
+template <detail::Dense X>
+[[nodiscard]] auto median(const X& x) {
+  return *detail::percentiles("median", x, 50, nullptr, {}).data();
+}
+
+}  // namespace ops::inline NDVIEW_BUILD
+}  // namespace ndv

@@ -1,0 +1,125 @@
+// sort and argsort. They are stable, -0 ties with +0, and NaN ranks above +inf.
+#pragma once
+
+#include <concepts>
+#include <limits>
+
+#include "ndview/engine/axis_arguments.hpp"
+
+#ifndef NDVIEW_SEPARATE_COMPILATION
+#include "ndview/ops/sort/argsort_engine.hpp"
+#include "ndview/ops/sort/sort_engine.hpp"
+#endif
+
+namespace ndv {
+
+/// The options of `sort` and `argsort`.
+struct SortOptions {
+  /// Largest first. Equal elements still keep their order.
+  bool descending = false;
+  Executor executor = {};
+};
+
+namespace detail::inline NDVIEW_BUILD {
+
+template <Real T>
+constexpr SortOrder<BitsOf<T>> sort_order(bool descending = false) {
+  using K = BitsOf<T>;
+  using Limits = std::numeric_limits<T>;
+  constexpr K sign = lowest_value<K>;
+  const K flip = descending ? -1 : 0;
+  if constexpr (std::integral<T>) {
+    return {.offset = Limits::is_signed ? K{0} : sign, .flip = flip};
+  } else if constexpr (bit_cast<K>(Limits::quiet_NaN()) == sign) {
+    // The one NaN has the bits that -0 has in other formats.
+    return {.first_mirrored = sign + 1, .offset = 1, .flip = flip};
+  } else {
+    constexpr K nans = ~sign - bit_cast<K>((Limits::max)()) - Limits::has_infinity;
+    return {.first_mirrored = sign, .offset = nans, .flip = flip, .has_ties = true};
+  }
+}
+
+template <Dense Out, Dense X>
+void write_sort(const char* operation, const Out& out, const X& x, index_t axis,
+                const SortOptions& options) {
+  using T = value_t<X>;
+  require_order<T>();
+  const int along = checked_axis(operation, x.shape(), axis);
+  const AxisOutput values = checked_values<T>(operation, "values", out, x.shape());
+  if (x.empty()) return;
+  run_apart<T>({x.data(), layout_of(x), along, options.executor, values},
+               [&](const AxisCall& call) { run_sort(call, sort_order<T>(options.descending)); });
+}
+
+template <Dense Out, Dense X>
+void write_argsort(const char* operation, const Out& out, const X& x, index_t axis,
+                   const SortOptions& options) {
+  using T = value_t<X>;
+  require_order<T>();
+  const int along = checked_axis(operation, x.shape(), axis);
+  const AxisOutput indices = checked_indices(operation, "indices", out, x.shape(), x.extent(along));
+  if (x.empty()) return;
+  run_apart<T>({x.data(), layout_of(x), along, options.executor, {}, indices},
+               [&](const AxisCall& call) { run_argsort(call, sort_order<T>(options.descending)); });
+}
+
+}  // namespace detail::inline NDVIEW_BUILD
+
+namespace ops::inline NDVIEW_BUILD {
+
+/// A copy of `x` with each lane along `axis` in ascending order.
+template <detail::Dense X>
+[[nodiscard]] Tensor<detail::value_t<X>> sort(const X& x, Index axis = -1,
+                                              const SortOptions& options = {}) {
+  auto result = detail::allocate<detail::value_t<X>>("sort", x.shape());
+  detail::write_sort("sort", result, x, axis, options);
+  return result;
+}
+
+/// `sort` along the last axis.
+template <detail::Dense X>
+[[nodiscard]] Tensor<detail::value_t<X>> sort(const X& x, const SortOptions& options) {
+  return sort(x, -1, options);
+}
+
+/// `sort`, written to `out`, which may be `x`.
+template <detail::Dense Out, detail::Dense X>
+void sort_into(const Out& out, const X& x, Index axis = -1, const SortOptions& options = {}) {
+  detail::write_sort("sort_into", out, x, axis, options);
+}
+
+/// `sort_into` along the last axis.
+template <detail::Dense Out, detail::Dense X>
+void sort_into(const Out& out, const X& x, const SortOptions& options) {
+  sort_into(out, x, -1, options);
+}
+
+/// The positions along `axis` that would sort each lane. Equal elements keep their order.
+template <detail::Dense X>
+[[nodiscard]] Tensor<index_t> argsort(const X& x, Index axis = -1,
+                                      const SortOptions& options = {}) {
+  auto result = detail::allocate<index_t>("argsort", x.shape());
+  detail::write_argsort("argsort", result, x, axis, options);
+  return result;
+}
+
+/// `argsort` along the last axis.
+template <detail::Dense X>
+[[nodiscard]] Tensor<index_t> argsort(const X& x, const SortOptions& options) {
+  return argsort(x, -1, options);
+}
+
+/// `argsort`, written to integers of any type that can hold the axis.
+template <detail::Dense Out, detail::Dense X>
+void argsort_into(const Out& out, const X& x, Index axis = -1, const SortOptions& options = {}) {
+  detail::write_argsort("argsort_into", out, x, axis, options);
+}
+
+/// `argsort_into` along the last axis.
+template <detail::Dense Out, detail::Dense X>
+void argsort_into(const Out& out, const X& x, const SortOptions& options) {
+  argsort_into(out, x, -1, options);
+}
+
+}  // namespace ops::inline NDVIEW_BUILD
+}  // namespace ndv

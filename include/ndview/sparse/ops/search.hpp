@@ -1,0 +1,118 @@
+// LaneSearch: the best element of every lane of a sparse tensor, stored or not.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "ndview/ops/ranking/argmax.hpp"
+#include "ndview/sparse/lanes/batch.hpp"
+#include "ndview/sparse/ops/ranking.hpp"
+
+namespace ndv::detail::inline NDVIEW_BUILD {
+
+/// What an element that is not stored counts as.
+enum class Unstored { zero, masked };
+
+/// The best element of one lane so far.
+template <bool Largest, class T>
+struct Leader {
+  index_t position = -1;
+  T value{};
+
+  NDVIEW_INLINE void offer(T rival, index_t at, bool select_last) {
+    const std::int64_t challenge = merit(rival);
+    const std::int64_t record = merit(value);
+    if (position < 0 || challenge > record ||
+        (challenge == record && (at > position) == select_last)) {
+      *this = {at, rival};
+    }
+  }
+
+ private:
+  NDVIEW_INLINE static std::int64_t merit(T x) {
+    return Largest || is_nan(x) ? rank_of(x) : ~rank_of(x);
+  }
+};
+
+template <bool Largest, class T>
+struct LaneSearch {
+  T* values;           ///< one for each lane, or null
+  index_t* positions;  ///< one for each lane
+  Unstored unstored;
+  const ArgmaxOptions& options;
+
+  template <class Int>
+  void run(const Stored<const T, Int>& stored, int axis) const {
+    const Pattern<Int>& pattern = stored.pattern;
+    const bool lanes_interleave = axis < pattern.shape.rank() - 1 && pattern.unit_size() == 1;
+    if (lanes_interleave && pattern.order == Order::coalesced) return in_one_pass(stored, axis);
+    lane_by_lane(SparseLanes<T>(stored, axis, Listed::all));
+  }
+
+ private:
+  void record(index_t lane, const Leader<Largest, T>& leader) const {
+    positions[lane] = leader.position;
+    if (values != nullptr) values[lane] = leader.value;
+  }
+
+  /// The dense kernels find the best stored value, which then meets one unstored 0.
+  void lane_by_lane(const SparseLanes<T>& lanes) const {
+    const bool last = options.select_last;
+    const auto settle = [&](const SparseLane& lane, const T* stored, index_t best) {
+      Leader<Largest, T> leader;
+      if (lane.count > 0) leader = {lane.position(best), stored[best]};
+      const index_t gaps = unstored == Unstored::zero ? lanes.extent - lane.count : 0;
+      if (gaps > 0) leader.offer(T{}, lane.unstored_position(last ? gaps - 1 : 0), last);
+      record(lane.number, leader);
+    };
+    for_each_batch(lanes, options.executor, [&](const LaneBatch<T>& batch) {
+      std::vector<dependent_t<index_t, T>> best(batch.lanes().size());
+      batch.for_each_rectangle([&](const Rectangle<T>& in) {
+        // Of no value or one, there is nothing to choose.
+        if (in.length > 1) {
+          const char* const search = Largest ? "argmax" : "argmin";
+          Search<Largest, TensorView<const T>>(search, in.view(), 1, {.select_last = last})
+              .write(TensorView<index_t>(best.data(), {in.rows}));
+        }
+        for (index_t row = 0; row < in.rows; ++row) {
+          settle(*in.lanes[row], in.values + row * in.length, in.length > 1 ? best.data()[row] : 0);
+        }
+      });
+    });
+  }
+
+  /// Row-major order brings each lane's entries in ascending position, so its leader can be kept up
+  /// as they pass. That is several times faster than moving them together first.
+  template <class Int>
+  void in_one_pass(const Stored<const T, Int>& stored, int axis) const {
+    struct Progress {
+      Leader<Largest, T> leader;
+      index_t next = 0;  ///< the position after the last entry
+    };
+    const Shape& shape = stored.pattern.shape;
+    const index_t count = element_count(without_axis(shape, axis));
+    std::vector<Progress> lanes;
+    lanes.reserve(static_cast<std::size_t>(count));
+    prefer_huge_pages(lanes.data(), count * bytes_of<Progress>);
+    lanes.resize(static_cast<std::size_t>(count));
+    const bool last = options.select_last;
+    const auto pass_gap = [last, counts = unstored == Unstored::zero](Progress& lane, index_t end) {
+      if (counts && lane.next < end) lane.leader.offer(T{}, last ? end - 1 : lane.next, last);
+    };
+    scatter_units(
+        stored.pattern, to_lanes(shape, axis),
+        [first = lanes.data()](index_t /*unit*/, index_t lane) -> Progress& { return first[lane]; },
+        [pass_gap, last, value = stored.values](Progress& lane, index_t unit, index_t position) {
+          pass_gap(lane, position);
+          lane.next = position + 1;
+          lane.leader.offer(value(unit), position, last);
+        });
+    for (index_t number = 0; Progress & lane : lanes) {
+      pass_gap(lane, shape[axis]);
+      record(number++, lane.leader);
+    }
+  }
+};
+
+}  // namespace ndv::detail::inline NDVIEW_BUILD

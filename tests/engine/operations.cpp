@@ -1,0 +1,199 @@
+#include "engine/operations.hpp"
+
+#include <cstdint>
+#include <map>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "ndview/ndview.hpp"
+
+namespace ndv::test {
+namespace {
+
+using Table = std::map<std::pair<std::string_view, DType>, void (*)(const Arguments&)>;
+
+/// The arguments, as views of the types that an operation on `T` wants.
+template <class T>
+struct Typed : Arguments {
+  [[nodiscard]] TensorView<const T> in() const { return x.as<const T>(); }
+  template <class U = T>
+  [[nodiscard]] TensorView<const U> other() const {
+    return y.as<const U>();
+  }
+  template <class U = T>
+  [[nodiscard]] TensorView<U> out() const {
+    return values.as<U>();
+  }
+  template <class U = index_t>
+  [[nodiscard]] TensorView<U> positions() const {
+    return indices.as<U>();
+  }
+  [[nodiscard]] index_t k() const { return values.extent(axis); }
+};
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a statement
+#define OPERATION(name, ...)                                    \
+  table[{name, dtype_of<T>}] = [](const Arguments& arguments) { \
+    const Typed<T> a{arguments};                                \
+    __VA_ARGS__;                                                \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+#define UNARY(name) OPERATION(#name, name##_into(a.out(), a.in()))
+#define BINARY(name) OPERATION(#name, name##_into(a.out(), a.in(), a.other()))
+#define PREDICATE(name) OPERATION(#name, name##_into(a.template out<bool>(), a.in()))
+
+template <class T>
+void add_for_real_type(Table& table) {
+  using Sum = decltype(sum(TensorView<T>()));
+  OPERATION("argmax", argmax_into(a.positions(), a.in(), a.axis));
+  OPERATION("argmax of all", a.positions().item() = argmax(a.in()));
+  OPERATION("last minimum", min_with_index_into(a.out(), a.template positions<std::int32_t>(),
+                                                a.in(), a.axis, {.select_last = true}));
+  OPERATION("topk", topk_into(a.out(), a.positions(), a.in(), a.k(), a.axis));
+  OPERATION("sort", sort_into(a.out(), a.in(), a.axis));
+  OPERATION("argsort", argsort_into(a.positions(), a.in(), a.axis));
+
+  OPERATION("sum", sum_into(a.template out<Sum>(), a.in(), a.axis));
+  OPERATION("sum of all", sum_into(a.template out<Sum>(), a.in()));
+  OPERATION("prod", prod_into(a.template out<Sum>(), a.in(), a.axis));
+  OPERATION("cumsum", cumsum_into(a.template out<Sum>(), a.in(), a.axis));
+  OPERATION("amax", amax_into(a.out(), a.in(), a.axis));
+  OPERATION("amin", amin_into(a.out(), a.in(), a.axis));
+  OPERATION("count_nonzero", count_nonzero_into(a.positions(), a.in(), a.axis));
+
+  OPERATION("copy", copy_into(a.out(), a.in()));
+  OPERATION("cast to float", cast_into(a.template out<float>(), a.in()));
+  OPERATION("take", take_along_axis_into(a.out(), a.in(), a.template other<index_t>(), a.axis));
+  OPERATION("where", where_into(a.out(), a.template other<bool>(), a.in(), 7));
+  OPERATION("clip", clip_into(a.out(), a.in(), 1, 3));
+  OPERATION("less", less_into(a.template out<bool>(), a.in(), a.other()));
+  BINARY(add);
+  BINARY(maximum);
+  UNARY(abs);
+}
+
+template <class T>
+void add_for_float_type(Table& table) {
+  add_for_real_type<T>(table);
+  OPERATION("softmax", softmax_into(a.out(), a.in(), a.axis, {.temperature = a.scalar}));
+  OPERATION("softmax or zeros",
+            softmax_into(a.out(), a.in(), a.axis, {.masked_rows_to_zero = true}));
+  OPERATION("log_softmax", log_softmax_into(a.out(), a.in(), a.axis, {.temperature = a.scalar}));
+  OPERATION("logsumexp", logsumexp_into(a.out(), a.in(), a.axis));
+  OPERATION("softmax_topk", softmax_topk_into(a.out(), a.positions(), a.in(), a.k(), a.axis,
+                                              {.temperature = a.scalar}));
+
+  OPERATION("mean", mean_into(a.out(), a.in(), a.axis));
+  OPERATION("mean of all", mean_into(a.out(), a.in()));
+  OPERATION("norm", norm_into(a.out(), a.in(), a.axis));
+  OPERATION("normalize", normalize_into(a.out(), a.in(), a.axis));
+  OPERATION("masked_mean", masked_mean_into(a.out(), a.in(), a.template other<bool>(), a.axis));
+  OPERATION("vecdot", copy_into(a.out(), vecdot(a.in(), a.other(), a.axis)));
+
+  OPERATION("multiply by scalar", multiply_into(a.out(), a.in(), a.scalar));
+  OPERATION("divide by scalar", divide_into(a.out(), a.in(), a.scalar));
+  OPERATION("quantize", quantize_into(a.template out<std::int8_t>(), a.in(), 2, 3));
+  PREDICATE(isnan);
+  PREDICATE(isinf);
+  PREDICATE(isfinite);
+  UNARY(exp);
+}
+
+template <class T>
+void add_functions_of_floats(Table& table) {
+  BINARY(subtract);
+  BINARY(multiply);
+  BINARY(divide);
+  BINARY(power);
+  BINARY(mod);
+  BINARY(fmod);
+  BINARY(minimum);
+  BINARY(atan2);
+  BINARY(xlogy);
+  UNARY(negative);
+  UNARY(sign);
+  UNARY(square);
+  UNARY(ceil);
+  UNARY(floor);
+  UNARY(trunc);
+  UNARY(round);
+  UNARY(sqrt);
+  UNARY(cbrt);
+  UNARY(log);
+  UNARY(log2);
+  UNARY(log10);
+  UNARY(sigmoid);
+  UNARY(erf);
+  UNARY(erfinv);
+  UNARY(gammaln);
+  UNARY(sin);
+  UNARY(cos);
+  UNARY(tan);
+  UNARY(asin);
+  UNARY(acos);
+  UNARY(atan);
+  UNARY(sinh);
+  UNARY(cosh);
+  UNARY(tanh);
+  UNARY(asinh);
+  UNARY(acosh);
+  UNARY(atanh);
+  UNARY(degrees);
+  UNARY(radians);
+}
+
+template <class T>
+void add_for_integer_type(Table& table) {
+  add_for_real_type<T>(table);
+  OPERATION("dequantize", dequantize_into(a.template out<float>(), a.in(), 0.5, 3));
+}
+
+/// The functions that have no `_into` form, for the test of their use of the stack.
+void run_the_rest(const Arguments& arguments) {
+  const auto x = arguments.x.as<const float>();
+  std::ostringstream text;
+  text << top_p(softmax(x), 0.9).values << median(x, 1) << unique_all(x).counts << nonzero(x)
+       << load_npy(save_npy(x));
+  const auto s = to_coo(x);
+  text << softmax_stored(s, 1) << topk(s, 2, 1).values << argmax(s, 1) << sum(s, 1);
+}
+
+// Apart from `run`, whose frame counts towards the stack that an operation uses.
+NDVIEW_NOINLINE Table all_operations() {
+  Table table{{{"the rest", DType::float32}, run_the_rest}};
+  add_for_float_type<float>(table);
+  add_for_float_type<double>(table);
+  add_for_float_type<float16>(table);
+  add_for_float_type<bfloat16>(table);
+  add_functions_of_floats<float>(table);
+  add_functions_of_floats<double>(table);
+  add_for_integer_type<std::uint8_t>(table);
+  add_for_integer_type<std::int16_t>(table);
+  add_for_integer_type<std::int32_t>(table);
+  add_for_integer_type<std::int64_t>(table);
+  return table;
+}
+
+}  // namespace
+
+void run(std::string_view name, const Arguments& arguments) {
+  static const Table table = all_operations();
+  const auto found = table.find({name, arguments.x.dtype()});
+  if (found == table.end()) throw std::invalid_argument("no operation " + std::string(name));
+  found->second(arguments);
+}
+
+Build build_of_operations() {
+  Build build{simd_target()};
+#if defined(__OPTIMIZE__)
+  build.is_optimised = true;
+#endif
+#if __FINITE_MATH_ONLY__
+  build.has_fast_math = true;
+#endif
+  return build;
+}
+
+}  // namespace ndv::test
