@@ -17,7 +17,7 @@
 #include "ndview/ops/sort/argsort_engine.hpp"
 #include "ndview/ops/sort/sort_engine.hpp"
 
-namespace ndv::detail::inline NDVIEW_ENGINES {
+namespace ndv::detail::inline NDVIEW_COMPILED {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define NDVIEW_COMPILE_ORDERED(T)                            \
@@ -115,4 +115,4 @@ template index_t run_list_flags(index_t*, const bool*, index_t);
 #undef NDVIEW_COMPILE_CAST
 #undef NDVIEW_COMPILE_FLOAT_CASTS
 
-}  // namespace ndv::detail::inline NDVIEW_ENGINES
+}  // namespace ndv::detail::inline NDVIEW_COMPILED

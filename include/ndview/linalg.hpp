@@ -20,7 +20,7 @@ namespace detail::inline NDVIEW_BUILD {
 template <class T>
 using EigenNumber =
     std::conditional_t<Integer<T>, std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>,
-                       std::conditional_t<is_narrow_float<T>, float, T>>;
+                       compute_t<T>>;
 
 template <class N>
 using RowMajorMatrix = Eigen::Matrix<N, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;

@@ -77,8 +77,9 @@
 #define NDVIEW_BUILD NDVIEW_PASTE(built_for_, NDVIEW_FLAGS_ISA)
 #endif
 
-// The same for a function outside that namespace, where the types stay that files pass to each
-// other. tests/builds/shared_symbols.py finds the functions that need it.
+// Does the work of NDVIEW_BUILD for a member of a public type. Those types stay outside that
+// namespace, so that files with different flags can pass them to each other.
+// tests/builds/shared_symbols.py finds the functions that need it.
 #if defined(__GNUC__)
 #define NDVIEW_PER_BUILD [[gnu::abi_tag(NDVIEW_QUOTE(NDVIEW_BUILD))]]
 #else
@@ -88,7 +89,7 @@
 // The inline namespace of the engines, which files with any flags share once they are compiled
 // apart.
 #if defined(NDVIEW_SEPARATE_COMPILATION)
-#define NDVIEW_ENGINES separately_compiled
+#define NDVIEW_COMPILED separately_compiled
 #else
-#define NDVIEW_ENGINES NDVIEW_BUILD
+#define NDVIEW_COMPILED NDVIEW_BUILD
 #endif

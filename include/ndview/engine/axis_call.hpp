@@ -65,7 +65,7 @@ concept VectorCastable =
     (std::same_as<To, std::int32_t> &&
      OneOf<From, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t>);
 
-inline namespace NDVIEW_ENGINES {
+inline namespace NDVIEW_COMPILED {
 
 template <class To, class From>
 void run_vector_cast(To* out, const From* in, index_t count);
@@ -88,11 +88,11 @@ template <class T>
 void run_topk(const AxisCall& call, index_t k, bool largest);
 
 /// These two are compiled once for each width of element.
-template <IntegerLane K>
+template <VectorInteger K>
 void run_sort(const AxisCall& call, SortOrder<K> order);
 
-template <IntegerLane K>
+template <VectorInteger K>
 void run_argsort(const AxisCall& call, SortOrder<K> order);
 
-}  // namespace NDVIEW_ENGINES
+}  // namespace NDVIEW_COMPILED
 }  // namespace ndv::detail

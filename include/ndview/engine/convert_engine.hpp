@@ -6,17 +6,19 @@
 #include "ndview/engine/axis_call.hpp"
 #include "ndview/simd/convert.hpp"
 
-namespace ndv::detail::inline NDVIEW_ENGINES {
+namespace ndv::detail::inline NDVIEW_COMPILED {
 
 /// `T` as the cast kernels know it.
 template <class T>
-using CastLane = std::conditional_t<std::same_as<T, float16>, Float16Bits,
-                                    std::conditional_t<std::same_as<T, bfloat16>, Bfloat16Bits, T>>;
+using KernelElement =
+    std::conditional_t<std::same_as<T, float16>, Float16Bits,
+                       std::conditional_t<std::same_as<T, bfloat16>, Bfloat16Bits, T>>;
 
 template <class To, class From>
 void run_vector_cast(To* out, const From* in, index_t count) {
-  NDVIEW_DISPATCH(convert_elements<CastLane<To>, CastLane<From>>)(
-      reinterpret_cast<CastLane<To>*>(out), reinterpret_cast<const CastLane<From>*>(in), count);
+  NDVIEW_DISPATCH(convert_elements<KernelElement<To>, KernelElement<From>>)(
+      reinterpret_cast<KernelElement<To>*>(out), reinterpret_cast<const KernelElement<From>*>(in),
+      count);
 }
 
-}  // namespace ndv::detail::inline NDVIEW_ENGINES
+}  // namespace ndv::detail::inline NDVIEW_COMPILED

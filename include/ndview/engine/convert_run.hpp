@@ -20,7 +20,7 @@ void cast_run(To* out, const From* in, index_t count) {
   }
 }
 
-/// The same, by the rule of `round_result`.
+/// Converts the results of a computation, by the rule of `round_result`.
 template <class To, NumberConvertible<To> From>
 void round_results(To* out, const From* in, index_t count) {
   if constexpr (VectorCastable<From, To>) {

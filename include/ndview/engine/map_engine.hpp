@@ -100,7 +100,7 @@ template <Formula Which>
 struct Vectorised {
   template <int N, Floating R, class... Ts>
   void map_patch(const Patch<N>& patch, R* out, const Ts*... in) const {
-    map_vectors<wide_t<R>>(run_formula<Which, wide_t<R>>, patch, out, in...);
+    map_vectors<compute_t<R>>(run_formula<Which, compute_t<R>>, patch, out, in...);
   }
 };
 

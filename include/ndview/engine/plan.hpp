@@ -69,12 +69,12 @@ class Plan {
   /// Calls `work(planned_panel)` for every panel.
   template <std::invocable<const PlannedPanel&> Work>
   void run(const Executor& executor, const Work& work) const {
-    run_panels(executor, facade::Callback<const PlannedPanel&>(work));
+    run_panels(executor, adl_barrier::Callback<const PlannedPanel&>(work));
   }
 
  private:
   NDVIEW_NOINLINE void run_panels(const Executor& executor,
-                                  facade::Callback<const PlannedPanel&> work) const {
+                                  adl_barrier::Callback<const PlannedPanel&> work) const {
     const index_t panels = outer_.turns() * block_cuts_ * width_cuts_;
     if (panels == 1) return work(panel(Offsets<3>(), 0, 0));
     const index_t per_task = divide_up(panels, larger(1, size_ / grain));

@@ -10,11 +10,6 @@
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 
-/// The type of 4 or 8 bytes that holds every value of `T`, and that kernels compute in.
-template <Real T>
-using wide_t =
-    std::conditional_t<sizeof(T) >= 4, T, std::conditional_t<Floating<T>, float, std::int32_t>>;
-
 inline bool is_dense(const PanelShape& shape, const PanelSteps& steps) {
   return has_contiguous_runs(shape, steps) && has_dense_blocks(shape, steps) &&
          (shape.blocks == 1 || steps.block == shape.block_size());

@@ -1,4 +1,4 @@
-// Turning short blocks on their side, so that each lane of a vector works on a block of its own.
+// Turning short blocks on their side, so that each element of a vector works on a block of its own.
 #pragma once
 
 #include <cstring>

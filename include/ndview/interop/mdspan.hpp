@@ -204,7 +204,7 @@ template <detail::Mdspan M, class X>
 
 #ifdef NDVIEW_MDSPAN_NAMESPACE
 
-/// The same for a view of static rank, as an mdspan with run-time extents and layout_stride: the
+/// A view of static rank as an mdspan with run-time extents and layout_stride: the
 /// standard's if there is one, and Kokkos' `std::experimental::mdspan` otherwise.
 template <class X>
   requires detail::Dense<std::remove_cvref_t<X>>

@@ -186,7 +186,7 @@ namespace ops::inline NDVIEW_BUILD {
   return detail::OmTensorReader("from_omtensor", tensor).view();
 }
 
-/// The same, read-only.
+/// A read-only view of a const OMTensor.
 [[nodiscard]] inline AnyView from_omtensor(const OMTensor* tensor) {
   return detail::OmTensorReader("from_omtensor", tensor).view().as_const();
 }

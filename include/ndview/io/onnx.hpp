@@ -133,7 +133,7 @@ class InitializerReader {
     return infos_;
   }
 
-  /// The same from a temporary reader, by value, so that a loop over it does not dangle.
+  /// A temporary reader gives the list by value, so that a loop over it does not dangle.
   [[nodiscard]] std::vector<TensorProtoInfo> info() const&& { return infos_; }
 
   /// Whether a dense initializer has this name.

@@ -14,7 +14,7 @@
 
 namespace ndv {
 
-namespace detail::facade {
+namespace detail::adl_barrier {
 
 /// Borrows a function of one argument, so that code which calls it need not be a template.
 template <class Argument>
@@ -34,16 +34,16 @@ class Callback {
   void (*run_)(const void*, Argument);
 };
 
-}  // namespace detail::facade
+}  // namespace detail::adl_barrier
 
-/// The work that an `Executor` hands to a parallel-for: `task(i)` does piece i. It is cheap to
+/// The work that an `Executor` hands to a parallel-for: `task(i)` does task i. It is cheap to
 /// copy, and valid until the parallel-for returns.
-class Task : public detail::facade::Callback<index_t> {
+class Task : public detail::adl_barrier::Callback<index_t> {
  public:
   using Callback::Callback;
 };
 
-/// Runs the pieces of a large operation. Results are bit-identical however they are run.
+/// Runs the tasks of a large operation. Results are bit-identical however they are run.
 class Executor {
  public:
   /// Runs everything on the calling thread.
@@ -73,11 +73,11 @@ class Executor {
     }
   }
 
-  /// Calls `task(i)` for each i in [0, count). A single piece stays on the calling thread. If a
-  /// piece throws, those not yet begun are dropped, and the exception comes out of this call.
+  /// Calls `task(i)` for each i in [0, count). A single task stays on the calling thread. If a
+  /// task throws, those not yet begun are dropped, and the exception comes out of this call.
   NDVIEW_PER_BUILD void operator()(index_t count, Task task) const {
     if (run_ != nullptr && count > 1) return run_on_threads(count, task);
-    for (index_t piece = 0; piece < count; ++piece) task(piece);
+    for (index_t i = 0; i < count; ++i) task(i);
   }
 
  private:
@@ -87,9 +87,9 @@ class Executor {
     // An exception that left a task would end the program in OpenMP and in most thread pools.
     std::atomic<bool> has_failed = false;
     std::exception_ptr failure;
-    const auto guarded = [&](index_t piece) noexcept {
+    const auto guarded = [&](index_t i) noexcept {
       try {
-        if (!has_failed.load(std::memory_order_relaxed)) task(piece);
+        if (!has_failed.load(std::memory_order_relaxed)) task(i);
       } catch (...) {
         if (!has_failed.exchange(true)) failure = std::current_exception();
       }

@@ -22,7 +22,7 @@ NDVIEW_PER_BUILD inline Executor openmp_executor(int threads = 0) {
     [[maybe_unused]] const auto team = static_cast<int>(detail::smaller(wanted, count));
     // Static, so that each thread walks one stretch of memory.
 #pragma omp parallel for schedule(static) num_threads(team)
-    for (index_t piece = 0; piece < count; ++piece) task(piece);
+    for (index_t i = 0; i < count; ++i) task(i);
   };
 }
 

@@ -12,7 +12,7 @@ namespace ndv::detail::inline NDVIEW_BUILD::avx2 {
 inline constexpr int vector_bytes = 32;
 inline constexpr bool scales_by_powers = false;
 
-template <Lane T>
+template <VectorElement T>
 struct Vec {
   __m256i raw;
 };
@@ -25,8 +25,8 @@ struct Vec<double> {
   __m256d raw;
 };
 
-/// All ones in the lanes that are true.
-template <Lane T>
+/// All ones in the elements that are true.
+template <VectorElement T>
 struct Mask {
   decltype(Vec<T>::raw) raw;
 };
@@ -36,7 +36,7 @@ struct Mask {
 #define NDVIEW_FROM_SI(type) _mm256_castsi256_##type
 #include "ndview/simd/x86_common.inl"
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Vec<T> splat(T value) {
   NDVIEW_RETURN_FOR_FLOATS(_mm256_set1, , value);
   if constexpr (std::same_as<T, std::int8_t>) return {_mm256_set1_epi8(value)};
@@ -45,19 +45,19 @@ NDVIEW_INLINE Vec<T> splat(T value) {
   if constexpr (std::same_as<T, std::int64_t>) return {_mm256_set1_epi64x(value)};
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Mask<T> operator>(Vec<T> a, Vec<T> b) {
   NDVIEW_RETURN_FOR_FLOATS(_mm256_cmp, , a.raw, b.raw, _CMP_GT_OQ);
   NDVIEW_RETURN_FOR_INTEGERS(_mm256_cmpgt, , a.raw, b.raw);
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Mask<T> equal(Vec<T> a, Vec<T> b) {
   NDVIEW_RETURN_FOR_FLOATS(_mm256_cmp, , a.raw, b.raw, _CMP_EQ_OQ);
   NDVIEW_RETURN_FOR_INTEGERS(_mm256_cmpeq, , a.raw, b.raw);
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE Mask<T> both_numbers(Mask<T> so_far, Vec<T> a, Vec<T> b) {
   if constexpr (is_f32<T>) {
     return {_mm256_and_ps(so_far.raw, _mm256_cmp_ps(a.raw, b.raw, _CMP_ORD_Q))};
@@ -67,14 +67,14 @@ NDVIEW_INLINE Mask<T> both_numbers(Mask<T> so_far, Vec<T> a, Vec<T> b) {
   }
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Vec<T> select(Mask<T> mask, Vec<T> yes, Vec<T> no) {
   NDVIEW_RETURN_FOR_FLOATS(_mm256_blendv, , no.raw, yes.raw, mask.raw);
   // Not blendv_epi8, which GCC 12 gets wrong where `char` is unsigned.
-  if constexpr (IntegerLane<T>) return no ^ ((yes ^ no) & Vec<T>{mask.raw});
+  if constexpr (VectorInteger<T>) return no ^ ((yes ^ no) & Vec<T>{mask.raw});
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE std::uint64_t to_bits(Mask<T> mask) {
   const Vec<T> v{mask.raw};
   int bits = 0;
@@ -88,7 +88,7 @@ NDVIEW_INLINE std::uint64_t to_bits(Mask<T> mask) {
   return static_cast<std::uint32_t>(bits);
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Vec<T> maximum(Vec<T> a, Vec<T> b) {
   NDVIEW_RETURN_FOR_FLOATS(_mm256_max, , a.raw, b.raw);
   if constexpr (std::same_as<T, std::int8_t>) return {_mm256_max_epi8(a.raw, b.raw)};
@@ -97,7 +97,7 @@ NDVIEW_INLINE Vec<T> maximum(Vec<T> a, Vec<T> b) {
   if constexpr (std::same_as<T, std::int64_t>) return select(a > b, a, b);
 }
 
-template <WideLane T>
+template <WideElement T>
 NDVIEW_INLINE Vec<T> load_first(const T* from, index_t count, Vec<T> rest) {
   const auto words = static_cast<int>(count * bytes_of<T> / 4);
   const Vec<std::int32_t> mask{
@@ -107,7 +107,7 @@ NDVIEW_INLINE Vec<T> load_first(const T* from, index_t count, Vec<T> rest) {
 }
 
 /// In pieces: a masked store is microcoded on AMD.
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE void store_first(T* to, Vec<T> v, index_t count) {
   const index_t bytes = count * bytes_of<T>;
   auto* target = reinterpret_cast<std::byte*>(to);
@@ -134,7 +134,7 @@ NDVIEW_INLINE Vec<std::int8_t> flags_from(std::uint64_t bits) {
   return {_mm256_min_epu8(_mm256_and_si256(spread, own_bit), _mm256_set1_epi8(1))};
 }
 
-template <int Bytes, Lane T>
+template <int Bytes, VectorElement T>
 NDVIEW_INLINE Vec<T> swap_neighbours(Vec<T> v) {
   const __m256i words = bits_as<std::int32_t>(v).raw;
   __m256i swapped;
@@ -150,14 +150,14 @@ NDVIEW_INLINE Vec<T> swap_neighbours(Vec<T> v) {
   return bits_as<T>(Vec<std::int32_t>{swapped});
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE Vec<T> load_segments(const T* from, index_t step) {
   const __m256i low = _mm256_castsi128_si256(load_register<16>(from));
   return bits_as<T>(
       Vec<std::int32_t>{_mm256_inserti128_si256(low, load_register<16>(from + step), 1)});
 }
 
-template <int Segment, FloatLane T>
+template <int Segment, VectorFloat T>
 NDVIEW_INLINE void store_segment(T* to, Vec<T> v) {
   _mm_storeu_ps(reinterpret_cast<float*>(to),
                 _mm256_extractf128_ps(bits_as<float>(v).raw, Segment));
@@ -178,7 +178,7 @@ NDVIEW_INLINE void store_float16(Bits* to, Vec<float> v) {
                    _mm256_cvtps_ph(v.raw, _MM_FROUND_TO_NEAREST_INT));
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Vec<T> opaque(Vec<T> v) {
 #if defined(__GNUC__) || defined(__clang__)
   __asm__("" : "+x"(v.raw));

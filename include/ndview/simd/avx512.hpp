@@ -12,7 +12,7 @@ namespace ndv::detail::inline NDVIEW_BUILD::avx512 {
 inline constexpr int vector_bytes = 64;
 inline constexpr bool scales_by_powers = true;
 
-template <Lane T>
+template <VectorElement T>
 struct Vec {
   __m512i raw;
 };
@@ -25,7 +25,7 @@ struct Vec<double> {
   __m512d raw;
 };
 
-template <Lane T>
+template <VectorElement T>
 struct Mask {
   using Bits = std::conditional_t<sizeof(T) == 1, __mmask64,
                                   std::make_unsigned_t<SignedOfSize<8 / sizeof(T)>>>;
@@ -37,60 +37,60 @@ struct Mask {
 #define NDVIEW_FROM_SI(type) _mm512_castsi512_##type
 #include "ndview/simd/x86_common.inl"
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Vec<T> splat(T value) {
-  NDVIEW_RETURN_FOR_LANES(_mm512_set1, value);
+  NDVIEW_RETURN_FOR_ELEMENTS(_mm512_set1, value);
 }
 
-template <WideLane T>
-NDVIEW_INLINE Mask<T> first_lanes(index_t count) {
+template <WideElement T>
+NDVIEW_INLINE Mask<T> mask_of_first(index_t count) {
   return {static_cast<typename Mask<T>::Bits>(_bzhi_u32(~0U, static_cast<unsigned>(count)))};
 }
 
-template <WideLane T>
+template <WideElement T>
 NDVIEW_INLINE Vec<T> load_first(const T* from, index_t count, Vec<T> rest) {
-  NDVIEW_RETURN_FOR_LANES(_mm512_mask_loadu, rest.raw, first_lanes<T>(count).raw, from);
+  NDVIEW_RETURN_FOR_ELEMENTS(_mm512_mask_loadu, rest.raw, mask_of_first<T>(count).raw, from);
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE void store_first(T* to, Vec<T> v, index_t count) {
-  if constexpr (is_f32<T>) _mm512_mask_storeu_ps(to, first_lanes<T>(count).raw, v.raw);
-  if constexpr (is_f64<T>) _mm512_mask_storeu_pd(to, first_lanes<T>(count).raw, v.raw);
+  if constexpr (is_f32<T>) _mm512_mask_storeu_ps(to, mask_of_first<T>(count).raw, v.raw);
+  if constexpr (is_f64<T>) _mm512_mask_storeu_pd(to, mask_of_first<T>(count).raw, v.raw);
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Vec<T> maximum(Vec<T> a, Vec<T> b) {
-  NDVIEW_RETURN_FOR_LANES(_mm512_max, a.raw, b.raw);
+  NDVIEW_RETURN_FOR_ELEMENTS(_mm512_max, a.raw, b.raw);
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE Vec<T> times_power_of_two(Vec<T> v, Vec<T> power) {
   NDVIEW_RETURN_FOR_FLOATS(_mm512_scalef, , v.raw, power.raw);
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Mask<T> operator>(Vec<T> a, Vec<T> b) {
   NDVIEW_RETURN_FOR_FLOATS(_mm512_cmp, _mask, a.raw, b.raw, _CMP_GT_OQ);
   NDVIEW_RETURN_FOR_INTEGERS(_mm512_cmpgt, _mask, a.raw, b.raw);
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Mask<T> equal(Vec<T> a, Vec<T> b) {
   NDVIEW_RETURN_FOR_FLOATS(_mm512_cmp, _mask, a.raw, b.raw, _CMP_EQ_OQ);
   NDVIEW_RETURN_FOR_INTEGERS(_mm512_cmpeq, _mask, a.raw, b.raw);
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE Mask<T> both_numbers(Mask<T> so_far, Vec<T> a, Vec<T> b) {
   NDVIEW_RETURN_FOR_FLOATS(_mm512_mask_cmp, _mask, so_far.raw, a.raw, b.raw, _CMP_ORD_Q);
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Vec<T> select(Mask<T> mask, Vec<T> yes, Vec<T> no) {
-  NDVIEW_RETURN_FOR_LANES(_mm512_mask_blend, mask.raw, no.raw, yes.raw);
+  NDVIEW_RETURN_FOR_ELEMENTS(_mm512_mask_blend, mask.raw, no.raw, yes.raw);
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE std::uint64_t to_bits(Mask<T> mask) {
   return mask.raw;
 }
@@ -99,7 +99,7 @@ NDVIEW_INLINE Vec<std::int8_t> flags_from(std::uint64_t bits) {
   return {_mm512_maskz_set1_epi8(bits, 1)};
 }
 
-template <int Bytes, Lane T>
+template <int Bytes, VectorElement T>
 NDVIEW_INLINE Vec<T> swap_neighbours(Vec<T> v) {
   const __m512i words = bits_as<std::int32_t>(v).raw;
   __m512i swapped;
@@ -114,7 +114,7 @@ NDVIEW_INLINE Vec<T> swap_neighbours(Vec<T> v) {
   return bits_as<T>(Vec<std::int32_t>{swapped});
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE Vec<T> load_segments(const T* from, index_t step) {
   // Masked broadcasts, which unlike inserts leave the one shuffle port free.
   __m512i v = _mm512_castsi128_si512(load_register<16>(from));
@@ -124,7 +124,7 @@ NDVIEW_INLINE Vec<T> load_segments(const T* from, index_t step) {
   return bits_as<T>(Vec<std::int32_t>{v});
 }
 
-template <int Segment, FloatLane T>
+template <int Segment, VectorFloat T>
 NDVIEW_INLINE void store_segment(T* to, Vec<T> v) {
   _mm_storeu_ps(reinterpret_cast<float*>(to),
                 _mm512_extractf32x4_ps(bits_as<float>(v).raw, Segment));
@@ -145,7 +145,7 @@ NDVIEW_INLINE void store_float16(Bits* to, Vec<float> v) {
                       _mm512_maskz_cvtps_ph(0xFFFF, v.raw, _MM_FROUND_TO_NEAREST_INT));
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Vec<T> opaque(Vec<T> v) {
 #if defined(__GNUC__) || defined(__clang__)
   __asm__("" : "+v"(v.raw));

@@ -42,12 +42,12 @@ inline constexpr bool scales_by_powers = false;
 template <class T>
 using Batch = xsimd::batch<T, Arch>;
 
-template <Lane T>
+template <VectorElement T>
 struct Vec {
   Batch<T> raw;
 };
 
-template <Lane T>
+template <VectorElement T>
 struct Mask {
   xsimd::batch_bool<T, Arch> raw;
 };
@@ -60,27 +60,27 @@ NDVIEW_INLINE To same_bytes(const From& from) {
   return to;
 }
 
-template <Lane To, Lane From>
+template <VectorElement To, VectorElement From>
 NDVIEW_INLINE Vec<To> bits_as(Vec<From> v) {
   return same_bytes<Vec<To>>(v);
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Vec<T> splat(T value) {
   return {Batch<T>(value)};
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Vec<T> load(const T* from) {
   return {Batch<T>::load_unaligned(from)};
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE void store(T* to, Vec<T> v) {
   v.raw.store_unaligned(to);
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE void stream(T* to, Vec<T> v) {
 #if NDVIEW_SSE2
   _mm_stream_ps(reinterpret_cast<float*>(to), bits_as<float>(v).raw);
@@ -89,7 +89,7 @@ NDVIEW_INLINE void stream(T* to, Vec<T> v) {
 #endif
 }
 
-template <WideLane T>
+template <WideElement T>
 NDVIEW_INLINE Vec<T> load_first(const T* from, index_t count, Vec<T> rest) {
   T others[16 / sizeof(T)];
   store(others, rest);
@@ -101,7 +101,7 @@ NDVIEW_INLINE Vec<T> load_first(const T* from, index_t count, Vec<T> rest) {
   }
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE void store_first(T* to, Vec<T> v, index_t count) {
   T values[16 / sizeof(T)];
   store(values, v);
@@ -112,29 +112,29 @@ NDVIEW_INLINE void store_first(T* to, Vec<T> v, index_t count) {
   }
 }
 
-template <Lane T>
-NDVIEW_INLINE T first_lane(Vec<T> v) {
-  T lane;
-  std::memcpy(&lane, &v, sizeof lane);
-  return lane;
+template <VectorElement T>
+NDVIEW_INLINE T first_element(Vec<T> v) {
+  T element;
+  std::memcpy(&element, &v, sizeof element);
+  return element;
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Vec<T> operator+(Vec<T> a, Vec<T> b) {
   return {a.raw + b.raw};
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Vec<T> operator-(Vec<T> a, Vec<T> b) {
   return {a.raw - b.raw};
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE Vec<T> operator*(Vec<T> a, Vec<T> b) {
   return {a.raw * b.raw};
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE Vec<T> operator/(Vec<T> a, Vec<T> b) {
 #if (defined(__GNUC__) || defined(__clang__)) && NDVIEW_SSE2
   // -ffast-math would turn the operator into an estimate of the reciprocal.
@@ -150,7 +150,7 @@ NDVIEW_INLINE Vec<T> operator/(Vec<T> a, Vec<T> b) {
   return {a.raw / b.raw};
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE Vec<T> multiply_add(Vec<T> a, Vec<T> b, Vec<T> c) {
 #if NDVIEW_NEON
   if constexpr (is_f32<T>) return {vfmaq_f32(c.raw, a.raw, b.raw)};
@@ -160,54 +160,54 @@ NDVIEW_INLINE Vec<T> multiply_add(Vec<T> a, Vec<T> b, Vec<T> c) {
 #endif
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE Vec<T> multiply_subtract(Vec<T> a, Vec<T> b, Vec<T> c) {
   return multiply_add(a, b, Vec<T>{-c.raw});
 }
 
-template <IntegerLane T>
+template <VectorInteger T>
 NDVIEW_INLINE Vec<T> operator&(Vec<T> a, Vec<T> b) {
   return {a.raw & b.raw};
 }
 
-template <IntegerLane T>
+template <VectorInteger T>
 NDVIEW_INLINE Vec<T> operator^(Vec<T> a, Vec<T> b) {
   return {a.raw ^ b.raw};
 }
 
-template <int Count, WideLane T>
+template <int Count, WideElement T>
 NDVIEW_INLINE Vec<T> shift_left(Vec<T> v) {
   return {v.raw << Count};
 }
 
-template <int Count, WideLane T>
+template <int Count, WideElement T>
 NDVIEW_INLINE Vec<T> shift_right(Vec<T> v) {
   return same_bytes<Vec<T>>(same_bytes<Batch<std::make_unsigned_t<T>>>(v) >> Count);
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Mask<T> operator>(Vec<T> a, Vec<T> b) {
   return {a.raw > b.raw};
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Mask<T> equal(Vec<T> a, Vec<T> b) {
   return {a.raw == b.raw};
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE Mask<T> both_numbers(Mask<T> so_far, Vec<T> a, Vec<T> b) {
   return {so_far.raw & equal(a, a).raw & equal(b, b).raw};
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Vec<T> select(Mask<T> mask, Vec<T> yes, Vec<T> no) {
   return {xsimd::select(mask.raw, yes.raw, no.raw)};
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Vec<T> maximum(Vec<T> a, Vec<T> b) {
-  if constexpr (IntegerLane<T>) {
+  if constexpr (VectorInteger<T>) {
     return {(xsimd::max)(a.raw, b.raw)};
   } else {
 #if NDVIEW_SSE2
@@ -222,7 +222,7 @@ NDVIEW_INLINE Vec<T> maximum(Vec<T> a, Vec<T> b) {
   }
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE std::uint64_t to_bits(Mask<T> mask) {
 #if NDVIEW_SSE2
   const auto v = same_bytes<Vec<std::int32_t>>(mask);
@@ -240,7 +240,7 @@ NDVIEW_INLINE std::uint64_t to_bits(Mask<T> mask) {
   if constexpr (sizeof(T) == 4) return wasm_i32x4_bitmask(mask.raw);
   if constexpr (sizeof(T) == 8) return wasm_i64x2_bitmask(mask.raw);
 #else
-  // Each lane keeps its own bit, and a sum across the vector gathers them.
+  // Each element keeps its own bit, and a sum across the vector gathers them.
   if constexpr (sizeof(T) == 1) {
     const uint8x16_t bits =
         vandq_u8(mask.raw, vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201)));
@@ -254,7 +254,7 @@ NDVIEW_INLINE std::uint64_t to_bits(Mask<T> mask) {
 #endif
 }
 
-template <int Bytes, Lane T>
+template <int Bytes, VectorElement T>
 NDVIEW_INLINE Vec<T> swap_neighbours(Vec<T> v) {
   if constexpr (Bytes == 8) {
     const Batch<double> halves = bits_as<double>(v).raw;
@@ -266,29 +266,29 @@ NDVIEW_INLINE Vec<T> swap_neighbours(Vec<T> v) {
   }
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE Vec<T> zip_low(Vec<T> a, Vec<T> b) {
   return {xsimd::zip_lo(a.raw, b.raw)};
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE Vec<T> zip_high(Vec<T> a, Vec<T> b) {
   return {xsimd::zip_hi(a.raw, b.raw)};
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE Vec<T> load_segments(const T* from, index_t /*step*/) {
   Vec<T> v;
   std::memcpy(static_cast<void*>(&v), from, sizeof v);
   return v;
 }
 
-template <int Segment, FloatLane T>
+template <int Segment, VectorFloat T>
 NDVIEW_INLINE void store_segment(T* to, Vec<T> v) {
   std::memcpy(to, &v, sizeof v);
 }
 
-template <WideLane To, std::integral From>
+template <WideElement To, std::integral From>
 NDVIEW_INLINE Vec<To> load_widened(const From* from) {
   if constexpr (sizeof(To) == 8) {
     return {Batch<To>{To{from[0]}, To{from[1]}}};
@@ -301,7 +301,7 @@ template <std::integral To>
 NDVIEW_INLINE void store_narrowed(To* to, Vec<std::int32_t> v) {
   std::int32_t values[4];
   store(values, v);
-  for (int lane = 0; lane < 4; ++lane) to[lane] = static_cast<To>(values[lane]);
+  for (int element = 0; element < 4; ++element) to[element] = static_cast<To>(values[element]);
 }
 
 NDVIEW_INLINE Vec<float> to_float(Vec<std::int32_t> v) { return {xsimd::to_float(v.raw)}; }
@@ -314,7 +314,7 @@ NDVIEW_INLINE Vec<std::int32_t> truncate(Vec<float> v) {
 #endif
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Vec<T> opaque(Vec<T> v) {
 #if (defined(__GNUC__) || defined(__clang__)) && NDVIEW_SSE2
   __asm__("" : "+x"(v.raw.data));

@@ -1,5 +1,6 @@
-// Each `convert_vector` converts as many elements as a vector has 32-bit lanes. NaN is recognised
-// by its bits, and no arithmetic meets a subnormal float32, so no floating-point mode matters.
+// Each `convert_vector` converts as many elements as a vector has 32-bit elements. NaN is
+// recognised by its bits, and no arithmetic meets a subnormal float32, so no floating-point mode
+// matters.
 
 using Words = Vec<std::int32_t>;
 
@@ -53,7 +54,7 @@ NDVIEW_INLINE Words rounded_above(Words bits) {
   return bits + words((1 << (Dropped - 1)) - 1) + odd;
 }
 
-/// The same, without the lowest.
+/// `bits` rounded to nearest, ties to even, and shifted right by `Dropped`.
 template <int Dropped>
 NDVIEW_INLINE Words rounded_off(Words bits) {
   return shift_right<Dropped>(rounded_above<Dropped>(bits));
@@ -96,7 +97,7 @@ NDVIEW_INLINE void convert_vector(To* out, const float* in) {
 /// Converts `count` elements. `out` and `in` do not overlap.
 template <class To, class From>
 void convert_elements(To* out, const From* in, index_t count) {
-  constexpr index_t w = lanes<float>;
+  constexpr index_t w = vector_size<float>;
   if (count >= w) {
     index_t i = 0;
     for (; i + 2 * w < count; i += 2 * w) {

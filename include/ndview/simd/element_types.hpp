@@ -1,4 +1,4 @@
-// The six types that a vector's lanes can have, and facts about them.
+// The six types that a vector's elements can have, and facts about them.
 #pragma once
 
 #include <concepts>
@@ -30,22 +30,22 @@ template <class T>
 inline constexpr bool is_f64 = std::same_as<T, double>;
 
 template <class T>
-concept FloatLane = is_f32<T> || is_f64<T>;
+concept VectorFloat = is_f32<T> || is_f64<T>;
 
 template <class T>
-concept IntegerLane = std::same_as<T, BitsOf<T>>;
+concept VectorInteger = std::same_as<T, BitsOf<T>>;
 
 template <class T>
-concept Lane = FloatLane<T> || IntegerLane<T>;
+concept VectorElement = VectorFloat<T> || VectorInteger<T>;
 
-/// A lane of 4 or 8 bytes. Only these can be loaded in part, or transposed.
+/// A element of 4 or 8 bytes. Only these can be loaded in part, or transposed.
 template <class T>
-concept WideLane = Lane<T> && sizeof(T) >= 4;
+concept WideElement = VectorElement<T> && sizeof(T) >= 4;
 
-template <FloatLane F>
+template <VectorFloat F>
 inline constexpr int mantissa_bits = is_f32<F> ? 23 : 52;
 
-template <FloatLane F>
+template <VectorFloat F>
 inline constexpr int exponent_bias = is_f32<F> ? 127 : 1023;
 
 inline constexpr int cache_line_bytes = 64;

@@ -10,7 +10,7 @@
 namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// The constants with which `exp_nonpositive` computes e^(x / temperature).
-template <FloatLane F>
+template <VectorFloat F>
 struct ExpScale {
   /// The nearest temperature at which the constants do not overflow.
   static constexpr double clamped(double temperature) {
@@ -31,7 +31,7 @@ struct ExpScale {
     octave_tail = static_cast<F>(octave - octave_head + ln2_tail * temperature);
   }
 
-  /// The same, but taking every x below `lowest` to be that.
+  /// A scale that takes every x below `lowest` to be `lowest`.
   [[nodiscard]] constexpr ExpScale with_floor(F lowest) const {
     ExpScale changed = *this;
     changed.floor = lowest;
@@ -47,7 +47,7 @@ struct ExpScale {
 
 /// Minimax fits of 2^x on [-1/2, 1/2] that are exactly 1 at 0, lowest power first. Their relative
 /// errors are 9.2e-8 and 3.4e-18.
-template <FloatLane F>
+template <VectorFloat F>
 struct Exp2Fit {
   static constexpr int degree = 5;
   static constexpr F terms[] = {
@@ -72,7 +72,7 @@ struct Exp2Fit<double> {
 };
 
 /// The series of 2 atanh(s) / s in s^2. Float needs the first five terms.
-template <FloatLane F>
+template <VectorFloat F>
 inline constexpr F atanh_terms[] = {2,         F{2} / 3,  F{2} / 5,  F{2} / 7,  F{2} / 9, F{2} / 11,
                                     F{2} / 13, F{2} / 15, F{2} / 17, F{2} / 19, F{2} / 21};
 

@@ -1,7 +1,7 @@
 // exp and log, for each target.
 
 /// Horner's rule from term `Degree` down, for each `x`; `value` holds the higher terms so far.
-template <int Degree, FloatLane F, int... Each>
+template <int Degree, VectorFloat F, int... Each>
 NDVIEW_INLINE void horner(Vec<F>* value, const Vec<F>* x, const F* terms,
                           std::integer_sequence<int, Each...> each) {
   ((value[Each] = multiply_add(value[Each], x[Each], splat(terms[Degree]))), ...);
@@ -9,7 +9,7 @@ NDVIEW_INLINE void horner(Vec<F>* value, const Vec<F>* x, const F* terms,
 }
 
 /// `v` times 2^`octaves`, in two steps, because the power itself may be out of range.
-template <FloatLane F>
+template <VectorFloat F>
 NDVIEW_INLINE Vec<F> times_two_powers(Vec<F> v, Vec<F> octaves, Vec<F> rounder) {
   const Vec<F> half = opaque(multiply_add(octaves, splat<F>(0.5), rounder));
   const Vec<F> rest = opaque(octaves - opaque(half - rounder)) + rounder;
@@ -18,7 +18,7 @@ NDVIEW_INLINE Vec<F> times_two_powers(Vec<F> v, Vec<F> octaves, Vec<F> rounder) 
 }
 
 /// `FullRange` spends a few more steps to keep its accuracy and to reach every exponent.
-template <bool FullRange = false, FloatLane F, int... Each>
+template <bool FullRange = false, VectorFloat F, int... Each>
 NDVIEW_INLINE void exp_of_each(Vec<F>* x, const ExpScale<F>& scale,
                                std::integer_sequence<int, Each...> each) {
   // Adding this rounds to a whole number, and leaves that, biased, in the lowest mantissa bits.
@@ -59,13 +59,13 @@ NDVIEW_INLINE void exp_of_each(Vec<F>* x, const ExpScale<F>& scale,
 /// at temperature 1. Needs `Subnormals::flushed`.
 ///
 /// The vectors advance step by step together, because each alone is one long chain of latencies.
-template <FloatLane F, int Count>
+template <VectorFloat F, int Count>
 NDVIEW_INLINE void exp_nonpositive(Vec<F> (&x)[Count], const ExpScale<F>& scale) {
   exp_of_each(x, scale, std::make_integer_sequence<int, Count>());
 }
 
 /// ln(x / 2^octaves) for a positive, finite x that is not subnormal.
-template <FloatLane F>
+template <VectorFloat F>
 NDVIEW_INLINE Vec<F> log_of_scaled(Vec<F> x, Vec<F> octaves) {
   using Bits = BitsOf<F>;
   constexpr Bits unit = Bits{1} << mantissa_bits<F>;
@@ -88,7 +88,7 @@ NDVIEW_INLINE Vec<F> log_of_scaled(Vec<F> x, Vec<F> octaves) {
 }
 
 /// ln x for finite x >= 1, within 2 epsilons, and exactly 0 at 1.
-template <FloatLane F>
+template <VectorFloat F>
 NDVIEW_INLINE Vec<F> log_at_least_one(Vec<F> x) {
   return log_of_scaled(x, splat<F>(0));
 }

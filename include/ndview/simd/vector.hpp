@@ -1,17 +1,17 @@
 // The vector layer. Each target has its own namespace, with the same names in it:
 //
-//   Vec<T>, Mask<T>          a vector of Lane type T, and the result of comparing two
+//   Vec<T>, Mask<T>          a vector of VectorElement type T, and the result of comparing two
 //   splat, load, store       no alignment is needed
 //   stream                   an aligned store that passes the caches by, where the target has one
-//   load_first, store_first  only the first `count` lanes touch memory; 0 < count < lanes
-//   first_lane, bits_as      lane 0; the same bytes as other lanes
-//   + - * / & ^              lane by lane; integers wrap
+//   load_first, store_first  only the first `count` elements touch memory; 0 < count < elements
+//   first_element, bits_as      element 0; the same bytes as other elements
+//   + - * / & ^              element by element; integers wrap
 //   multiply_add             fused if `has_fma`, and then there is multiply_subtract too
 //   shift_left, shift_right  zeros move in
 //   maximum(a, b)            `b` if either is NaN
 //   >, equal                 false if either is NaN
 //   both_numbers(m, a, b)    `m`, cleared where `a` or `b` is NaN
-//   select, to_bits          a mask picks lanes; a mask as one bit per lane
+//   select, to_bits          a mask picks elements; a mask as one bit per element
 //   swap_neighbours<Bytes>   exchanges each even group of bytes with the next
 //   zip_low, zip_high        interleave within each 16-byte segment
 //   load_segments            segment s comes from `from + s * step`
@@ -37,7 +37,7 @@ namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// `pointer + distance`, for where that may leave the array: a loop's last step, or a prefetch.
 template <class T>
-NDVIEW_INLINE T* moved(T* pointer, index_t distance) {
+NDVIEW_INLINE T* offset_unchecked(T* pointer, index_t distance) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   return reinterpret_cast<T*>(reinterpret_cast<std::uintptr_t>(pointer) +
                               static_cast<std::uintptr_t>(distance) * sizeof(T));
@@ -67,7 +67,8 @@ NDVIEW_INLINE void end_streaming() {
 /// Asks for the cache line `ahead` elements past `from`, which need not exist: a hint never faults.
 template <class T>
 NDVIEW_INLINE void prefetch(const T* from, index_t ahead) {
-  [[maybe_unused]] const auto* const line = reinterpret_cast<const char*>(moved(from, ahead));
+  [[maybe_unused]] const auto* const line =
+      reinterpret_cast<const char*>(offset_unchecked(from, ahead));
 #if defined(__GNUC__) || defined(__clang__)
   __builtin_prefetch(line);
 #elif NDVIEW_X86_64

@@ -4,14 +4,14 @@
 
 // One more expansion, so that NDVIEW_MM is replaced before a suffix is pasted on.
 #define NDVIEW_FLOATS(name, ...) NDVIEW_RETURN_FOR_FLOATS(name, , __VA_ARGS__)
-#define NDVIEW_LANES(name, ...) NDVIEW_RETURN_FOR_LANES(name, __VA_ARGS__)
+#define NDVIEW_ELEMENTS(name, ...) NDVIEW_RETURN_FOR_ELEMENTS(name, __VA_ARGS__)
 
 inline constexpr bool has_fma = true;
 inline constexpr bool converts_float16 = true;
 
 using IntegerRegister = decltype(Vec<std::int32_t>::raw);
 
-template <Lane To, Lane From>
+template <VectorElement To, VectorElement From>
 NDVIEW_INLINE Vec<To> bits_as(Vec<From> v) {
   if constexpr (is_f32<From>) {
     return bits_as<To>(Vec<std::int32_t>{NDVIEW_SI(castps)(v.raw)});
@@ -26,42 +26,42 @@ NDVIEW_INLINE Vec<To> bits_as(Vec<From> v) {
   }
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Vec<T> load(const T* from) {
   NDVIEW_FLOATS(NDVIEW_MM(loadu), from);
-  if constexpr (IntegerLane<T>) {
+  if constexpr (VectorInteger<T>) {
     return {NDVIEW_SI(loadu)(reinterpret_cast<const IntegerRegister*>(from))};
   }
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE void store(T* to, Vec<T> v) {
   if constexpr (is_f32<T>) NDVIEW_MM(storeu_ps)(to, v.raw);
   if constexpr (is_f64<T>) NDVIEW_MM(storeu_pd)(to, v.raw);
-  if constexpr (IntegerLane<T>) NDVIEW_SI(storeu)(reinterpret_cast<IntegerRegister*>(to), v.raw);
+  if constexpr (VectorInteger<T>) NDVIEW_SI(storeu)(reinterpret_cast<IntegerRegister*>(to), v.raw);
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE void stream(T* to, Vec<T> v) {
   NDVIEW_MM(stream_ps)(reinterpret_cast<float*>(to), bits_as<float>(v).raw);
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Vec<T> operator+(Vec<T> a, Vec<T> b) {
-  NDVIEW_LANES(NDVIEW_MM(add), a.raw, b.raw);
+  NDVIEW_ELEMENTS(NDVIEW_MM(add), a.raw, b.raw);
 }
 
-template <Lane T>
+template <VectorElement T>
 NDVIEW_INLINE Vec<T> operator-(Vec<T> a, Vec<T> b) {
-  NDVIEW_LANES(NDVIEW_MM(sub), a.raw, b.raw);
+  NDVIEW_ELEMENTS(NDVIEW_MM(sub), a.raw, b.raw);
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE Vec<T> operator*(Vec<T> a, Vec<T> b) {
   NDVIEW_FLOATS(NDVIEW_MM(mul), a.raw, b.raw);
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE Vec<T> operator/(Vec<T> a, Vec<T> b) {
 #if defined(__GNUC__) || defined(__clang__)
   // -ffast-math would turn the intrinsic into an estimate of the reciprocal.
@@ -74,44 +74,44 @@ NDVIEW_INLINE Vec<T> operator/(Vec<T> a, Vec<T> b) {
   NDVIEW_FLOATS(NDVIEW_MM(div), a.raw, b.raw);
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE Vec<T> multiply_add(Vec<T> a, Vec<T> b, Vec<T> c) {
   NDVIEW_FLOATS(NDVIEW_MM(fmadd), a.raw, b.raw, c.raw);
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE Vec<T> multiply_subtract(Vec<T> a, Vec<T> b, Vec<T> c) {
   NDVIEW_FLOATS(NDVIEW_MM(fmsub), a.raw, b.raw, c.raw);
 }
 
-template <IntegerLane T>
+template <VectorInteger T>
 NDVIEW_INLINE Vec<T> operator&(Vec<T> a, Vec<T> b) {
   return {NDVIEW_SI(and)(a.raw, b.raw)};
 }
 
-template <IntegerLane T>
+template <VectorInteger T>
 NDVIEW_INLINE Vec<T> operator^(Vec<T> a, Vec<T> b) {
   return {NDVIEW_SI(xor)(a.raw, b.raw)};
 }
 
-template <int Count, WideLane T>
+template <int Count, WideElement T>
 NDVIEW_INLINE Vec<T> shift_left(Vec<T> v) {
   if constexpr (sizeof(T) == 4) return {NDVIEW_MM(slli_epi32)(v.raw, Count)};
   if constexpr (sizeof(T) == 8) return {NDVIEW_MM(slli_epi64)(v.raw, Count)};
 }
 
-template <int Count, WideLane T>
+template <int Count, WideElement T>
 NDVIEW_INLINE Vec<T> shift_right(Vec<T> v) {
   if constexpr (sizeof(T) == 4) return {NDVIEW_MM(srli_epi32)(v.raw, Count)};
   if constexpr (sizeof(T) == 8) return {NDVIEW_MM(srli_epi64)(v.raw, Count)};
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE Vec<T> zip_low(Vec<T> a, Vec<T> b) {
   NDVIEW_FLOATS(NDVIEW_MM(unpacklo), a.raw, b.raw);
 }
 
-template <FloatLane T>
+template <VectorFloat T>
 NDVIEW_INLINE Vec<T> zip_high(Vec<T> a, Vec<T> b) {
   NDVIEW_FLOATS(NDVIEW_MM(unpackhi), a.raw, b.raw);
 }
@@ -133,7 +133,7 @@ NDVIEW_INLINE auto load_register(const void* from) {
   }
 }
 
-template <WideLane To, std::integral From>
+template <WideElement To, std::integral From>
 NDVIEW_INLINE Vec<To> load_widened(const From* from) {
   const auto narrow = load_register<vector_bytes / sizeof(To) * sizeof(From)>(from);
   if constexpr (sizeof(To) == 8) {
@@ -154,15 +154,15 @@ NDVIEW_INLINE Vec<float> load_float16(const Bits* from) {
   return {NDVIEW_MM(cvtph_ps)(load_register<vector_bytes / 2>(from))};
 }
 
-template <Lane T>
-NDVIEW_INLINE T first_lane(Vec<T> v) {
-  T lane;
-  std::memcpy(&lane, &v.raw, sizeof lane);
-  return lane;
+template <VectorElement T>
+NDVIEW_INLINE T first_element(Vec<T> v) {
+  T element;
+  std::memcpy(&element, &v.raw, sizeof element);
+  return element;
 }
 
 #undef NDVIEW_FLOATS
-#undef NDVIEW_LANES
+#undef NDVIEW_ELEMENTS
 #undef NDVIEW_MM
 #undef NDVIEW_SI
 #undef NDVIEW_FROM_SI

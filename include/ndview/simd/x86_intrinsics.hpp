@@ -1,4 +1,4 @@
-// What the AVX2 and AVX-512 layers share: the intrinsics, and a way to pick one by lane type.
+// What the AVX2 and AVX-512 layers share: the intrinsics, and a way to pick one by element type.
 #pragma once
 
 #include "ndview/simd/element_types.hpp"
@@ -24,8 +24,8 @@
 // clang-format on
 #endif
 
-// Each returns name_ps(...), name_pd(...) or name_epiN(...), as suits the lane type `T` in scope.
-// `suffix` follows the type in the intrinsic's name, and may be empty.
+// Each returns name_ps(...), name_pd(...) or name_epiN(...), as suits the element type `T` in
+// scope. `suffix` follows the type in the intrinsic's name, and may be empty.
 // clang-format off
 #define NDVIEW_RETURN_FOR_FLOATS(name, suffix, ...)                   \
   if constexpr (is_f32<T>) return {name##_ps##suffix(__VA_ARGS__)};   \
@@ -37,7 +37,7 @@
   if constexpr (std::same_as<T, std::int32_t>) return {name##_epi32##suffix(__VA_ARGS__)};     \
   if constexpr (std::same_as<T, std::int64_t>) return {name##_epi64##suffix(__VA_ARGS__)}
 
-#define NDVIEW_RETURN_FOR_LANES(name, ...)            \
+#define NDVIEW_RETURN_FOR_ELEMENTS(name, ...)            \
   NDVIEW_RETURN_FOR_FLOATS(name, , __VA_ARGS__);      \
   NDVIEW_RETURN_FOR_INTEGERS(name, , __VA_ARGS__)
 // clang-format on

@@ -170,6 +170,10 @@ concept Real = Floating<T> || std::integral<T>;
 template <class T>
 concept ComplexNumber = OneOf<T, std::complex<float>, std::complex<double>>;
 
+/// The type that arithmetic on a `T` is done in: float for the narrow floats.
+template <class T>
+using compute_t = std::conditional_t<is_narrow_float<T>, float, T>;
+
 /// Whether some C++ type has this dtype.
 constexpr bool has_element_type(DType dtype) {
   return dtype > DType::undefined && dtype < DType::uint4;

@@ -9,7 +9,7 @@
 #include "ndview/core/index.hpp"
 
 namespace ndv {
-namespace detail::facade {
+namespace detail::adl_barrier {
 
 /// A storage type: it widens to `float` implicitly, narrows explicitly, and computes in `float`.
 template <class Format>
@@ -70,36 +70,36 @@ class NarrowFloat {
   bits_type bits_;
 };
 
-}  // namespace detail::facade
+}  // namespace detail::adl_barrier
 
 /// IEEE 754 half precision.
-using float16 = detail::facade::NarrowFloat<detail::formats::Half>;
+using float16 = detail::adl_barrier::NarrowFloat<detail::formats::Half>;
 /// The upper half of a float32.
-using bfloat16 = detail::facade::NarrowFloat<detail::formats::Brain>;
+using bfloat16 = detail::adl_barrier::NarrowFloat<detail::formats::Brain>;
 /// 4 exponent and 3 mantissa bits, up to 448; no infinities.
-using float8_e4m3fn = detail::facade::NarrowFloat<detail::formats::E4M3FN>;
+using float8_e4m3fn = detail::adl_barrier::NarrowFloat<detail::formats::E4M3FN>;
 /// 4 exponent and 3 mantissa bits, up to 240; no infinities and no -0.
-using float8_e4m3fnuz = detail::facade::NarrowFloat<detail::formats::E4M3FNUZ>;
+using float8_e4m3fnuz = detail::adl_barrier::NarrowFloat<detail::formats::E4M3FNUZ>;
 /// 5 exponent and 2 mantissa bits, up to 57344.
-using float8_e5m2 = detail::facade::NarrowFloat<detail::formats::E5M2>;
+using float8_e5m2 = detail::adl_barrier::NarrowFloat<detail::formats::E5M2>;
 /// 5 exponent and 2 mantissa bits, up to 57344; no infinities and no -0.
-using float8_e5m2fnuz = detail::facade::NarrowFloat<detail::formats::E5M2FNUZ>;
+using float8_e5m2fnuz = detail::adl_barrier::NarrowFloat<detail::formats::E5M2FNUZ>;
 
 namespace detail::inline NDVIEW_BUILD {
 
 template <class T>
 inline constexpr bool is_narrow_float = false;
 template <class Format>
-inline constexpr bool is_narrow_float<facade::NarrowFloat<Format>> = true;
+inline constexpr bool is_narrow_float<adl_barrier::NarrowFloat<Format>> = true;
 
 }  // namespace detail::inline NDVIEW_BUILD
 }  // namespace ndv
 
 // Names in parentheses escape the min and max macros of <windows.h>.
 template <class Format>
-struct std::numeric_limits<ndv::detail::facade::NarrowFloat<Format>> {
+struct std::numeric_limits<ndv::detail::adl_barrier::NarrowFloat<Format>> {
  private:
-  using Value = ndv::detail::facade::NarrowFloat<Format>;
+  using Value = ndv::detail::adl_barrier::NarrowFloat<Format>;
 
   static constexpr Value code(std::uint32_t bits) {
     return Value::from_bits(static_cast<typename Format::Bits>(bits));

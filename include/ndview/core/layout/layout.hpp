@@ -31,7 +31,7 @@ struct Layout {
     append(other.extent(axis), other.stride(axis));
   }
 
-  /// Restores the third rule.
+  /// Restores the third rule of a valid layout.
   NDVIEW_PER_BUILD void zero_strides_if_empty() {
     if (size() != 0) return;
     for (index_t& stride : strides) stride = 0;
@@ -88,7 +88,7 @@ inline index_t checked_count(const char* operation, const Shape& shape, index_t 
   return element_count(shape);
 }
 
-/// The same, for elements that must all be addressable.
+/// `checked_count`, for elements that must all be addressable.
 inline index_t checked_size(const char* operation, const Shape& shape, index_t element_bytes) {
   return checked_count(operation, shape, most_elements(element_bytes));
 }
@@ -165,16 +165,16 @@ inline void check_inside(const char* operation, const Layout& layout, index_t le
 }
 
 /// The checked row-major layout of `shape`, which must fill a buffer of `length` elements.
-inline Layout filling(const char* operation, const Shape& shape, index_t element_bytes,
-                      index_t length) {
+inline Layout row_major_in_buffer(const char* operation, const Shape& shape, index_t element_bytes,
+                                  index_t length) {
   const Layout layout = row_major(operation, shape, element_bytes);
   check_fills(operation, layout, length);
   return layout;
 }
 
 /// The checked layout with these strides, which must stay inside a buffer of `length` elements.
-inline Layout inside(const char* operation, const Shape& shape, const Shape& strides,
-                     index_t element_bytes, index_t length) {
+inline Layout strided_in_buffer(const char* operation, const Shape& shape, const Shape& strides,
+                                index_t element_bytes, index_t length) {
   const Layout layout = strided(operation, shape, strides, element_bytes);
   check_inside(operation, layout, length);
   return layout;
@@ -207,7 +207,8 @@ inline void check_contiguous(const char* operation, const Layout& layout) {
 }
 
 NDVIEW_INLINE void check_rank(const char* operation, const Shape& shape, int rank) {
-  if (rank != dynamic_rank && shape.rank() != rank) fail_rank(operation, spilled(shape), rank);
+  if (rank != dynamic_rank && shape.rank() != rank)
+    fail_rank(operation, copy_for_error(shape), rank);
 }
 
 /// `index` as a position along `axis`, counting from the end if negative.
@@ -216,7 +217,7 @@ NDVIEW_INLINE index_t checked_index(const char* operation, const Shape& shape, i
   const index_t extent = shape.data()[axis];
   // Signed comparisons, which a loop's own condition lets the compiler drop.
   if (index >= extent || (index < 0 && index + extent < 0)) {
-    fail_index(operation, spilled(shape), axis, index);
+    fail_index(operation, copy_for_error(shape), axis, index);
   }
   return index < 0 ? index + extent : index;
 }

@@ -31,8 +31,8 @@ inline bool coincide(const Footprint& a, const Footprint& b) {
 
 /// Bytes that a view may touch: `length` of them from `start`, and those again at multiples of
 /// `period`. A period of 0 is no repetition.
-struct Stripe {
-  Stripe(const Footprint& view, index_t period)
+struct ByteRange {
+  ByteRange(const Footprint& view, index_t period)
       : start(reinterpret_cast<std::uintptr_t>(view.first)), length(view.element_bytes) {
     for (int axis = 0; axis < view.layout.rank(); ++axis) {
       const index_t steps = view.layout.extent(axis) - 1;
@@ -54,8 +54,8 @@ NDVIEW_COLD inline bool interleave(const Footprint& a, const Footprint& b) {
   for (int axis = 0; axis < a.layout.rank(); ++axis) {
     if (a.layout.extent(axis) == 1 || a.layout.stride(axis) == 0) continue;
     const index_t period = magnitude(a.layout.stride(axis)) * a.element_bytes;
-    const Stripe first(a, period);
-    const Stripe second(b, period);
+    const ByteRange first(a, period);
+    const ByteRange second(b, period);
     index_t gap = static_cast<std::intptr_t>(second.start - first.start) % period;
     if (gap < 0) gap += period;
     if (gap >= first.length && second.length <= period - gap) return true;
@@ -65,8 +65,8 @@ NDVIEW_COLD inline bool interleave(const Footprint& a, const Footprint& b) {
 
 /// Whether two non-empty views may share a byte. It errs towards yes.
 inline bool may_overlap(const Footprint& a, const Footprint& b) {
-  const Stripe first(a, 0);
-  const Stripe second(b, 0);
+  const ByteRange first(a, 0);
+  const ByteRange second(b, 0);
   return (second.start - first.start < static_cast<std::uintptr_t>(first.length) ||
           first.start - second.start < static_cast<std::uintptr_t>(second.length)) &&
          !interleave(a, b);

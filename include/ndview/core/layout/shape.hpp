@@ -155,7 +155,9 @@ NDVIEW_INLINE constexpr Shape without_leading(const Shape& shape) {
 
 /// A copy for the error path of a check in a hot loop. GCC keeps a view in registers only if its
 /// address is never taken and it is never copied as a whole.
-NDVIEW_INLINE constexpr Shape spilled(const Shape& shape) { return without_leading<0>(shape); }
+NDVIEW_INLINE constexpr Shape copy_for_error(const Shape& shape) {
+  return without_leading<0>(shape);
+}
 
 constexpr Shape without_axis(const Shape& shape, int dropped) {
   Shape rest;

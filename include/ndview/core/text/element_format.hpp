@@ -15,10 +15,10 @@
 namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// An element of any dtype, in the widest type of its kind.
-struct WideElement {
+struct PrintedElement {
   enum class Kind { boolean, signed_integer, unsigned_integer, real, complex, string };
 
-  NDVIEW_COLD explicit WideElement(const AnyPointer& at) {
+  NDVIEW_COLD explicit PrintedElement(const AnyPointer& at) {
     if (has_element_type(at.dtype)) {
       const auto load = [&]<class T>(std::type_identity<T>) {
         set(*reinterpret_cast<const T*>(at.byte));
@@ -179,12 +179,12 @@ class ElementFormat {
   explicit ElementFormat(DType dtype)
       : real_(precision_of(dtype), ""), imaginary_(precision_of(dtype), "+") {}
 
-  NDVIEW_COLD void survey(const WideElement& element) {
+  NDVIEW_COLD void survey(const PrintedElement& element) {
     real_.survey(element.real);
     imaginary_.survey(element.imaginary);
   }
 
-  NDVIEW_COLD void measure(const WideElement& element) {
+  NDVIEW_COLD void measure(const PrintedElement& element) {
     if (element.kind == Kind::real || element.kind == Kind::complex) real_.measure(element.real);
     if (element.kind == Kind::complex) imaginary_.measure(element.imaginary);
     if (element.kind == Kind::signed_integer || element.kind == Kind::unsigned_integer) {
@@ -192,7 +192,7 @@ class ElementFormat {
     }
   }
 
-  [[nodiscard]] NDVIEW_COLD std::string text(const WideElement& element) const {
+  [[nodiscard]] NDVIEW_COLD std::string text(const PrintedElement& element) const {
     switch (element.kind) {
       case Kind::boolean:
         return element.integer != 0 ? " True" : "False";
@@ -211,7 +211,7 @@ class ElementFormat {
   }
 
  private:
-  using Kind = WideElement::Kind;
+  using Kind = PrintedElement::Kind;
 
   /// The floats that NumPy lacks print as the float32 they widen to.
   static DType precision_of(DType dtype) {

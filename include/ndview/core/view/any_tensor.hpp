@@ -10,8 +10,8 @@
 namespace ndv {
 
 /// An `AnyView` with a share in its buffer. Copying shares the buffer; `clone` copies it.
-class AnyTensor : public detail::facade::ViewsOfViews<AnyTensor, AnyView, dynamic_rank> {
-  using Base = detail::facade::ViewsOfViews<AnyTensor, AnyView, dynamic_rank>;
+class AnyTensor : public detail::adl_barrier::ViewsOfViews<AnyTensor, AnyView, dynamic_rank> {
+  using Base = detail::adl_barrier::ViewsOfViews<AnyTensor, AnyView, dynamic_rank>;
 
  public:
   /// An empty float32 tensor.
@@ -59,7 +59,7 @@ class AnyTensor : public detail::facade::ViewsOfViews<AnyTensor, AnyView, dynami
   /// What keeps the buffer alive.
   [[nodiscard]] const Owner& owner() const noexcept NDVIEW_LIFETIMEBOUND { return owner_; }
 
-  /// As for a view. A named tensor lends the subview; a temporary shares its buffer with it.
+  /// The subview at `index`. A named tensor lends it; a temporary shares its buffer with it.
   NDVIEW_PER_BUILD AnyView operator[](Index index) const& NDVIEW_LIFETIMEBOUND {
     return borrowed()[index];
   }
@@ -74,7 +74,7 @@ class AnyTensor : public detail::facade::ViewsOfViews<AnyTensor, AnyView, dynami
     return {borrowed().at(indices...), owner_};
   }
 
-  /// As for a view, and sharing the buffer.
+  /// As the view's functions, but each result shares the buffer.
   [[nodiscard]] AnyTensor as_const() const noexcept { return {AnyView::as_const(), owner_}; }
 
   template <Element T>
@@ -99,8 +99,8 @@ class AnyTensor : public detail::facade::ViewsOfViews<AnyTensor, AnyView, dynami
   void rebind(const AnyView& view) { static_cast<AnyView&>(*this) = view; }
 
   template <int Rank>
-  [[nodiscard]] AnyTensor relaid(const detail::Relayout& to) const {
-    return {AnyView::relaid<Rank>(to), owner_};
+  [[nodiscard]] AnyTensor with_layout(const detail::Relayout& to) const {
+    return {AnyView::with_layout<Rank>(to), owner_};
   }
 
   Owner owner_;

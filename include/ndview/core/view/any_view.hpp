@@ -68,8 +68,8 @@ decltype(auto) visit_as(const Any& any, F& f) {
 }  // namespace detail::inline NDVIEW_BUILD
 
 /// A view that carries its element type as a `DType`. `as` and `visit` give a typed view.
-class AnyView
-    : public detail::facade::ViewsOfViews<AnyView, detail::facade::Strided, dynamic_rank> {
+class AnyView : public detail::adl_barrier::ViewsOfViews<AnyView, detail::adl_barrier::Strided,
+                                                         dynamic_rank> {
   using Base = ViewsOfViews;
 
  public:
@@ -148,7 +148,7 @@ class AnyView
 
   /// Iterates over the first axis.
   [[nodiscard]] NDVIEW_PER_BUILD auto begin() const {
-    using namespace detail::facade;
+    using namespace detail::adl_barrier;
     detail::check_iterable(layout_);
     using Row = SubviewAt<AnyView, detail::AnyPointer>;
     return Iterator(AxisCursor(layout_.stride(0)),
@@ -203,7 +203,7 @@ class AnyView
   }
 
   template <int>
-  [[nodiscard]] AnyView relaid(const detail::Relayout& to) const {
+  [[nodiscard]] AnyView with_layout(const detail::Relayout& to) const {
     return {detail::Access(), to.layout, first_ + to.offset};
   }
 

@@ -11,7 +11,7 @@
 #include "ndview/core/layout/loop_nest.hpp"
 #include "ndview/core/view/strided.hpp"
 
-namespace ndv::detail::facade::inline NDVIEW_BUILD {
+namespace ndv::detail::adl_barrier::inline NDVIEW_BUILD {
 
 /// The offsets along one axis.
 class AxisCursor {
@@ -192,7 +192,8 @@ class Walk : public std::ranges::view_base {
   Owner owner_;
 };
 
-}  // namespace ndv::detail::facade::inline NDVIEW_BUILD
+}  // namespace ndv::detail::adl_barrier::inline NDVIEW_BUILD
 
 template <class Yield>
-inline constexpr bool std::ranges::enable_borrowed_range<ndv::detail::facade::Walk<Yield>> = true;
+inline constexpr bool std::ranges::enable_borrowed_range<ndv::detail::adl_barrier::Walk<Yield>> =
+    true;

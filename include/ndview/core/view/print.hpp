@@ -38,8 +38,8 @@ class Printer {
   }
 
   NDVIEW_COLD void show_elements(const AnyView& view,
-                                 void (ElementFormat::*pass)(const WideElement&)) {
-    if (view.rank() == 0) return (format_.*pass)(WideElement(pointer_of(view)));
+                                 void (ElementFormat::*pass)(const PrintedElement&)) {
+    if (view.rank() == 0) return (format_.*pass)(PrintedElement(pointer_of(view)));
     for (index_t i = 0; i < view.extent(0); i = next_shown(view, i)) show_elements(view[i], pass);
   }
 
@@ -52,7 +52,7 @@ class Printer {
         text_ += "...";
       }
       if (view.rank() == 1) {
-        const std::string word = format_.text(WideElement(pointer_of(view[i])));
+        const std::string word = format_.text(PrintedElement(pointer_of(view[i])));
         if (i > 0) separate(view, depth, columns_from(word, 0));
         text_ += word;
       } else {
@@ -89,17 +89,18 @@ class Printer {
   std::size_t line_start_ = 0;
 };
 
-NDVIEW_COLD inline std::ostream& print_element(std::ostream& stream, const WideElement& element) {
+NDVIEW_COLD inline std::ostream& print_element(std::ostream& stream,
+                                               const PrintedElement& element) {
   switch (element.kind) {
-    case WideElement::Kind::boolean:
+    case PrintedElement::Kind::boolean:
       return stream << (element.integer != 0);
-    case WideElement::Kind::signed_integer:
+    case PrintedElement::Kind::signed_integer:
       return stream << element.integer;
-    case WideElement::Kind::unsigned_integer:
+    case PrintedElement::Kind::unsigned_integer:
       return stream << static_cast<std::uint64_t>(element.integer);
-    case WideElement::Kind::real:
+    case PrintedElement::Kind::real:
       return stream << element.real;
-    case WideElement::Kind::complex:
+    case PrintedElement::Kind::complex:
       return stream << std::complex<double>(element.real, element.imaginary);
     default:
       return stream << *element.string;
@@ -107,7 +108,7 @@ NDVIEW_COLD inline std::ostream& print_element(std::ostream& stream, const WideE
 }
 
 NDVIEW_COLD inline std::ostream& print_view(std::ostream& stream, const AnyView& view) {
-  if (view.rank() == 0) return print_element(stream, WideElement(pointer_of(view)));
+  if (view.rank() == 0) return print_element(stream, PrintedElement(pointer_of(view)));
   if (view.empty()) return stream << "[]";
   return stream << Printer(view).text();
 }

@@ -18,9 +18,9 @@ struct Trailing {
 
 }  // namespace ndv::detail::inline NDVIEW_BUILD
 
-// Classes that users' objects derive from, or are, live in `facade`. It holds no named function, so
-// argument-dependent lookup on a view finds nothing of ours.
-namespace ndv::detail::facade::inline NDVIEW_BUILD {
+// Classes that users' objects derive from, or are, live in `adl_barrier`. It holds no named
+// function, so argument-dependent lookup on a view finds nothing of ours.
+namespace ndv::detail::adl_barrier::inline NDVIEW_BUILD {
 
 class Strided {
  public:
@@ -74,13 +74,13 @@ class Strided {
   friend Access;
 };
 
-}  // namespace ndv::detail::facade::inline NDVIEW_BUILD
+}  // namespace ndv::detail::adl_barrier::inline NDVIEW_BUILD
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// Any of TensorView, Tensor, AnyView and AnyTensor.
 template <class X>
-concept Dense = std::derived_from<X, facade::Strided>;
+concept Dense = std::derived_from<X, adl_barrier::Strided>;
 
 /// A tensor, dense or sparse, rather than a view.
 template <class X>
@@ -100,7 +100,9 @@ concept DenseView = Dense<X> && !DenseTensor<X>;
 
 /// The library's way past the checks of the public interface.
 struct Access {
-  NDVIEW_INLINE static const Layout& layout(const facade::Strided& view) { return view.layout_; }
+  NDVIEW_INLINE static const Layout& layout(const adl_barrier::Strided& view) {
+    return view.layout_;
+  }
 
   /// Calls a private constructor, with a layout that is known to be valid.
   template <class View, class... Arguments>
@@ -113,7 +115,9 @@ struct Access {
   }
 };
 
-NDVIEW_INLINE const Layout& layout_of(const facade::Strided& view) { return Access::layout(view); }
+NDVIEW_INLINE const Layout& layout_of(const adl_barrier::Strided& view) {
+  return Access::layout(view);
+}
 
 /// The layout of an empty view with `rank` axes.
 inline Layout empty_layout(int rank) {

@@ -18,9 +18,10 @@ using Owner = std::shared_ptr<const void>;
 
 /// A view with a share in its buffer. Copying shares the buffer; `clone` copies it.
 template <Element T, int Rank>
-class Tensor : public detail::facade::ViewsOfViews<Tensor<T, Rank>, TensorView<T, Rank>, Rank> {
+class Tensor
+    : public detail::adl_barrier::ViewsOfViews<Tensor<T, Rank>, TensorView<T, Rank>, Rank> {
   using View = TensorView<T, Rank>;
-  using Base = detail::facade::ViewsOfViews<Tensor, View, Rank>;
+  using Base = detail::adl_barrier::ViewsOfViews<Tensor, View, Rank>;
   using Vector = std::vector<std::remove_const_t<T>>;
 
  public:
@@ -90,7 +91,7 @@ class Tensor : public detail::facade::ViewsOfViews<Tensor<T, Rank>, TensorView<T
   /// What keeps the buffer alive.
   [[nodiscard]] const Owner& owner() const noexcept NDVIEW_LIFETIMEBOUND { return owner_; }
 
-  /// As for a view. A named tensor lends the subview; a temporary shares its buffer with it.
+  /// The subview at `index`. A named tensor lends it; a temporary shares its buffer with it.
   NDVIEW_INLINE decltype(auto) operator[](Index index) const& NDVIEW_LIFETIMEBOUND {
     return borrowed()[index];
   }
@@ -108,7 +109,7 @@ class Tensor : public detail::facade::ViewsOfViews<Tensor<T, Rank>, TensorView<T
     return shared(borrowed().at(indices...));
   }
 
-  /// As for a view, and sharing the buffer.
+  /// As the view's functions, but each result shares the buffer.
   template <int NewRank>
   [[nodiscard]] NDVIEW_PER_BUILD Tensor<T, NewRank> with_rank() const {
     return shared(View::template with_rank<NewRank>());
@@ -121,7 +122,7 @@ class Tensor : public detail::facade::ViewsOfViews<Tensor<T, Rank>, TensorView<T
   [[nodiscard]] NDVIEW_PER_BUILD auto flat() const { return shared(View::flat()); }
   [[nodiscard]] NDVIEW_PER_BUILD auto lanes(Index axis) const { return shared(View::lanes(axis)); }
 
-  /// As for a view, but only of a named tensor.
+  /// The elements or the bytes of a contiguous tensor, which must be a named one.
   [[nodiscard]] NDVIEW_PER_BUILD std::span<T> span() const& NDVIEW_LIFETIMEBOUND {
     return View::span();
   }
@@ -139,7 +140,7 @@ class Tensor : public detail::facade::ViewsOfViews<Tensor<T, Rank>, TensorView<T
   /// The element at index 0, 0, ...
   [[nodiscard]] NDVIEW_INLINE T* data() const noexcept NDVIEW_LIFETIMEBOUND { return View::data(); }
 
-  /// As for a view. The reference lasts as long as the buffer.
+  /// The element at one index for each axis. The reference lasts as long as the buffer.
   template <std::convertible_to<Index>... Indices>
   NDVIEW_INLINE T& operator()(const Indices&... indices) const NDVIEW_LIFETIMEBOUND {
     return borrowed()(indices...);
@@ -163,8 +164,8 @@ class Tensor : public detail::facade::ViewsOfViews<Tensor<T, Rank>, TensorView<T
   NDVIEW_INLINE const View& borrowed() const { return *this; }
 
   template <int NewRank>
-  [[nodiscard]] Tensor<T, NewRank> relaid(const detail::Relayout& to) const {
-    return shared(View::template relaid<NewRank>(to));
+  [[nodiscard]] Tensor<T, NewRank> with_layout(const detail::Relayout& to) const {
+    return shared(View::template with_layout<NewRank>(to));
   }
 
   template <class U, int NewRank>
@@ -172,7 +173,8 @@ class Tensor : public detail::facade::ViewsOfViews<Tensor<T, Rank>, TensorView<T
     return {part, owner_};
   }
   template <class Yield>
-  detail::facade::Walk<Yield, Owner> shared(const detail::facade::Walk<Yield>& walk) const {
+  detail::adl_barrier::Walk<Yield, Owner> shared(
+      const detail::adl_barrier::Walk<Yield>& walk) const {
     return {walk, owner_};
   }
   template <std::same_as<T> U>

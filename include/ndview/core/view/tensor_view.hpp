@@ -101,11 +101,11 @@ TensorView<U, Rank> view_bytes_as(Pointee* data, const Layout& layout, index_t e
 /// An N-dimensional view of elements of type `T`, which is const if they are read-only. Like
 /// `std::span` it borrows, never allocates, and is shallow-const.
 template <Element T, int Rank>
-class TensorView
-    : public detail::facade::ViewsOfViews<TensorView<T, Rank>, detail::facade::Strided, Rank> {
+class TensorView : public detail::adl_barrier::ViewsOfViews<TensorView<T, Rank>,
+                                                            detail::adl_barrier::Strided, Rank> {
   static_assert(Rank >= dynamic_rank && Rank <= max_rank, "Rank is 0 to max_rank, or dynamic_rank");
 
-  using Base = detail::facade::ViewsOfViews<TensorView, detail::facade::Strided, Rank>;
+  using Base = detail::adl_barrier::ViewsOfViews<TensorView, detail::adl_barrier::Strided, Rank>;
   static constexpr bool may_be_element = Rank <= 0;
   static constexpr int most_axes = Rank == dynamic_rank ? max_rank : Rank;
   static constexpr int rank_without(int axes) { return Rank < axes ? dynamic_rank : Rank - axes; }
@@ -133,15 +133,15 @@ class TensorView
   /// Views a container, span or array, which must have exactly the elements of `shape`.
   template <detail::BufferOf<T> R>
   NDVIEW_PER_BUILD TensorView(R&& buffer, const Shape& shape)
-      : TensorView(
-            detail::filling("TensorView", shape, element_bytes(), std::ranges::ssize(buffer)),
-            borrow<R>(buffer)) {}
+      : TensorView(detail::row_major_in_buffer("TensorView", shape, element_bytes(),
+                                               std::ranges::ssize(buffer)),
+                   borrow<R>(buffer)) {}
 
   /// Views a container, span or array with strides, which must stay inside it.
   template <detail::BufferOf<T> R>
   NDVIEW_PER_BUILD TensorView(R&& buffer, const Shape& shape, const Shape& strides)
-      : TensorView(detail::inside("TensorView", shape, strides, element_bytes(),
-                                  std::ranges::ssize(buffer)),
+      : TensorView(detail::strided_in_buffer("TensorView", shape, strides, element_bytes(),
+                                             std::ranges::ssize(buffer)),
                    borrow<R>(buffer)) {}
 
   /// Views a container, span or array as one axis.
@@ -255,7 +255,7 @@ class TensorView
     return item();
   }
 
-  /// So does one of narrow floats, although C++ would not chain the two conversions.
+  /// A rank-0 view of narrow floats converts to `float`, as its element does.
   NDVIEW_PER_BUILD operator float() const
     requires(may_be_element && detail::is_narrow_float<value_type>)
   {
@@ -286,7 +286,7 @@ class TensorView
   [[nodiscard]] NDVIEW_INLINE auto begin() const
     requires(Rank != 0)
   {
-    using namespace detail::facade;
+    using namespace detail::adl_barrier;
     if constexpr (Rank == dynamic_rank) detail::check_iterable(this->layout_);
     const AxisCursor cursor(this->layout_.stride(0));
     if constexpr (Rank == 1) {
@@ -305,15 +305,15 @@ class TensorView
 
   /// A range of every element, in row-major order.
   [[nodiscard]] NDVIEW_PER_BUILD auto flat() const {
-    return detail::facade::Walk(this->layout_, detail::facade::ElementAt<T>{data_});
+    return detail::adl_barrier::Walk(this->layout_, detail::adl_barrier::ElementAt<T>{data_});
   }
 
   /// A range of every rank-1 view along `axis`, in row-major order of the other axes.
   [[nodiscard]] NDVIEW_PER_BUILD auto lanes(Index axis) const {
     const int along = detail::checked_axis("lanes", this->layout_.shape, axis);
-    detail::facade::SubviewAt<TensorView<T, 1>, T*> lane{data_, {}};
+    detail::adl_barrier::SubviewAt<TensorView<T, 1>, T*> lane{data_, {}};
     lane.layout.append_from(this->layout_, along);
-    return detail::facade::Walk(detail::without_axis(this->layout_, along), lane);
+    return detail::adl_barrier::Walk(detail::without_axis(this->layout_, along), lane);
   }
 
   /// The elements of a contiguous view; an error for any other.
@@ -334,7 +334,7 @@ class TensorView
   static constexpr index_t element_bytes() { return detail::bytes_of<T>; }
 
   template <int NewRank>
-  [[nodiscard]] TensorView<T, NewRank> relaid(const detail::Relayout& to) const {
+  [[nodiscard]] TensorView<T, NewRank> with_layout(const detail::Relayout& to) const {
     return detail::Access::make<TensorView<T, NewRank>>(to.layout, data_ + to.offset);
   }
 
@@ -393,7 +393,8 @@ class TensorView
                                        Indices... indices) const {
 #ifndef NDEBUG
     ((indices < 0 || indices >= this->layout_.extent(Axis)
-          ? detail::fail_index("operator()", detail::spilled(this->layout_.shape), Axis, indices)
+          ? detail::fail_index("operator()", detail::copy_for_error(this->layout_.shape), Axis,
+                               indices)
           : void()),
      ...);
 #endif
@@ -403,7 +404,7 @@ class TensorView
   NDVIEW_INLINE T& element(const char* operation, const char* advice) const {
     static_assert(may_be_element, "this view is not one element: use copy_into or fill");
     if (this->rank() != 0) {
-      detail::fail_not_element(operation, detail::spilled(this->layout_.shape), advice);
+      detail::fail_not_element(operation, detail::copy_for_error(this->layout_.shape), advice);
     }
     return *data_;
   }

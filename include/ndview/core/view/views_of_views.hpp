@@ -8,13 +8,13 @@
 #include "ndview/core/layout/slice_parser.hpp"
 #include "ndview/core/view/strided.hpp"
 
-namespace ndv::detail::facade::inline NDVIEW_BUILD {
+namespace ndv::detail::adl_barrier::inline NDVIEW_BUILD {
 
 /// Adds the views of a view to `Base`. None copies an element or allocates, and each has the kind
 /// of `Self`: a view gives a view, and a tensor gives a tensor that shares its buffer. A static
 /// rank stays static wherever the result's follows from it.
 ///
-/// `Self` provides `relaid<Rank>(Relayout)`, `as_const()` and `element_bytes()`.
+/// `Self` provides `with_layout<Rank>(Relayout)`, `as_const()` and `element_bytes()`.
 template <class Self, class Base, int Rank>
 class ViewsOfViews : public Base {
   static constexpr int one_fewer = Rank > 0 ? Rank - 1 : dynamic_rank;
@@ -119,8 +119,8 @@ class ViewsOfViews : public Base {
 
   template <int NewRank>
   auto as_self(const Relayout& relayout) const {
-    return self().template relaid<NewRank>(relayout);
+    return self().template with_layout<NewRank>(relayout);
   }
 };
 
-}  // namespace ndv::detail::facade::inline NDVIEW_BUILD
+}  // namespace ndv::detail::adl_barrier::inline NDVIEW_BUILD

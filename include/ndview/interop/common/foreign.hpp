@@ -73,7 +73,7 @@ inline AnyView foreign_view(const char* operation, const void* data, DType dtype
                                AnyPointer{static_cast<std::byte*>(const_cast<void*>(data)), dtype});
 }
 
-/// The same for a type known when compiling.
+/// The view of a foreign tensor whose element type is known when compiling.
 template <Element T, int Rank>
 TensorView<T, Rank> foreign_view(const char* operation, T* data, const Shape& shape,
                                  const Shape& strides) {

@@ -180,7 +180,7 @@ template <detail::OrtValueLike V>
   }
 }
 
-/// The same as a TensorView or Tensor of `T`, or of `const T` for a const value. An error if the
+/// `from_ort` as a TensorView or Tensor of `T`, or of `const T` for a const value. An error if the
 /// elements are of another type.
 template <Element T, detail::OrtValueLike V>
 [[nodiscard]] auto from_ort(V&& value) {

@@ -31,7 +31,7 @@ class Context {
  public:
   Context(const char* operation) : text_(operation) {}
 
-  /// The same, narrowed to one file or one tensor.
+  /// This context, narrowed to one file or one tensor.
   [[nodiscard]] Context within(std::string_view subject) const {
     Context inner = *this;
     inner.text_.append(": ").append(subject);

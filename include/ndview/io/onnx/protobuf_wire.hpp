@@ -133,7 +133,7 @@ void for_each_field(const char* context, ByteSpan message, const Visit& visit) {
   while (reader) visit(read_wire(context, [&] { return WireField(context, reader); }));
 }
 
-/// The same, for the occurrences of one field.
+/// Visits only the occurrences of the field with this `number`.
 template <std::invocable<const WireField&> Visit>
 void for_each_field(const char* context, ByteSpan message, int number, const Visit& visit) {
   for_each_field(context, message, [&](const WireField& field) {

@@ -142,7 +142,7 @@ class File {
     });
   }
 
-  /// The same for a regular file, from `offset`. It moves no descriptor.
+  /// `read_some` for a regular file, from `offset`. It moves no descriptor.
   std::ptrdiff_t read_some_at(std::uint64_t offset, std::span<std::byte> into) {
     const std::size_t most = one_transfer(into.size());
     return uninterrupted(

@@ -30,12 +30,12 @@ struct Comparison {
   template <class T, class Other>
     requires(Floating<T> || Integer<T>)
   void map_patch(const Patch<3>& patch, bool* out, const T* a, const Other* b) const {
-    using Key = std::conditional_t<Floating<T>, wide_t<T>, BitsOf<T>>;
+    using Key = std::conditional_t<Floating<T>, compute_t<T>, BitsOf<T>>;
     const auto kernel = [](VectorJob job) {
       if (Swapped) std::swap(job.in[0], job.in[1]);
       run_comparison<Key>(job, Which, std::is_unsigned_v<T> ? lowest_value<Key> : Key{});
     };
-    map_vectors<computed_t<T>>(kernel, patch, out, a, b);
+    map_vectors<compute_t<T>>(kernel, patch, out, a, b);
   }
 };
 

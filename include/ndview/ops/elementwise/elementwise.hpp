@@ -37,7 +37,7 @@ namespace detail::inline NDVIEW_BUILD {
 /// Gives `Function` narrow floats as float, and rounds its result once.
 template <class Function, class T>
 struct OnElementsOf : Function {
-  template <OneOf<T, computed_t<T>>... Ts>
+  template <OneOf<T, compute_t<T>>... Ts>
   NDVIEW_INLINE auto operator()(const Ts&... elements) const {
     if constexpr (is_narrow_float<T>) {
       const auto result = Function::operator()(static_cast<float>(elements)...);
@@ -179,7 +179,7 @@ bool leaves_float_range(const X& x) {
 template <class Map, class Function, ArrayOrScalar... Xs>
 auto with_operands(const char* operation, const Map& map, const Function& f, const Xs&... xs) {
   using T = shared_t<Xs...>;
-  if constexpr (OneOf<computed_t<T>, float, std::complex<float>> && OneOf<double, Xs...>) {
+  if constexpr (OneOf<compute_t<T>, float, std::complex<float>> && OneOf<double, Xs...>) {
     if ((leaves_float_range(xs) || ...)) {
       using R = mapped_t<OnElementsOf<Function, T>, typename FirstArray<Xs, Xs...>::type...>;
       return map(InDoublePrecision<Function, R>{f},
@@ -187,7 +187,7 @@ auto with_operands(const char* operation, const Map& map, const Function& f, con
                                                                 operand_value<Function, T>(xs))...);
     }
   }
-  return map(OnElementsOf<Function, T>{f}, Input<std::conditional_t<Dense<Xs>, T, computed_t<T>>>(
+  return map(OnElementsOf<Function, T>{f}, Input<std::conditional_t<Dense<Xs>, T, compute_t<T>>>(
                                                operation, operand_value<Function, T>(xs))...);
 }
 

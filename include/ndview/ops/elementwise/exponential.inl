@@ -1,12 +1,12 @@
 // exp, log, sigmoid and tanh of any number, on the exp and log of simd/math.inl.
 
-template <FloatLane F>
+template <VectorFloat F>
 NDVIEW_INLINE Vec<F> without_sign(Vec<F> x) {
   return bits_as<F>(bits_as<BitsOf<F>>(x) & splat(highest_value<BitsOf<F>>));
 }
 
 /// For x below the size at which a few more octaves would overflow the exponent's bits.
-template <FloatLane F>
+template <VectorFloat F>
 NDVIEW_INLINE Vec<F> exp_unless_huge(Vec<F> x) {
   constexpr F vanishing = is_f32<F> ? -104 : -746;
   constexpr ExpScale<F> scale = ExpScale<F>(1).with_floor(vanishing);
@@ -17,13 +17,13 @@ NDVIEW_INLINE Vec<F> exp_unless_huge(Vec<F> x) {
   return select(vanishes, splat<F>(0), x);
 }
 
-template <FloatLane F>
+template <VectorFloat F>
 NDVIEW_INLINE Vec<F> exp_of(Vec<F> x) {
   const Vec<F> overflowing = splat<F>(is_f32<F> ? 89 : 710);
   return exp_unless_huge(select(x > overflowing, overflowing, x));
 }
 
-template <FloatLane F>
+template <VectorFloat F>
 NDVIEW_INLINE Vec<F> log_of(Vec<F> x) {
   const Vec<F> zero = splat<F>(0);
   const Mask<F> is_tiny = splat(smallest_normal<F>) > x;
@@ -35,14 +35,14 @@ NDVIEW_INLINE Vec<F> log_of(Vec<F> x) {
 }
 
 /// Through e^-|x|, which never overflows, so that tiny results keep their relative accuracy.
-template <FloatLane F>
+template <VectorFloat F>
 NDVIEW_INLINE Vec<F> sigmoid_of(Vec<F> x) {
   const Vec<F> one = splat<F>(1);
   const Vec<F> decayed = exp_unless_huge(splat<F>(0) - without_sign(x));
   return select(x > splat<F>(0), one, decayed) / (one + decayed);
 }
 
-template <FloatLane F>
+template <VectorFloat F>
 NDVIEW_INLINE Vec<F> tanh_of(Vec<F> x) {
   using Fraction = TanhFraction<F>;
   constexpr std::integer_sequence<int, 0> one_vector;

@@ -14,7 +14,7 @@ namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// Lambert's continued fraction for tanh(x) / x, as two polynomials in x^2, lowest power first. It
 /// is exact to the last place up to `limit`.
-template <FloatLane F>
+template <VectorFloat F>
 struct TanhFraction {
   static constexpr F limit = 0.6F;
   static constexpr int degree = 2;

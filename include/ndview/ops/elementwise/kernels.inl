@@ -8,7 +8,7 @@ struct RowReader {
     data = operand.row<T>(index);
     moving = operand.is_constant ? 0 : -1;
     if (!operand.is_constant) return;
-    using Same = std::conditional_t<Lane<T>, T, std::int8_t>;
+    using Same = std::conditional_t<VectorElement<T>, T, std::int8_t>;
     Same value;
     std::memcpy(&value, data, sizeof value);
     store(reinterpret_cast<Same*>(copies), splat(value));
@@ -22,7 +22,7 @@ struct RowReader {
   index_t moving = 0;
 };
 
-template <Formula Which, FloatLane F>
+template <Formula Which, VectorFloat F>
 NDVIEW_INLINE Vec<F> evaluate(Vec<F> a, Vec<F> b, Vec<F> c) {
   if constexpr (Which == Formula::add) return a + b;
   if constexpr (Which == Formula::subtract) return a - b;
@@ -48,18 +48,18 @@ constexpr int operand_count(Formula which) {
   return which <= Formula::divide ? 2 : which <= Formula::sigmoid ? 1 : 3;
 }
 
-template <FloatLane F, ByteInteger Byte>
+template <VectorFloat F, ByteInteger Byte>
 NDVIEW_INLINE Vec<BitsOf<F>> load_bytes(const Byte* from, WholeVector /*part*/) {
   return load_widened<BitsOf<F>>(from);
 }
-template <FloatLane F, ByteInteger Byte>
-NDVIEW_INLINE Vec<BitsOf<F>> load_bytes(const Byte* from, FirstLanes part) {
-  Byte few[lanes<F>] = {};
+template <VectorFloat F, ByteInteger Byte>
+NDVIEW_INLINE Vec<BitsOf<F>> load_bytes(const Byte* from, FirstElements part) {
+  Byte few[vector_size<F>] = {};
   std::memcpy(few, from, static_cast<std::size_t>(part.count));
   return load_widened<BitsOf<F>>(few);
 }
 
-template <FloatLane F, class T, class Part>
+template <VectorFloat F, class T, class Part>
 NDVIEW_INLINE Vec<F> load_operand(const T* from, Part part) {
   if constexpr (ByteInteger<T>) {
     return to_float(load_bytes<F>(from, part));
@@ -71,7 +71,7 @@ NDVIEW_INLINE Vec<F> load_operand(const T* from, Part part) {
 /// Saturates, as `cast` does.
 template <ByteInteger Byte, class Part>
 NDVIEW_INLINE void store(Byte* to, Vec<float> v, Part part) {
-  float values[lanes<float>];
+  float values[vector_size<float>];
   store(values, v);
   if constexpr (std::same_as<Part, WholeVector>) {
     convert_vector(to, values);
@@ -80,7 +80,7 @@ NDVIEW_INLINE void store(Byte* to, Vec<float> v, Part part) {
   }
 }
 
-template <Formula Which, class Out, class First, FloatLane F, class Third, class Part>
+template <Formula Which, class Out, class First, VectorFloat F, class Third, class Part>
 NDVIEW_INLINE void evaluate_vector(Out* out, const First* first, const F* second,
                                    const Third* third, Part part) {
   using Bits = BitsOf<F>;
@@ -94,13 +94,13 @@ NDVIEW_INLINE void evaluate_vector(Out* out, const First* first, const F* second
   }
 }
 
-template <Formula Which, FloatLane F, class Q>
+template <Formula Which, VectorFloat F, class Q>
 void evaluate_rows(const VectorJob& job) {
   using Number = std::conditional_t<Which == Formula::dequantize, Q, F>;
   using First = std::conditional_t<Which == Formula::where, std::uint8_t, Number>;
   using Out = std::conditional_t<Which == Formula::quantize, Q, F>;
   alignas(vector_bytes) First first_copies[vector_bytes / sizeof(First)];
-  alignas(vector_bytes) F second_copies[lanes<F>];
+  alignas(vector_bytes) F second_copies[vector_size<F>];
   alignas(vector_bytes) Q third_copies[vector_bytes / sizeof(Q)];
   RowReader<First> a{first_copies};
   RowReader<F> b{second_copies};
@@ -112,13 +112,13 @@ void evaluate_rows(const VectorJob& job) {
     if constexpr (operand_count(Which) > 2) c.start(job.in[2], row);
     Out* const out = static_cast<Out*>(job.out) + row * job.out_row_step;
     index_t i = 0;
-    for (; i + lanes<F> <= count; i += lanes<F>) {
+    for (; i + vector_size<F> <= count; i += vector_size<F>) {
       prefetch(a.at(i), 2048 / bytes_of<First>);
       prefetch(out + i, 2048 / bytes_of<Out>);
       evaluate_vector<Which>(out + i, a.at(i), b.at(i), c.at(i), WholeVector());
     }
     if (i < count) {
-      evaluate_vector<Which>(out + i, a.at(i), b.at(i), c.at(i), FirstLanes{count - i});
+      evaluate_vector<Which>(out + i, a.at(i), b.at(i), c.at(i), FirstElements{count - i});
     }
   }
 }

@@ -25,7 +25,7 @@ namespace detail::inline NDVIEW_BUILD {
 template <class T>
 bool is_true(const T& x) {
   static_assert(Real<T> || ComplexNumber<T>, "strings are neither true nor false: use equal");
-  return static_cast<computed_t<T>>(x) != computed_t<T>{};
+  return static_cast<compute_t<T>>(x) != compute_t<T>{};
 }
 
 struct IsNan {

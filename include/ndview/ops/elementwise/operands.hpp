@@ -17,10 +17,6 @@ concept Scalar = !Dense<X> && (Element<X> || std::convertible_to<const X&, const
 template <class X>
 concept ArrayOrScalar = Dense<X> || Scalar<X>;
 
-/// The type that arithmetic on a `T` is done in: float for the narrow floats.
-template <class T>
-using computed_t = std::conditional_t<is_narrow_float<T>, float, T>;
-
 template <class... Xs>
 struct FirstArray;
 template <class X, class... Rest>
@@ -55,11 +51,11 @@ template <Element T, Scalar S>
 T scalar_as(const char* operation, const S& value) {
   if constexpr (std::integral<T> && Real<S>) {
     const T element = convert<T>(value);
-    const auto exact = static_cast<computed_t<S>>(value);
+    const auto exact = static_cast<compute_t<S>>(value);
     // The largest integer rounds to the float just past it, and that saturates back.
     const bool is_past =
         Floating<S> && convert<double>(exact) >= static_cast<double>(highest_value<T>) + 1;
-    if (is_nan(exact) || is_past || convert<computed_t<S>>(element) != exact ||
+    if (is_nan(exact) || is_past || convert<compute_t<S>>(element) != exact ||
         (convert<double>(element) < 0) != (convert<double>(exact) < 0)) {
       fail(ErrorKind::argument, operation,
            {"the scalar ", +exact, " is not a value of the array's type, ", dtype_name(dtype_of<T>),

@@ -50,12 +50,12 @@ class Patches {
   /// Calls `work(patch)` for every patch.
   template <std::invocable<const Patch<N>&> Work>
   void run(const Executor& executor, const Work& work) const {
-    run_patches(executor, facade::Callback<const Patch<N>&>(work));
+    run_patches(executor, adl_barrier::Callback<const Patch<N>&>(work));
   }
 
  private:
   NDVIEW_NOINLINE void run_patches(const Executor& executor,
-                                   facade::Callback<const Patch<N>&> work) const {
+                                   adl_barrier::Callback<const Patch<N>&> work) const {
     if (outer_.depth() == 0 && rows_.extent * run_.extent <= grain) {
       return work({{}, rows_, run_});
     }

@@ -35,14 +35,14 @@ struct Quantize {
   template <class T, class S>
   Q operator()(T x, S scale, Q zero_point) const {
     require_floats<T>();
-    using F = computed_t<T>;
+    using F = compute_t<T>;
     return convert<Q>(convert<F>(x) / convert<F>(scale) + convert<F>(zero_point));
   }
 
   template <Floating T, class S>
     requires Integer<Q>
   void map_patch(const Patch<4>& patch, Q* out, const T* x, const S* scale, const Q* zero) const {
-    map_quantized<Formula::quantize, wide_t<T>, Q>(patch, out, x, scale, zero);
+    map_quantized<Formula::quantize, compute_t<T>, Q>(patch, out, x, scale, zero);
   }
 };
 
@@ -53,19 +53,19 @@ struct Dequantize {
   F operator()(Q x, S scale, Q zero_point) const {
     static_assert(Floating<F> && (Integer<Q> || Floating<Q>),
                   "dequantize turns real numbers into floats");
-    using Wide = std::conditional_t<std::same_as<Q, double>, double, wide_t<F>>;
+    using Wide = std::conditional_t<std::same_as<Q, double>, double, compute_t<F>>;
     return round_result<F>(difference<Wide>(x, zero_point) * convert<Wide>(scale));
   }
 
   template <class Q, class S>
-    requires(sizeof(Q) < sizeof(wide_t<F>) || std::same_as<Q, wide_t<F>>)
+    requires(sizeof(Q) < sizeof(compute_t<F>) || std::same_as<Q, compute_t<F>>)
   void map_patch(const Patch<4>& patch, F* out, const Q* x, const S* scale, const Q* zero) const {
-    map_quantized<Formula::dequantize, wide_t<F>, Q>(patch, out, x, scale, zero);
+    map_quantized<Formula::dequantize, compute_t<F>, Q>(patch, out, x, scale, zero);
   }
 
  private:
   /// `a - b`, rounded only once.
-  template <FloatLane Wide, class Q>
+  template <VectorFloat Wide, class Q>
   static Wide difference(Q a, Q b) {
     if constexpr (!Integer<Q>) {
       return convert<Wide>(a) - convert<Wide>(b);
@@ -101,7 +101,7 @@ auto along_axis(const char* operation, const char* what, const Parameter& parame
 /// Scalar scales are not rounded to a narrow float.
 template <class Scale, class F>
 using scale_t = typename std::conditional_t<Dense<Scale>, FirstArray<Scale>,
-                                            std::type_identity<computed_t<F>>>::type;
+                                            std::type_identity<compute_t<F>>>::type;
 
 /// Calls `map(x, scale, zero_point)` with the three as inputs.
 template <class F, class Q, Dense X, class Scale, class Zero, class Map>

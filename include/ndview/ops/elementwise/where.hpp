@@ -15,7 +15,7 @@ struct Where {
     return condition ? yes : no;
   }
 
-  template <FloatLane F>
+  template <VectorFloat F>
   void map_patch(const Patch<4>& patch, F* out, const bool* condition, const F* yes,
                  const F* no) const {
     Vectorised<Formula::where>().map_patch(patch, out, condition, yes, no);

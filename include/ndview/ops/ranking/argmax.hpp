@@ -112,8 +112,8 @@ index_t search_flat(const char* operation, const T* data, const Layout& layout) 
           .write(TensorView<T>(values + 1, {count}), TensorView<index_t>(positions + 1, {count}));
 
       index_t winner = 0;
-      const TensorView<const T> finalists(&values[0], {1 + count});
-      Search<Largest, TensorView<const T>>(operation, finalists, 0, {})
+      const TensorView<const T> winners(&values[0], {1 + count});
+      Search<Largest, TensorView<const T>>(operation, winners, 0, {})
           .write(TensorView<index_t>(&winner, {}));
       if (winner > 0) positions[0] = (runs_done + winner - 1) * run.extent + positions[winner];
       values[0] = values[winner];

@@ -1,55 +1,57 @@
-// argmax down the columns of a matrix: each lane of a vector is one lane of the operation.
+// argmax down the columns of a matrix: each element of a vector follows one lane.
 
 /// The most columns that are swept together.
-template <Lane K>
+template <VectorElement K>
 inline constexpr index_t sweep_width = 4096 / sizeof(K);
 
 /// Row numbers are as narrow as the keys, so they count within a run of rows, from 1; 0 means that
 /// the best lies in an earlier run.
-template <Lane K>
+template <VectorElement K>
 inline constexpr index_t run_rows = sizeof(K) == 1 ? 248 : 65528;
 
 /// The best key so far in each of a vector of columns, and its row number.
-template <Lane K>
-struct Leaders {
+template <VectorElement K>
+struct BestSoFar {
   Vec<K> keys;
   Vec<BitsOf<K>> rows;
 };
 
-template <Lane K>
-NDVIEW_INLINE Leaders<K> better(const Leaders<K>& holder, const Leaders<K>& challenger) {
+template <VectorElement K>
+NDVIEW_INLINE BestSoFar<K> better(const BestSoFar<K>& earlier, const BestSoFar<K>& later) {
   const Vec<K> rows =
-      select(challenger.keys > holder.keys, bits_as<K>(challenger.rows), bits_as<K>(holder.rows));
-  return {maximum(challenger.keys, holder.keys), bits_as<BitsOf<K>>(rows)};
+      select(later.keys > earlier.keys, bits_as<K>(later.rows), bits_as<K>(earlier.rows));
+  return {maximum(later.keys, earlier.keys), bits_as<BitsOf<K>>(rows)};
 }
 
-/// Lets four rows, numbered from `number`, challenge the leaders. They play each other first, so
-/// that only one in four waits for the rows before.
-template <Lane K>
-NDVIEW_INLINE Leaders<K> challenged(const Leaders<K>& leaders, Vec<K> (&v)[4],
-                                    Vec<BitsOf<K>> number, NanWatch<K>& nans) {
+/// Updates the best so far with four rows, numbered from `number`. They are compared with each
+/// other first, so that only one comparison in four waits for the rows before.
+template <VectorElement K>
+NDVIEW_INLINE BestSoFar<K> updated(const BestSoFar<K>& best_so_far, Vec<K> (&v)[4],
+                                   Vec<BitsOf<K>> number, NanWatch<K>& nans) {
   using Bits = BitsOf<K>;
   watch(nans, v);
-  const Leaders<K> best = better(better<K>({v[0], splat<Bits>(0)}, {v[1], splat<Bits>(1)}),
-                                 better<K>({v[2], splat<Bits>(2)}, {v[3], splat<Bits>(3)}));
-  return better(leaders, {best.keys, best.rows + number});
+  const BestSoFar<K> best = better(better<K>({v[0], splat<Bits>(0)}, {v[1], splat<Bits>(1)}),
+                                   better<K>({v[2], splat<Bits>(2)}, {v[3], splat<Bits>(3)}));
+  return better(best_so_far, {best.keys, best.rows + number});
 }
 
-/// The same for `count` rows in memory, numbered from `first`.
+/// Updates the best so far with `count` rows in memory, numbered from `first`.
 template <class Order, class Part, class K = typename Order::Key>
-NDVIEW_INLINE Leaders<K> challenged(Leaders<K> leaders, const Order& order, const K* in, Part part,
-                                    index_t step, index_t first, index_t count, NanWatch<K>& nans) {
+NDVIEW_INLINE BestSoFar<K> updated(BestSoFar<K> best_so_far, const Order& order, const K* in,
+                                   Part part, index_t step, index_t first, index_t count,
+                                   NanWatch<K>& nans) {
   using Bits = BitsOf<K>;
   Vec<Bits> number = splat(static_cast<Bits>(first));
-  for (; count >= 4; count -= 4, in = moved(in, 4 * step), number = number + splat<Bits>(4)) {
+  for (; count >= 4;
+       count -= 4, in = offset_unchecked(in, 4 * step), number = number + splat<Bits>(4)) {
     Vec<K> v[] = {load_keys(order, in, part), load_keys(order, in + step, part),
                   load_keys(order, in + 2 * step, part), load_keys(order, in + 3 * step, part)};
-    leaders = challenged(leaders, v, number, nans);
+    best_so_far = updated(best_so_far, v, number, nans);
   }
-  for (; count > 0; --count, in = moved(in, step), number = number + splat<Bits>(1)) {
-    leaders = better(leaders, {watched(nans, load_keys(order, in, part)), number});
+  for (; count > 0; --count, in = offset_unchecked(in, step), number = number + splat<Bits>(1)) {
+    best_so_far = better(best_so_far, {watched(nans, load_keys(order, in, part)), number});
   }
-  return leaders;
+  return best_so_far;
 }
 
 /// How a run's row numbers become positions: `(number ^ invert) + origin`.
@@ -60,14 +62,14 @@ struct Numbering {
 };
 
 /// Writes the positions of one vector of columns.
-template <IntegerLane Bits, class Part>
-NDVIEW_INLINE void record(index_t* positions, Vec<Bits> rows, Part part,
-                          const Numbering& numbering) {
-  constexpr index_t w = lanes<index_t>;
-  alignas(cache_line_bytes) Bits numbers[lanes<Bits>];
+template <VectorInteger Bits, class Part>
+NDVIEW_INLINE void store_rows(index_t* positions, Vec<Bits> rows, Part part,
+                              const Numbering& numbering) {
+  constexpr index_t w = vector_size<index_t>;
+  alignas(cache_line_bytes) Bits numbers[vector_size<Bits>];
   store(numbers, rows);
-  index_t count = lanes<Bits>;
-  if constexpr (std::same_as<Part, FirstLanes>) count = part.count;
+  index_t count = vector_size<Bits>;
+  if constexpr (std::same_as<Part, FirstElements>) count = part.count;
   for (index_t c = 0; c < count; c += w) {
     Vec<index_t> number;
     if constexpr (sizeof(Bits) == 8) {
@@ -91,19 +93,19 @@ NDVIEW_INLINE void record(index_t* positions, Vec<Bits> rows, Part part,
 }
 
 /// Finds the best row of each column of each block, which is `Part` of a vector wide, or a whole
-/// one up to `sweep_width`. Only a larger key takes the lead, so going backwards selects the last
-/// of equals.
+/// one up to `sweep_width`. Only a larger key replaces the best, so going backwards selects the
+/// last of equals.
 template <class Part, class Order, class K = typename Order::Key>
 NDVIEW_NOINLINE bool sweep(const ArgmaxJob<Order>& job, Part part, index_t positions_step) {
   using Bits = BitsOf<K>;
   const auto [order, shape, in, backwards, positions] = job;  // copies cannot alias the output
   const index_t step = backwards ? -in.steps.axis : in.steps.axis;
   // The last vector of columns overlaps the one before.
-  const index_t last = larger(shape.width - lanes<K>, 0);
+  const index_t last = larger(shape.width - vector_size<K>, 0);
   // Eight wide rows are few enough streams for the hardware to prefetch. Narrow rows are one
   // stream.
   const index_t group = magnitude(step) * bytes_of<K> > 256 ? 8 : 64;
-  Leaders<K> kept[sweep_width<K> / lanes<K>];
+  BestSoFar<K> kept[sweep_width<K> / vector_size<K>];
   auto nans = nan_watch<K>();
 
   for (index_t block = 0; block < shape.blocks; ++block) {
@@ -115,17 +117,17 @@ NDVIEW_NOINLINE bool sweep(const ArgmaxJob<Order>& job, Part part, index_t posit
       for (index_t r = 0; r < rows; r += group) {
         const K* const top = in.at(block, backwards ? shape.length - 1 - run - r : run + r);
         const index_t count = smaller(group, rows - r);
-        Leaders<K>* slot = kept;
-        for (index_t next = 0; next < shape.width; next += lanes<K>, ++slot) {
+        BestSoFar<K>* slot = kept;
+        for (index_t next = 0; next < shape.width; next += vector_size<K>, ++slot) {
           const index_t c = smaller(next, last);
-          Leaders<K> leaders =
-              run + r == 0 ? Leaders<K>{load_keys(order, top + c, part), splat<Bits>(1)} : *slot;
-          leaders = challenged(leaders, order, top + c, part, step, r + 1, count, nans);
+          BestSoFar<K> best_so_far =
+              run + r == 0 ? BestSoFar<K>{load_keys(order, top + c, part), splat<Bits>(1)} : *slot;
+          best_so_far = updated(best_so_far, order, top + c, part, step, r + 1, count, nans);
           if (r + count == rows) {
-            record(positions + block * positions_step + c, leaders.rows, part, numbering);
-            leaders.rows = splat<Bits>(0);
+            store_rows(positions + block * positions_step + c, best_so_far.rows, part, numbering);
+            best_so_far.rows = splat<Bits>(0);
           }
-          *slot = leaders;
+          *slot = best_so_far;
         }
       }
     }
@@ -136,12 +138,12 @@ NDVIEW_NOINLINE bool sweep(const ArgmaxJob<Order>& job, Part part, index_t posit
 template <class Order, class K = typename Order::Key>
 NDVIEW_NOINLINE bool argmax_columns(const ArgmaxJob<Order>& job) {
   const index_t width = job.shape.width;
-  if constexpr (WideLane<K>) {
-    if (width < lanes<K>) return sweep(job, FirstLanes{width}, width);
+  if constexpr (WideElement<K>) {
+    if (width < vector_size<K>) return sweep(job, FirstElements{width}, width);
   }
   bool nan = false;
   for (index_t next = 0; next < width; next += sweep_width<K>) {
-    const index_t column = smaller(next, width - lanes<K>);
+    const index_t column = smaller(next, width - vector_size<K>);
     const PanelShape part{job.shape.blocks, job.shape.length,
                           smaller(sweep_width<K>, width - column)};
     nan |= sweep<WholeVector, Order>(

@@ -9,7 +9,7 @@
 #include "ndview/ops/ranking/positions.hpp"
 #include "ndview/simd/float_mode.hpp"
 
-namespace ndv::detail::inline NDVIEW_ENGINES {
+namespace ndv::detail::inline NDVIEW_COMPILED {
 
 /// Takes panels of any strides and real type to the kernels.
 template <Real T, bool Largest>
@@ -30,14 +30,14 @@ class ArgmaxEngine {
   }
 
  private:
-  using Wide = wide_t<T>;
+  using Wide = std::conditional_t<sizeof(T) >= 4 || Floating<T>, compute_t<T>, std::int32_t>;
 
   /// Half a tile, because the kernel may put a whole one on the stack below it.
   static constexpr index_t staged_size = tile_size<Wide> / 2;
 
   template <Rankable U>
   static auto order_of() {
-    if constexpr (FloatLane<U>) {
+    if constexpr (VectorFloat<U>) {
       return NumberOrder<U, Largest>();
     } else {
       return bits_order<U>(Largest, true);
@@ -71,21 +71,23 @@ class ArgmaxEngine {
     const PanelShape tile = tile_shape(shape, staged_size, INT64_MAX);
     const auto order = bits_order<Wide>(Largest, true);
     alignas(cache_line_bytes) Wide staged[staged_size];
-    index_t rivals[most_split_lanes];
-    BitsOf<Wide> leading_keys[most_split_lanes] = {};
+    index_t candidates[most_split_lanes];
+    BitsOf<Wide> best_keys[most_split_lanes] = {};
 
     for_each_part(shape, tile, [&](index_t block, index_t column, const PanelShape& part) {
-      index_t* const leaders = positions + block * shape.width + column;
+      index_t* const best_so_far = positions + block * shape.width + column;
       const bool is_split = tile.length < part.length;
       for (index_t row = 0; row < part.length; row += tile.length) {
-        const PanelShape piece{part.blocks, smaller(tile.length, part.length - row), part.width};
-        stage(staged, piece, in.from(block, row, column));
-        find_directly<Wide>(piece, {staged, dense_steps(piece)}, is_split ? rivals : leaders);
+        const PanelShape chunk{part.blocks, smaller(tile.length, part.length - row), part.width};
+        stage(staged, chunk, in.from(block, row, column));
+        find_directly<Wide>(chunk, {staged, dense_steps(chunk)},
+                            is_split ? candidates : best_so_far);
         for (index_t c = 0; is_split && c < part.width; ++c) {
-          const auto key = order.key(bit_cast<BitsOf<Wide>>(staged[rivals[c] * part.width + c]));
-          if (row == 0 || key > leading_keys[c] || (select_last_ && key == leading_keys[c])) {
-            leading_keys[c] = key;
-            leaders[c] = row + rivals[c];
+          const auto key =
+              order.key(bit_cast<BitsOf<Wide>>(staged[candidates[c] * part.width + c]));
+          if (row == 0 || key > best_keys[c] || (select_last_ && key == best_keys[c])) {
+            best_keys[c] = key;
+            best_so_far[c] = row + candidates[c];
           }
         }
       }
@@ -136,4 +138,4 @@ void run_argmax(const AxisCall& call, bool select_last) {
   });
 }
 
-}  // namespace ndv::detail::inline NDVIEW_ENGINES
+}  // namespace ndv::detail::inline NDVIEW_COMPILED

@@ -9,16 +9,16 @@ NDVIEW_INLINE bool sweep_dense(const ArgmaxJob<Order>& job, const K* in, index_t
 }
 
 /// A narrow dense matrix would leave most of a vector idle, so several of its rows are swept as
-/// one. Their leaders, and the rows left over, then compete one by one.
+/// one. Their best keys, and the rows left over, are then compared one by one.
 template <class Order, class K = typename Order::Key>
 NDVIEW_NOINLINE bool argmax_folded(const ArgmaxJob<Order>& job) {
   const index_t length = job.shape.length;
   const index_t width = job.shape.width;
-  const index_t vectors = smaller(4, larger(1, length * width / (256 * lanes<K>)));
-  const index_t fold = larger(divide_up(lanes<K>, width), vectors * lanes<K> / width);
+  const index_t vectors = smaller(4, larger(1, length * width / (256 * vector_size<K>)));
+  const index_t fold = larger(divide_up(vector_size<K>, width), vectors * vector_size<K> / width);
   const index_t rows = length / fold;
   const index_t tie = job.select_last ? 1 : -1;
-  index_t folded_rows[4 * lanes<K>];
+  index_t folded_rows[4 * vector_size<K>];
   bool nan = false;
 
   for (index_t block = 0; block < job.shape.blocks; ++block) {
@@ -28,12 +28,12 @@ NDVIEW_NOINLINE bool argmax_folded(const ArgmaxJob<Order>& job) {
       index_t position = folded_rows[c] * fold;
       K best = key_at(job.order, in + position * width + c);
       for (index_t f = 1; f < fold + length - rows * fold; ++f) {
-        const index_t rival =
+        const index_t candidate =
             f < fold ? folded_rows[f * width + c] * fold + f : (rows - 1) * fold + f;
-        const K key = key_at(job.order, in + rival * width + c);
-        if constexpr (FloatLane<K>) nan |= key != key;  // NOLINT(misc-redundant-expression)
-        const bool wins = key > best || (key == best && (rival - position) * tie > 0);
-        position += (rival - position) & -index_t{wins};
+        const K key = key_at(job.order, in + candidate * width + c);
+        if constexpr (VectorFloat<K>) nan |= key != key;  // NOLINT(misc-redundant-expression)
+        const bool wins = key > best || (key == best && (candidate - position) * tie > 0);
+        position += (candidate - position) & -index_t{wins};
         best = key > best ? key : best;
       }
       job.positions[block * width + c] = position;
@@ -77,20 +77,20 @@ NDVIEW_NOINLINE bool argmax_short_rows(const ArgmaxJob<Order>& job) {
   const auto [order, shape, in, last, positions] = job;  // copies cannot alias the output
   auto nans = nan_watch<K>();
   Vec<K> lowest = splat(lowest_value<K>);
-  if constexpr (FloatLane<K>) lowest = minus_infinity<K>();
-  for (index_t next = 0; next < shape.blocks; next += lanes<K>) {
-    const index_t row = smaller(next, shape.blocks - lanes<K>);
+  if constexpr (VectorFloat<K>) lowest = minus_infinity<K>();
+  for (index_t next = 0; next < shape.blocks; next += vector_size<K>) {
+    const index_t row = smaller(next, shape.blocks - vector_size<K>);
     const auto* const first = reinterpret_cast<const float*>(in.at(row));
-    Leaders<K> leaders{lowest, splat(0)};
+    BestSoFar<K> best_so_far{lowest, splat(0)};
     for (index_t following = 0; following < shape.length; following += 4) {
       const index_t e = smaller(following, shape.length - 4);
       const Squares<float> square = gather_square(first + e, in.steps.block);
       Vec<K> v[] = {
           keys(order, bits_as<K>(square.rows[0])), keys(order, bits_as<K>(square.rows[1])),
           keys(order, bits_as<K>(square.rows[2])), keys(order, bits_as<K>(square.rows[3]))};
-      leaders = challenged(leaders, v, splat(static_cast<std::int32_t>(e)), nans);
+      best_so_far = updated(best_so_far, v, splat(static_cast<std::int32_t>(e)), nans);
     }
-    record(positions + row, leaders.rows, WholeVector(), {0, 0, true});
+    store_rows(positions + row, best_so_far.rows, WholeVector(), {0, 0, true});
   }
   return saw_nan(nans);
 }

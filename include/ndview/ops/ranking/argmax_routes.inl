@@ -14,22 +14,24 @@ bool argmax_panel(const ArgmaxJob<Order>& job) {
   using K = typename Order::Key;
   const PanelShape& shape = job.shape;
   const bool dense = has_dense_blocks(shape, job.in.steps);
-  const bool can_transpose = WideLane<K> && dense && shape.blocks >= lanes<K>;
+  const bool can_transpose = WideElement<K> && dense && shape.blocks >= vector_size<K>;
 
   if constexpr (sizeof(K) == 4) {
     const bool is_short_row = shape.width == 1 && shape.length >= 4 && shape.length <= 20;
     if (can_transpose && is_short_row && !job.select_last) return argmax_short_rows(job);
   }
-  if constexpr (WideLane<K>) {
-    const index_t most = shape.width == 1 ? 15 : 8 * lanes<K>;
-    if (can_transpose && 2 * shape.width < larger(lanes<K>, 3) && shape.block_size() <= most) {
+  if constexpr (WideElement<K>) {
+    const index_t most = shape.width == 1 ? 15 : 8 * vector_size<K>;
+    if (can_transpose && 2 * shape.width < larger(vector_size<K>, 3) &&
+        shape.block_size() <= most) {
       return argmax_short_blocks(job);
     }
   }
   if (shape.width == 1) return argmax_rows(job);
 
   // Only wide keys have the choice of leaving part of a vector idle.
-  const bool folds = WideLane<K> ? dense && 4 * shape.width <= lanes<K> && shape.length >= 256
-                                 : shape.width < lanes<K>;
+  const bool folds = WideElement<K>
+                         ? dense && 4 * shape.width <= vector_size<K> && shape.length >= 256
+                         : shape.width < vector_size<K>;
   return folds ? argmax_folded(job) : argmax_columns(job);
 }

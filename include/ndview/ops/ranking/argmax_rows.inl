@@ -1,5 +1,5 @@
-// argmax along contiguous lanes. The scan keeps only a vector of maxima for each piece, which is
-// faster than memory; then it looks for the piece that holds the largest, and in that piece.
+// argmax along contiguous lanes. The scan keeps only a vector of maxima for each chunk, which is
+// faster than memory; then it looks for the chunk that holds the largest, and in that chunk.
 
 /// The position of the first or last set bit.
 NDVIEW_INLINE index_t chosen_bit(std::uint64_t bits, bool last) {
@@ -8,7 +8,7 @@ NDVIEW_INLINE index_t chosen_bit(std::uint64_t bits, bool last) {
 
 template <class Order, class K = typename Order::Key>
 NDVIEW_INLINE Vec<K> maximum_of_four(const Order& order, const K* in, NanWatch<K>& nans) {
-  constexpr index_t w = lanes<K>;
+  constexpr index_t w = vector_size<K>;
   Vec<K> v[] = {load_keys(order, in), load_keys(order, in + w), load_keys(order, in + 2 * w),
                 load_keys(order, in + 3 * w)};
   watch(nans, v);
@@ -21,13 +21,13 @@ NDVIEW_INLINE Vec<K> maximum_of_four(const Order& order, const K* in, NanWatch<K
 template <class Order, class K = typename Order::Key>
 NDVIEW_INLINE const K* vector_with(const Order& order, const K* in, index_t length, Vec<K> wanted,
                                    bool last) {
-  constexpr index_t w = lanes<K>;
+  constexpr index_t w = vector_size<K>;
   // The vector that is looked at last wins. The one that would be first wins if no other does.
   const K* const final = in + length - w;
   const K* found = last ? in : final;
-  const K* at = last ? moved(final, -((length - 1) & -w)) : in + ((length - 1) & -w);
+  const K* at = last ? offset_unchecked(final, -((length - 1) & -w)) : in + ((length - 1) & -w);
   for (index_t left = (length - 1) & -w; left > 0; left -= w) {
-    at = moved(at, last ? w : -w);
+    at = offset_unchecked(at, last ? w : -w);
     found = to_bits(equal(load_keys(order, at), wanted)) != 0 ? at : found;
   }
   return found;
@@ -46,15 +46,15 @@ NDVIEW_INLINE index_t argmax_of_few(const Order& order, const K* in, index_t len
                                     NanWatch<K>& nans) {
   K filler;
   std::memcpy(&filler, in, sizeof filler);
-  const Vec<K> all = watched(nans, load_keys(order, in, FirstLanes{length}, splat(filler)));
+  const Vec<K> all = watched(nans, load_keys(order, in, FirstElements{length}, splat(filler)));
   return chosen_bit(to_bits(equal(all, maximum_across(all))) & low_bits(length), last);
 }
 
-/// A row that is one piece.
+/// A row that is one chunk.
 template <class Order, class K = typename Order::Key>
-NDVIEW_INLINE index_t argmax_of_piece(const Order& order, const K* in, index_t length, bool last,
+NDVIEW_INLINE index_t argmax_of_chunk(const Order& order, const K* in, index_t length, bool last,
                                       NanWatch<K>& nans) {
-  constexpr index_t w = lanes<K>;
+  constexpr index_t w = vector_size<K>;
   Vec<K> best = watched(nans, load_keys(order, in + length - w));
   index_t i = 0;
   for (; i + 4 * w <= length; i += 4 * w) {
@@ -64,22 +64,22 @@ NDVIEW_INLINE index_t argmax_of_piece(const Order& order, const K* in, index_t l
   return position_of(order, in, length, maximum_across(best), last);
 }
 
-inline constexpr index_t most_searched_pieces = 64;
+inline constexpr index_t most_searched_chunks = 64;
 
-/// A row longer than `piece`, which is a multiple of four vectors. After a first vector, the pieces
-/// start on vector boundaries, so that no load straddles two cache lines; the final piece overlaps.
+/// A row longer than `chunk`, which is a multiple of four vectors. After a first vector, the chunks
+/// start on vector boundaries, so that no load straddles two cache lines; the final chunk overlaps.
 template <class Order, class K = typename Order::Key>
-NDVIEW_INLINE index_t argmax_of_pieces(const Order& order, const K* in, index_t length,
-                                       index_t piece, bool last, NanWatch<K>& nans) {
-  constexpr index_t w = lanes<K>;
-  alignas(cache_line_bytes) K maxima[(most_searched_pieces + 1) * w];
+NDVIEW_INLINE index_t argmax_of_chunks(const Order& order, const K* in, index_t length,
+                                       index_t chunk, bool last, NanWatch<K>& nans) {
+  constexpr index_t w = vector_size<K>;
+  alignas(cache_line_bytes) K maxima[(most_searched_chunks + 1) * w];
   const index_t head = w - misalignment(in, vector_bytes);
   Vec<K> best = watched(nans, load_keys(order, in));
   store(maxima, best);
   index_t stored = w;
-  for (index_t next = head; next < length; next += piece, stored += w) {
-    const K* at = in + smaller(next, length - piece);
-    const K* const end = at + piece;
+  for (index_t next = head; next < length; next += chunk, stored += w) {
+    const K* at = in + smaller(next, length - chunk);
+    const K* const end = at + chunk;
     Vec<K> top = maximum_of_four(order, at, nans);
     while ((at += 4 * w) != end) top = maximum(maximum_of_four(order, at, nans), top);
     store(maxima + stored, top);
@@ -87,26 +87,26 @@ NDVIEW_INLINE index_t argmax_of_pieces(const Order& order, const K* in, index_t 
   }
   best = maximum_across(best);
   const index_t winner = (vector_with(PlainOrder<K>(), maxima, stored, best, last) - maxima) / w;
-  // If the first vector won, a piece from there holds no other hit that the choice would prefer.
-  const index_t start = smaller(larger(head + (winner - 1) * piece, 0), length - piece);
-  return start + position_of(order, in + start, piece, best, last);
+  // If the first vector won, a chunk from there holds no other hit that the choice would prefer.
+  const index_t start = smaller(larger(head + (winner - 1) * chunk, 0), length - chunk);
+  return start + position_of(order, in + start, chunk, best, last);
 }
 
 template <class Order, class K = typename Order::Key>
 NDVIEW_NOINLINE bool argmax_rows(const ArgmaxJob<Order>& whole) {
-  constexpr index_t w = lanes<K>;
+  constexpr index_t w = vector_size<K>;
   const auto [order, shape, in, last, positions] = whole;  // copies cannot alias the output
   auto nans = nan_watch<K>();
   if (shape.length > 16 * w) {
-    const index_t piece = round_up(divide_up(shape.length, most_searched_pieces), 8 * w);
+    const index_t chunk = round_up(divide_up(shape.length, most_searched_chunks), 8 * w);
     for (index_t r = 0; r < shape.blocks; ++r) {
-      positions[r] = argmax_of_pieces(order, in.at(r), shape.length, piece, last, nans);
+      positions[r] = argmax_of_chunks(order, in.at(r), shape.length, chunk, last, nans);
     }
   } else if (shape.length >= w) {
     for (index_t r = 0; r < shape.blocks; ++r) {
-      positions[r] = argmax_of_piece(order, in.at(r), shape.length, last, nans);
+      positions[r] = argmax_of_chunk(order, in.at(r), shape.length, last, nans);
     }
-  } else if constexpr (WideLane<K>) {
+  } else if constexpr (WideElement<K>) {
     for (index_t r = 0; r < shape.blocks; ++r) {
       positions[r] = argmax_of_few(order, in.at(r), shape.length, last, nans);
     }

@@ -9,7 +9,7 @@
 namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// Integers. `flip` has the sign bit set for an unsigned type, and is inverted for the smallest.
-template <IntegerLane K>
+template <VectorInteger K>
 struct IntegerOrder {
   using Key = K;
   K flip;
@@ -18,7 +18,7 @@ struct IntegerOrder {
 };
 
 /// Floats of any width, by their bits: -0 ties with +0, and every NaN has `nan_key`.
-template <IntegerLane K>
+template <VectorInteger K>
 struct FloatBitsOrder {
   using Key = K;
   K flip;  ///< all ones for the smallest
@@ -33,7 +33,7 @@ struct FloatBitsOrder {
 };
 
 /// float or double as they are. It is the fastest, but NaN has no place in it: kernels report one.
-template <FloatLane F, bool Largest>
+template <VectorFloat F, bool Largest>
 struct NumberOrder {
   using Key = F;
 
@@ -41,8 +41,8 @@ struct NumberOrder {
 };
 
 /// Keys as they are.
-template <Lane K>
-using PlainOrder = std::conditional_t<FloatLane<K>, NumberOrder<FloatOfSize<sizeof(K)>, true>,
+template <VectorElement K>
+using PlainOrder = std::conditional_t<VectorFloat<K>, NumberOrder<FloatOfSize<sizeof(K)>, true>,
                                       IntegerOrder<BitsOf<K>>>;
 
 /// The key of an element that may have been written as another type of the same size.

@@ -1,11 +1,11 @@
 // The keys of a vector of elements.
 
-template <IntegerLane K>
+template <VectorInteger K>
 NDVIEW_INLINE Vec<K> keys(const IntegerOrder<K>& order, Vec<K> bits) {
   return bits ^ splat(order.flip);
 }
 
-template <IntegerLane K>
+template <VectorInteger K>
 NDVIEW_INLINE Vec<K> keys(const FloatBitsOrder<K>& order, Vec<K> bits) {
   const Vec<K> zero = splat<K>(0);
   const Vec<K> size = bits & splat(highest_value<K>);
@@ -13,7 +13,7 @@ NDVIEW_INLINE Vec<K> keys(const FloatBitsOrder<K>& order, Vec<K> bits) {
   return select(size > splat(order.infinity), splat(order.nan_key), number);
 }
 
-template <FloatLane F, bool Largest>
+template <VectorFloat F, bool Largest>
 NDVIEW_INLINE Vec<F> keys(const NumberOrder<F, Largest>& /*order*/, Vec<F> values) {
   using Bits = BitsOf<F>;
   if constexpr (Largest) return values;
@@ -26,7 +26,7 @@ NDVIEW_INLINE Vec<typename Order::Key> load_keys(const Order& order,
   return keys(order, load(from));
 }
 
-/// Lanes outside `part` have the key of `rest`.
+/// Elements outside `part` have the key of `rest`.
 template <class Order, class Part, class K = typename Order::Key>
 NDVIEW_INLINE Vec<K> load_keys(const Order& order, const K* from, Part part,
                                Vec<K> rest = splat<K>(0)) {

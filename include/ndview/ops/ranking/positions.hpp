@@ -28,7 +28,7 @@ auto bits_order(bool largest, bool nan_wins) {
   }
 }
 
-template <IntegerLane Index>
+template <VectorInteger Index>
 NDVIEW_INLINE void store_positions_as(const Panel<Index>& out, const PanelShape& shape,
                                       const index_t* positions) {
   for_each_lane(shape, [=](index_t lane, index_t block, index_t column) {

@@ -12,7 +12,7 @@ namespace ndv::detail {
 
 /// Maps the bits of any real type as wide as `K` to keys, which are to be put in ascending order.
 /// As it stands, it is the ascending order of `K` itself.
-template <IntegerLane K>
+template <VectorInteger K>
 struct SortOrder {
   /// The bits from here to -1 are negative floats, whose values fall as their bits rise.
   K first_mirrored = 0;
@@ -34,7 +34,7 @@ struct SortOrder {
     return wrapped(place ^ flip);
   }
 
-  /// Only if it `has_ties`.
+  /// Whether `key` is that of a NaN, in an order that `has_ties`.
   [[nodiscard]] NDVIEW_INLINE bool is_nan_key(K key) const { return (key ^ flip) >= first_nan(); }
 
   static constexpr K negative_zero = lowest_value<K>;
@@ -64,14 +64,14 @@ struct SortOrder {
 };
 
 /// The bits of an element, which may have been written as another type of the same size.
-template <IntegerLane K>
+template <VectorInteger K>
 NDVIEW_INLINE K bits_at(const K* element) {
   K bits;
   std::memcpy(&bits, element, sizeof bits);
   return bits;
 }
 
-template <IntegerLane K>
+template <VectorInteger K>
 NDVIEW_INLINE void store_bits(K* element, K bits) {
   std::memcpy(element, &bits, sizeof bits);
 }

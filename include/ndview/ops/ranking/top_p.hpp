@@ -20,7 +20,7 @@ struct NucleusMember {
 };
 
 /// Appends the nucleus of a contiguous `lane` that sums to `total`, best first.
-template <FloatLane F>
+template <VectorFloat F>
 void append_nucleus(std::vector<NucleusMember<F>>& members, const TensorView<const F>& lane,
                     double total, double p) {
   // Elements this small are together less than what the nucleus leaves out.
@@ -58,7 +58,7 @@ void append_nucleus(std::vector<NucleusMember<F>>& members, const TensorView<con
 
 template <Floating T>
 ValuesAndIndices<T> nuclei(const TensorView<const T>& x, double p, int axis) {
-  using F = wide_t<T>;
+  using F = compute_t<T>;
   std::vector<NucleusMember<F>> members;
   std::vector<index_t> counts;
   index_t longest = 0;

@@ -1,15 +1,15 @@
-// Filling, cutting and sorting a shortlist, for each target.
+// Filling, cutting and sorting a candidate list, for each target.
 
-template <IntegerLane K>
+template <VectorInteger K>
 NDVIEW_INLINE Vec<K> lowest_key() {
   return splat(lowest_value<K>);
 }
 
 /// How many keys exceed `bound`. They are padded to whole vectors with the lowest key.
-template <IntegerLane K>
+template <VectorInteger K>
 NDVIEW_INLINE index_t count_above(const K* keys, index_t count, K bound) {
   index_t above = 0;
-  for (index_t i = 0; i < count; i += lanes<K>) {
+  for (index_t i = 0; i < count; i += vector_size<K>) {
     above += std::popcount(to_bits(load(keys + i) > splat(bound)));
   }
   return above;
@@ -17,22 +17,23 @@ NDVIEW_INLINE index_t count_above(const K* keys, index_t count, K bound) {
 
 /// A key that at least `k` of the keys reach, and at most `k + slack` unless they tie with it. It
 /// bisects the range of the keys: counting is vectorised, and unlike a partition it never branches.
-template <IntegerLane K>
+template <VectorInteger K>
 NDVIEW_NOINLINE K threshold(K* keys, index_t count, index_t k, index_t slack) {
   using Distance = std::make_unsigned_t<K>;
   const Vec<K> ones = splat<K>(-1);
   Vec<K> top = lowest_key<K>();
   Vec<K> inverted_bottom = top;
   store(keys + count, splat(keys[0]));
-  for (index_t i = 0; i < count; i += lanes<K>) {
+  for (index_t i = 0; i < count; i += vector_size<K>) {
     top = maximum(load(keys + i), top);
     inverted_bottom = maximum(load(keys + i) ^ ones, inverted_bottom);
   }
   store(keys + count, lowest_key<K>());
 
-  K low = first_lane(maximum_across(inverted_bottom) ^ ones);
-  K high = first_lane(maximum_across(top));
-  // A masked lane's many equal keys would take a step for every bit: try just above them first.
+  K low = first_element(maximum_across(inverted_bottom) ^ ones);
+  K high = first_element(maximum_across(top));
+  // The first probe is the lowest key. In a masked lane most keys equal it, and bisection from the
+  // middle would take a step for every bit to get past them.
   K middle = low;
   for (index_t reaching = count; low < high && reaching > k + slack;) {
     const index_t above = count_above(keys, count, middle);
@@ -48,8 +49,8 @@ NDVIEW_NOINLINE K threshold(K* keys, index_t count, index_t k, index_t slack) {
 }
 
 /// Keeps only the best `k`, and from then on admits only keys that beat the worst of them.
-template <IntegerLane K>
-NDVIEW_NOINLINE void cut(Shortlist<K>& list) {
+template <VectorInteger K>
+NDVIEW_NOINLINE void cut(Candidates<K>& list) {
   K* const keys = list.keys;
   index_t* const positions = list.positions;
   const index_t count = list.count;
@@ -68,8 +69,9 @@ NDVIEW_NOINLINE void cut(Shortlist<K>& list) {
   list.admit_only_above(bound);
 }
 
-/// The passes over a whole lane compare float and double as they are, which takes a fifth of the
-/// work of making keys. That is enough to screen with: a NaN passes, and is then ranked by its key.
+/// Screening is the quick comparison with the threshold that every element goes through. It
+/// compares float and double as numbers, which is a fifth of the work of making their keys. A NaN
+/// passes the screen, and is then ranked by its key like any other candidate.
 template <class Order, class K = typename Order::Key>
 inline constexpr bool screens_as_float = sizeof(K) >= 4 && std::same_as<Order, FloatBitsOrder<K>>;
 
@@ -96,7 +98,7 @@ NDVIEW_INLINE auto screen_for(const Order& order, K key) {
 }
 
 /// The key of a screened value that is not NaN.
-template <class Order, Lane T, class K = typename Order::Key>
+template <class Order, VectorElement T, class K = typename Order::Key>
 NDVIEW_INLINE Vec<K> unscreened(const Order& order, Vec<T> v) {
   if constexpr (screens_as_float<Order>) {
     return keys(Order{0, order.infinity, order.nan_key}, bits_as<K>(v));
@@ -108,18 +110,20 @@ NDVIEW_INLINE Vec<K> unscreened(const Order& order, Vec<T> v) {
 /// Raises the list's threshold to one that `k` of these elements reach. A long lane is only
 /// sampled: the extra admissions cost less than reading it twice.
 template <class Order, class K = typename Order::Key>
-NDVIEW_INLINE void estimate_threshold(const Order& order, Shortlist<K>& list, const K* in,
+NDVIEW_INLINE void estimate_threshold(const Order& order, Candidates<K>& list, const K* in,
                                       index_t length) {
-  const index_t groups = round_up(smaller(2 * list.k, Shortlist<K>::limit(list.k)), lanes<K>);
+  const index_t groups =
+      round_up(smaller(2 * list.k, Candidates<K>::limit(list.k)), vector_size<K>);
   if (length < 2 * groups) return;
   index_t stride = 1;
-  while ((stride + 1) * (stride + 1) * 16 * list.k * lanes<K> <= length && stride < 16) ++stride;
+  while ((stride + 1) * (stride + 1) * 16 * list.k * vector_size<K> <= length && stride < 16)
+    ++stride;
 
   // Both ends are in the sample, since those are where sorted input has its best.
   K* const maxima = list.keys;
   const auto lowest = screen_for(order, lowest_value<K>);
   const index_t step = stride * groups;
-  for (index_t g = 0; g < groups; g += lanes<K>) {
+  for (index_t g = 0; g < groups; g += vector_size<K>) {
     auto even = maximum(load_screened(order, in + g), lowest);
     auto odd = lowest;
     index_t i = length - groups;
@@ -134,33 +138,34 @@ NDVIEW_INLINE void estimate_threshold(const Order& order, Shortlist<K>& list, co
 }
 
 /// One bit for each of `length` elements, from a vector's worth to 64, set if it passes the screen.
-template <class Order, Lane T>
+template <class Order, VectorElement T>
 NDVIEW_INLINE std::uint64_t admitted(const Order& order, const typename Order::Key* in,
                                      index_t length, Vec<T> screen) {
   std::uint64_t refused = 0;
-  for (index_t next = 0; next < length; next += lanes<T>) {
-    const index_t i = smaller(next, length - lanes<T>);
+  for (index_t next = 0; next < length; next += vector_size<T>) {
+    const index_t i = smaller(next, length - vector_size<T>);
     refused |= to_bits(screen > load_screened(order, in + i)) << i;
   }
   return ~refused & low_bits(length);
 }
 
-/// The opposite for exactly 64 elements, unrolled.
-template <index_t First = 0, class Order, Lane T>
+/// One bit for each of 64 elements, set if the element fails the screen. The recursion unrolls it.
+template <index_t First = 0, class Order, VectorElement T>
 NDVIEW_INLINE std::uint64_t refused_of_64(const Order& order, const typename Order::Key* in,
                                           Vec<T> screen) {
   std::uint64_t refused = to_bits(screen > load_screened(order, in + First)) << First;
-  if constexpr (First + lanes<T> < 64) {
-    refused |= refused_of_64<First + lanes<T>>(order, in, screen);
+  if constexpr (First + vector_size<T> < 64) {
+    refused |= refused_of_64<First + vector_size<T>>(order, in, screen);
   }
   return refused;
 }
 
 /// Offers `length` contiguous elements of a lane, the first of which is at position `first`.
 template <class Order, class K = typename Order::Key>
-void offer(const Order& ordering, Shortlist<K>& list, const K* in, index_t length, index_t first) {
+void add_candidates(const Order& ordering, Candidates<K>& list, const K* in, index_t length,
+                    index_t first) {
   const Order order = ordering;  // a copy cannot alias the list, so it stays in registers
-  const index_t limit = Shortlist<K>::limit(list.k);
+  const index_t limit = Candidates<K>::limit(list.k);
   if (first == 0) estimate_threshold(order, list, in, length);
 
   K* const keys = list.keys;
@@ -176,7 +181,7 @@ void offer(const Order& ordering, Shortlist<K>& list, const K* in, index_t lengt
     }
     if (const index_t left = length - start; word == 0 && left > 0) {
       // The last few elements are screened together with some before them.
-      const index_t before = larger(lanes<K> - left, 0);
+      const index_t before = larger(vector_size<K> - left, 0);
       word = before > start ? low_bits(left)
                             : admitted(order, in + start - before, left + before, screen) >> before;
     }
@@ -207,11 +212,12 @@ void offer(const Order& ordering, Shortlist<K>& list, const K* in, index_t lengt
 }
 
 /// The positions of the best `k` of all that was offered, best first.
-template <IntegerLane K>
-const index_t* best_positions(Shortlist<K>& list) {
-  constexpr index_t most_ranked = smaller(16 * lanes<K>, Shortlist<K>::most_ranked);
+template <VectorInteger K>
+const index_t* best_positions(Candidates<K>& list) {
+  constexpr index_t most_ranked = smaller(16 * vector_size<K>, Candidates<K>::most_ranked);
   const index_t k = list.k;
-  if (list.count > k && (list.count > most_ranked || list.count > k + 4 * lanes<K>)) cut(list);
+  if (list.count > k && (list.count > most_ranked || list.count > k + 4 * vector_size<K>))
+    cut(list);
   const index_t count = list.count;
   if (count > most_ranked) return sorted_positions(list);
 

@@ -10,21 +10,21 @@
 #include "ndview/ops/ranking/positions.hpp"
 #include "ndview/ops/ranking/topk_kernels.hpp"
 
-namespace ndv::detail::inline NDVIEW_ENGINES {
+namespace ndv::detail::inline NDVIEW_COMPILED {
 
-/// The arrays of a shortlist: on the stack up to k = 1024, and allocated beyond.
-template <IntegerLane K>
-class ShortlistStorage {
+/// The arrays of a candidate list: on the stack up to k = 1024, and allocated beyond.
+template <VectorInteger K>
+class CandidateStorage {
  public:
   static constexpr index_t most_on_stack = 1024;
 
-  explicit ShortlistStorage(index_t k) : k_(k) {
+  explicit CandidateStorage(index_t k) : k_(k) {
     if (k <= most_on_stack) return;
-    allocated_keys_.reset(new K[static_cast<std::size_t>(Shortlist<K>::size(k))]);
-    allocated_positions_.reset(new index_t[static_cast<std::size_t>(Shortlist<K>::size(k))]);
+    allocated_keys_.reset(new K[static_cast<std::size_t>(Candidates<K>::size(k))]);
+    allocated_positions_.reset(new index_t[static_cast<std::size_t>(Candidates<K>::size(k))]);
   }
 
-  Shortlist<K> list() {
+  Candidates<K> list() {
     K* const keys = allocated_keys_ ? allocated_keys_.get() : keys_;
     index_t* const positions = allocated_positions_ ? allocated_positions_.get() : positions_;
     return {k_, keys, positions};
@@ -32,7 +32,7 @@ class ShortlistStorage {
 
  private:
   index_t k_;
-  alignas(cache_line_bytes) K keys_[Shortlist<K>::size(most_on_stack)];
+  alignas(cache_line_bytes) K keys_[Candidates<K>::size(most_on_stack)];
   index_t positions_[sizeof keys_ / sizeof(K)];
   std::unique_ptr<K[]> allocated_keys_;
   std::unique_ptr<index_t[]> allocated_positions_;
@@ -59,7 +59,8 @@ class TopkEngine {
     if (shape.length <= most_compared) return run_comparing();
     if (!Rankable<T> || in_.steps.axis != 1) return run_staged();
     for_each_lane(shape, [&](index_t /*lane*/, index_t block, index_t column) {
-      offer_(order_, list_, reinterpret_cast<const K*>(in_.at(block, 0, column)), shape.length, 0);
+      add_candidates_(order_, list_, reinterpret_cast<const K*>(in_.at(block, 0, column)),
+                      shape.length, 0);
       finish_lane(block, column);
     });
   }
@@ -100,7 +101,8 @@ class TopkEngine {
         stage<Ranked, T>(staged, {part.width, length, 1},
                          {in_.at(block, row, column), {in_.steps.lane, in_.steps.axis, 0}});
         for (index_t c = 0; c < part.width; ++c) {
-          offer_(order_, list_, reinterpret_cast<const K*>(staged + c * length), length, row);
+          add_candidates_(order_, list_, reinterpret_cast<const K*>(staged + c * length), length,
+                          row);
           if (row + length == shape.length) finish_lane(block, column + c);
         }
       }
@@ -135,16 +137,16 @@ class TopkEngine {
   const PlannedPanel& panel_;
   Panel<const T> in_;
   Order order_;
-  ShortlistStorage<K> storage_;
-  Shortlist<K> list_;
-  void (*offer_)(const Order&, Shortlist<K>&, const K*, index_t,
-                 index_t) = NDVIEW_DISPATCH(offer<Order>);
-  const index_t* (*best_positions_)(Shortlist<K>&) = NDVIEW_DISPATCH(best_positions<K>);
+  CandidateStorage<K> storage_;
+  Candidates<K> list_;
+  void (*add_candidates_)(const Order&, Candidates<K>&, const K*, index_t,
+                          index_t) = NDVIEW_DISPATCH(add_candidates<Order>);
+  const index_t* (*best_positions_)(Candidates<K>&) = NDVIEW_DISPATCH(best_positions<K>);
 };
 
 template <class T>
 void run_topk(const AxisCall& call, index_t k, bool largest) {
-  // Not so for the smallest: NaN wins argmin, but comes last here.
+  // The best one is argmax. The smallest is not argmin, where NaN wins; in top-k it comes last.
   if (k == 1 && largest) return run_argmax<T, true>(call, false);
   Plan(call).run(call.executor, [&](const PlannedPanel& panel) {
     const FloatMode mode(Subnormals::exact);
@@ -152,4 +154,4 @@ void run_topk(const AxisCall& call, index_t k, bool largest) {
   });
 }
 
-}  // namespace ndv::detail::inline NDVIEW_ENGINES
+}  // namespace ndv::detail::inline NDVIEW_COMPILED

@@ -1,10 +1,10 @@
 // The kernels of top-k.
 //
 // A vector compare against a threshold admits the few elements that could be among the best k to a
-// shortlist. The first threshold comes from the maxima of interleaved groups: k of those reach it,
-// so k elements do, and sorted input admits no more than random input does. A shortlist that fills
-// up is cut back to k, which raises the threshold. It stays in order of position, so ties need no
-// comparing.
+// candidate list. The first threshold comes from the maxima of interleaved groups: k of those reach
+// it, so k elements do, and sorted input admits no more than random input does. A candidate list
+// that fills up is cut back to k, which raises the threshold. It stays in order of position, so
+// ties need no comparing.
 #pragma once
 
 #include <bit>
@@ -17,8 +17,8 @@
 namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// The state of one lane's search, in arrays that the caller provides.
-template <IntegerLane K>
-struct Shortlist {
+template <VectorInteger K>
+struct Candidates {
   /// Entries past the last one in use, for a vector or a 64-element word to spill into.
   static constexpr index_t padding = 128;
 
@@ -57,9 +57,9 @@ struct Shortlist {
   bool is_closed = false;     ///< k keys are as large as a key can be
 };
 
-/// Entries of a shortlist, by how far each key lies below the largest. The best few keys are close,
-/// so that has fewer digits than they do.
-template <IntegerLane K>
+/// Entries of a candidate list, by how far each key lies below the largest. The best few keys are
+/// close, so that has fewer digits than they do.
+template <VectorInteger K>
 struct ByShortfall {
   using Distance = std::make_unsigned_t<K>;
 
@@ -76,10 +76,10 @@ struct ByShortfall {
   K largest;
 };
 
-/// Sorts the `k` entries of a shortlist by falling key, keeping equals in order, and returns where
-/// the positions ended up.
-template <IntegerLane K>
-NDVIEW_NOINLINE const index_t* sorted_positions(const Shortlist<K>& list) {
+/// Sorts the `k` entries of a candidate list by falling key, keeping equals in order, and returns
+/// where the positions ended up.
+template <VectorInteger K>
+NDVIEW_NOINLINE const index_t* sorted_positions(const Candidates<K>& list) {
   K largest = list.keys[0];
   for (index_t i = 1; i < list.k; ++i) largest = list.keys[i] > largest ? list.keys[i] : largest;
   const index_t spare = list.spare_start(list.k);

@@ -38,7 +38,7 @@ inline constexpr index_t exact_leaf_length = 65536;
 /// From this length on, threads share the work of a single result.
 inline constexpr index_t shortest_shared_lane = 4 * grain;
 
-/// Merges the `count` totals that `leaf(totals, piece)` gives for each piece in [first, last).
+/// Merges the `count` totals that `leaf(totals, chunk)` gives for each chunk in [first, last).
 /// Each further level of the tree uses the next `count` entries of `totals`.
 template <class Reducer, class Total, std::invocable<Total*, index_t> Leaf>
 void merge_pairwise(const Reducer& reducer, Total* totals, index_t count, index_t first,
@@ -169,12 +169,12 @@ class ReductionEngine {
   void reduce(const Panel<Result>& out, const PanelShape& shape, const Panel<const T>& in) const {
     const index_t length = leaf_length(shape, in.steps);
     const index_t per_turn = divide_up(shape.length, length);
-    const index_t pieces = per_turn * layout_.repeats.turns();
-    const auto leaf = [&](Total* totals, index_t piece) {
-      const index_t row = piece % per_turn * length;
+    const index_t chunks = per_turn * layout_.repeats.turns();
+    const auto leaf = [&](Total* totals, index_t chunk) {
+      const index_t row = chunk % per_turn * length;
       const PanelShape part{shape.blocks, smaller(length, shape.length - row), shape.width};
       const Panel<const T> source{
-          in.at(0, row) + layout_.repeats.offsets_at(piece / per_turn).of[0], in.steps};
+          in.at(0, row) + layout_.repeats.offsets_at(chunk / per_turn).of[0], in.steps};
       if constexpr (has_kernel) {
         reducer_.fold(totals, part, source);
       } else {
@@ -185,12 +185,12 @@ class ReductionEngine {
     alignas(cache_line_bytes) Total totals[tree_capacity<Total>];
     // A single result leaves the planner nothing to share out, so the tree's branches are shared.
     constexpr index_t branches = 16;
-    if (pieces >= branches && layout_.count >= shortest_shared_lane && layout_.out.size() == 1) {
+    if (chunks >= branches && layout_.count >= shortest_shared_lane && layout_.out.size() == 1) {
       Total parts[branches];
       const auto fold_branch = [&](index_t branch) {
         Total tree[64];
-        merge_pairwise(reducer_, tree, 1, pieces * branch / branches,
-                       pieces * (branch + 1) / branches, leaf);
+        merge_pairwise(reducer_, tree, 1, chunks * branch / branches,
+                       chunks * (branch + 1) / branches, leaf);
         parts[branch] = tree[0];
       };
       executor_(branches, Task(fold_branch));
@@ -201,7 +201,7 @@ class ReductionEngine {
       }
       totals[0] = parts[0];
     } else {
-      merge_pairwise(reducer_, totals, shape.lane_count(), 0, pieces, leaf);
+      merge_pairwise(reducer_, totals, shape.lane_count(), 0, chunks, leaf);
     }
     finish(out, shape, totals);
     if constexpr (MayLeaveRange<Reducer>) {

@@ -2,11 +2,11 @@
 // set.
 
 /// One bit for each lane. Integers have `flip` applied first, which orders unsigned ones.
-template <Relation Which, Lane K>
-NDVIEW_INLINE std::uint64_t related_lanes(Vec<K> a, Vec<K> b, Vec<K> flip) {
+template <Relation Which, VectorElement K>
+NDVIEW_INLINE std::uint64_t related_elements(Vec<K> a, Vec<K> b, Vec<K> flip) {
   if constexpr (Which == Relation::equal) {
     return to_bits(equal(a, b));
-  } else if constexpr (IntegerLane<K>) {
+  } else if constexpr (VectorInteger<K>) {
     return to_bits((a ^ flip) > (b ^ flip));
   } else if constexpr (Which == Relation::greater) {
     return to_bits(a > b);
@@ -16,20 +16,21 @@ NDVIEW_INLINE std::uint64_t related_lanes(Vec<K> a, Vec<K> b, Vec<K> flip) {
 }
 
 /// Writes a vector of flags, for the elements from `i` on.
-template <Relation Which, Lane K, int... V>
+template <Relation Which, VectorElement K, int... V>
 NDVIEW_INLINE void compare_group(std::int8_t* out, const RowReader<K>& a, const RowReader<K>& b,
                                  index_t i, Vec<K> flip, std::uint64_t inverted,
                                  std::integer_sequence<int, V...> /*vectors*/) {
   const std::uint64_t bits =
-      (... | (related_lanes<Which>(load(a.at(i + V * lanes<K>)), load(b.at(i + V * lanes<K>)), flip)
-              << V * lanes<K>));
+      (... | (related_elements<Which>(load(a.at(i + V * vector_size<K>)),
+                                      load(b.at(i + V * vector_size<K>)), flip)
+              << V * vector_size<K>));
   store(out + i, flags_from(bits ^ inverted));
 }
 
 /// Rows are at least a vector of flags long, and the output is apart from the inputs.
-template <Relation Which, Lane K>
+template <Relation Which, VectorElement K>
 NDVIEW_NOINLINE void compare_long_rows(const VectorJob& job, K flip, bool inverts) {
-  alignas(vector_bytes) K copies[2][lanes<K>];
+  alignas(vector_bytes) K copies[2][vector_size<K>];
   RowReader<K> a{copies[0]};
   RowReader<K> b{copies[1]};
   const index_t last = job.count - vector_bytes;
@@ -46,7 +47,7 @@ NDVIEW_NOINLINE void compare_long_rows(const VectorJob& job, K flip, bool invert
   }
 }
 
-template <Lane K>
+template <VectorElement K>
 void compare_rows(const VectorJob& job, Relation relation, K flip) {
   if (job.count < vector_bytes) {
     for (index_t row = 0; row < job.rows; ++row) {
@@ -67,7 +68,7 @@ void compare_rows(const VectorJob& job, Relation relation, K flip) {
     compare_long_rows<Relation::greater>(job, flip, false);
   } else if (relation != Relation::greater_equal) {
     compare_long_rows<Relation::equal>(job, flip, relation == Relation::not_equal);
-  } else if constexpr (FloatLane<K>) {
+  } else if constexpr (VectorFloat<K>) {
     compare_long_rows<Relation::greater_equal>(job, flip, false);
   } else {
     // Inverting every bit reverses the order, and a >= b is not a < b.

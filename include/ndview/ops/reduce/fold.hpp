@@ -4,7 +4,7 @@
 #include "ndview/engine/map.hpp"
 #include "ndview/simd/targets.hpp"
 
-namespace ndv::detail::inline NDVIEW_ENGINES {
+namespace ndv::detail::inline NDVIEW_COMPILED {
 
 /// Quantised numbers, zero points among them, are `Q`s: `F` again, or bytes beside float.
 template <Formula Which, class F, class Q = F>
@@ -28,4 +28,4 @@ index_t run_count_flags(const Flag* flags, index_t count);
 template <class Flag>
 index_t run_list_flags(index_t* positions, const Flag* flags, index_t count);
 
-}  // namespace ndv::detail::inline NDVIEW_ENGINES
+}  // namespace ndv::detail::inline NDVIEW_COMPILED

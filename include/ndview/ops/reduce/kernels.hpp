@@ -4,7 +4,7 @@
 #include "ndview/ops/elementwise/kernels.hpp"
 #include "ndview/ops/reduce/fold.hpp"
 
-namespace ndv::detail::inline NDVIEW_ENGINES {
+namespace ndv::detail::inline NDVIEW_COMPILED {
 
 template <Formula Which, class F, class Q>
 void run_formula(const VectorJob& job) {
@@ -49,4 +49,4 @@ index_t run_list_flags(index_t* positions, const Flag* flags, index_t count) {
   return NDVIEW_DISPATCH(list_flags<Flag>)(positions, flags, count);
 }
 
-}  // namespace ndv::detail::inline NDVIEW_ENGINES
+}  // namespace ndv::detail::inline NDVIEW_COMPILED

@@ -13,9 +13,9 @@ namespace detail::inline NDVIEW_BUILD {
 
 /// Sums the kept elements of each lane of one leaf.
 template <Floating T>
-void sum_kept(wide_t<T>* totals, const PanelShape& shape, const Panel<const T>& in,
+void sum_kept(compute_t<T>* totals, const PanelShape& shape, const Panel<const T>& in,
               const Panel<const bool>& kept) {
-  using F = wide_t<T>;
+  using F = compute_t<T>;
   const VectorFold<T> adder;
   if (shape.width == 1 || kept.steps.lane != 0) {
     const auto blank = [&](F* tile, const PanelShape& part, index_t block, index_t row,
@@ -98,7 +98,7 @@ void write_masked_mean(const char* operation, const Out& out, const X& x, const 
                        int axis, const ReduceOptions& options) {
   using T = value_t<X>;
   require_floats<T>();
-  using F = wide_t<T>;
+  using F = compute_t<T>;
   checked_values<T>(operation, "the output", out, reduced_shape(x.shape(), axis, options.keepdims));
   const auto flags = nonzero_flags(operation, mask);
   const Layout kept = aligned_mask(operation, layout_of(flags), x.shape(), axis);
@@ -107,8 +107,8 @@ void write_masked_mean(const char* operation, const Out& out, const X& x, const 
   const Axes along(axis);
   const ReducedAxes reduced(operation, kept.shape, &along, options.keepdims);
   const auto counts = allocate<F>(operation, reduced.result);
-  reduce_apart(operation, KeptCounter<F>(), reduced, options.executor, counts.view(), flags.data(),
-               kept);
+  reduce_unaliased(operation, KeptCounter<F>(), reduced, options.executor, counts.view(),
+                   flags.data(), kept);
   const Tensor<F> sums = paired_sums<T, bool>(operation, out.shape(), x, flags.data(), kept, axis,
                                               options.executor, sum_kept<T>);
   const Input<F> dividend(operation, sums);

@@ -50,29 +50,29 @@ struct NormReducer<T> : VectorFold<T> {
   static NormReducer from(const char* operation, const NormOptions& options) {
     return {{norm_fold(operation, options.order)}};
   }
-  [[nodiscard]] wide_t<T> wide_norm(wide_t<T> total) const {
+  [[nodiscard]] compute_t<T> wide_norm(compute_t<T> total) const {
     return this->which == Fold::sum_of_squares ? std::sqrt(total) : total;
   }
-  [[nodiscard]] T finish(wide_t<T> total, index_t /*count*/) const {
+  [[nodiscard]] T finish(compute_t<T> total, index_t /*count*/) const {
     return round_result<T>(wide_norm(total));
   }
 
   static T of_nothing() { return {}; }
 
   /// A square that underflows loses up to the smallest normal number.
-  static bool is_doubtful(wide_t<T> total, index_t count) {
-    using Limits = std::numeric_limits<wide_t<T>>;
-    const auto trusted = (Limits::min)() / Limits::epsilon() * static_cast<wide_t<T>>(count);
+  static bool is_doubtful(compute_t<T> total, index_t count) {
+    using Limits = std::numeric_limits<compute_t<T>>;
+    const auto trusted = (Limits::min)() / Limits::epsilon() * static_cast<compute_t<T>>(count);
     return !is_finite(total) | (total < trusted);
   }
 
-  [[nodiscard]] T recompute(wide_t<T> total, const ReducedElements<T>& elements) const {
+  [[nodiscard]] T recompute(compute_t<T> total, const ReducedElements<T>& elements) const {
     if (explains(total, elements)) return finish(total, elements.size());
     return round_result<T>(careful_norm(elements).value());
   }
 
   /// Whether a doubtful total is right after all: the elements are all 0, or not all finite.
-  static bool explains(wide_t<T> total, const ReducedElements<T>& elements) {
+  static bool explains(compute_t<T> total, const ReducedElements<T>& elements) {
     if (is_finite(total)) return !elements.any_of([](T x) { return x != 0; });
     return elements.any_of([](T x) { return !is_finite(x); });
   }
@@ -95,7 +95,7 @@ struct NormReducer<T> : VectorFold<T> {
 /// What `normalize` divides by, never rounded to a narrow float.
 template <class T>
 struct DivisorReducer : NormReducer<T> {
-  using Result = wide_t<T>;
+  using Result = compute_t<T>;
 
   /// Stands for a norm that may not fit a `Result`. Dividing by it only changes signs, so the
   /// output still holds the lane for `normalize_carefully`, even if that was the input.
@@ -116,7 +116,7 @@ struct DivisorReducer : NormReducer<T> {
 /// Finishes the lanes of `out` whose divisor was deferred.
 template <class T>
 NDVIEW_COLD void normalize_carefully(const NormReducer<T>& reducer, const TensorView<T>& out,
-                                     const wide_t<T>* divisors, index_t axis, double epsilon) {
+                                     const compute_t<T>* divisors, index_t axis, double epsilon) {
   for (const auto& lane : out.lanes(axis)) {
     if (*divisors++ != DivisorReducer<T>::deferred) continue;
     WideFloat size = reducer.careful_norm({lane.data(), {lane.size(), {{lane.stride(0)}}}, {}});
@@ -128,7 +128,7 @@ NDVIEW_COLD void normalize_carefully(const NormReducer<T>& reducer, const Tensor
 /// Divides elements by wider ones, and gives an `R`.
 template <class R>
 struct QuotientAs : Vectorised<Formula::divide> {
-  R operator()(wide_t<R> a, wide_t<R> b) const { return round_result<R>(a / b); }
+  R operator()(compute_t<R> a, compute_t<R> b) const { return round_result<R>(a / b); }
 };
 
 template <Dense Out, Dense X>
@@ -140,16 +140,16 @@ void write_normalized(const char* operation, const Out& out, const X& x, index_t
   }
   // A positive epsilon must not round to 0. Norms that small are deferred anyway.
   const double least =
-      std::fmax(options.epsilon, options.epsilon > 0 ? smallest_normal<wide_t<T>> : 0);
+      std::fmax(options.epsilon, options.epsilon > 0 ? smallest_normal<compute_t<T>> : 0);
   const DivisorReducer<T> reducer{NormReducer<T>::from(operation, {.order = options.order}),
-                                  static_cast<wide_t<T>>(least)};
+                                  static_cast<compute_t<T>>(least)};
   const Axes along(axis);
   const ReducedAxes reduced(operation, x.shape(), &along, true);
-  const auto divisors = allocate<wide_t<T>>(operation, reduced.result);
-  reduce_apart(operation, reducer, reduced, options.executor, divisors.view(), x.data(),
-               layout_of(x));
+  const auto divisors = allocate<compute_t<T>>(operation, reduced.result);
+  reduce_unaliased(operation, reducer, reduced, options.executor, divisors.view(), x.data(),
+                   layout_of(x));
   map_inputs_into(operation, out, QuotientAs<T>(), options.executor, Input<T>(operation, x),
-                  Input<wide_t<T>>(operation, divisors));
+                  Input<compute_t<T>>(operation, divisors));
   if (std::count(divisors.data(), divisors.data() + divisors.size(), reducer.deferred) > 0) {
     normalize_carefully<T>(reducer, out, divisors.data(), axis, options.epsilon);
   }

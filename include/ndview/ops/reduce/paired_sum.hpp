@@ -13,17 +13,17 @@ inline constexpr index_t paired_tile_size = tile_size<F> / 2;
 
 /// Writes the sum of each lane of a panel that is short enough to be one leaf of the tree.
 template <class T, class Other>
-using PairedLeaf = void (*)(wide_t<T>* totals, const PanelShape& shape, const Panel<const T>& in,
+using PairedLeaf = void (*)(compute_t<T>* totals, const PanelShape& shape, const Panel<const T>& in,
                             const Panel<const Other>& other);
 
 /// The sums, in `result_shape`, along `axis` of `x`, which is not empty. `other_layout` has an axis
 /// for each of `x`, and the same extent along `axis`; elsewhere it may broadcast with stride 0.
 template <Floating T, class Other>
-Tensor<wide_t<T>> paired_sums(const char* operation, const Shape& result_shape,
-                              const TensorView<const T>& x, const Other* other,
-                              const Layout& other_layout, int axis, const Executor& executor,
-                              PairedLeaf<T, Other> sum_leaf) {
-  using F = wide_t<T>;
+Tensor<compute_t<T>> paired_sums(const char* operation, const Shape& result_shape,
+                                 const TensorView<const T>& x, const Other* other,
+                                 const Layout& other_layout, int axis, const Executor& executor,
+                                 PairedLeaf<T, Other> sum_leaf) {
+  using F = compute_t<T>;
   Tensor<F> sums = allocate<F>(operation, result_shape);
   // The planner walks the second array in the place of indices.
   const AxisCall call{x.data(),
@@ -38,8 +38,8 @@ Tensor<wide_t<T>> paired_sums(const char* operation, const Shape& result_shape,
     const auto out = panel.of<F>(PlannedPanel::values, sums.data());
     const auto sum_part = [&](index_t block, index_t column, const PanelShape& part) {
       const index_t length = part.width == 1 ? row_leaf_length : column_leaf_length;
-      const auto leaf = [&](F* totals, index_t piece) {
-        const index_t row = piece * length;
+      const auto leaf = [&](F* totals, index_t chunk) {
+        const index_t row = chunk * length;
         sum_leaf(totals, {part.blocks, smaller(length, part.length - row), part.width},
                  in.from(block, row, column), partner.from(block, row, column));
       };
@@ -54,7 +54,7 @@ Tensor<wide_t<T>> paired_sums(const char* operation, const Shape& result_shape,
   return sums;
 }
 
-template <FloatLane F>
+template <VectorFloat F>
 bool all_finite(const Tensor<F>& sums) {
   const LoopNest<1> once;
   return !ReducedElements<F>{sums.data(), {sums.size(), {{1}}}, once}.any_of(
@@ -63,16 +63,16 @@ bool all_finite(const Tensor<F>& sums) {
 
 /// Replaces each of `results` that is not finite with `recompute(result, lane, other_lane)`.
 template <Floating T, class Other, class Recompute>
-NDVIEW_NOINLINE void recompute_non_finite(const Tensor<wide_t<T>>& results,
+NDVIEW_NOINLINE void recompute_non_finite(const Tensor<compute_t<T>>& results,
                                           const TensorView<const T>& x,
                                           const TensorView<const Other>& other, int axis,
                                           const Recompute& recompute) {
   const auto lanes = x.lanes(axis);
   const auto other_lanes = other.broadcast_to(x.shape()).lanes(axis);
   for (std::ptrdiff_t i = 0; i < lanes.size(); ++i) {
-    wide_t<T>& result = results.data()[i];
+    compute_t<T>& result = results.data()[i];
     if (is_finite(result)) continue;
-    result = static_cast<wide_t<T>>(recompute(result, lanes[i], other_lanes[i]));
+    result = static_cast<compute_t<T>>(recompute(result, lanes[i], other_lanes[i]));
   }
 }
 

@@ -29,9 +29,9 @@ namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// `out` has the shape of the result, and is apart from `in`.
 template <class Reducer, class T>
-void reduce_apart(const char* operation, const Reducer& reducer, const ReducedAxes& axes,
-                  const Executor& executor, const TensorView<typename Reducer::Result>& out,
-                  const T* in, const Layout& from) {
+void reduce_unaliased(const char* operation, const Reducer& reducer, const ReducedAxes& axes,
+                      const Executor& executor, const TensorView<typename Reducer::Result>& out,
+                      const T* in, const Layout& from) {
   if (axes.count == 0) {
     if constexpr (requires { reducer.of_nothing(); }) {
       return fill(out, reducer.of_nothing());
@@ -70,8 +70,8 @@ auto reduce_to_new(const char* operation, const X& x, const Axes* axes, const Op
   using Bound = Reducer<value_t<X>>;
   const ReducedAxes reduced(operation, x.shape(), axes, options.keepdims);
   auto result = allocate<typename Bound::Result>(operation, reduced.result);
-  reduce_apart(operation, reducer_for<Bound>(operation, options), reduced, options.executor,
-               result.view(), x.data(), layout_of(x));
+  reduce_unaliased(operation, reducer_for<Bound>(operation, options), reduced, options.executor,
+                   result.view(), x.data(), layout_of(x));
   return result;
 }
 
@@ -86,8 +86,8 @@ void reduce_into(const char* operation, const Out& out, const X& x, const Axes* 
   if (!x.empty() && may_overlap(footprint_of(out), footprint_of(x))) {
     return copy_into(out, reduce_to_new<Reducer>(operation, x, axes, options));
   }
-  reduce_apart(operation, reducer_for<Bound>(operation, options), reduced, options.executor, out,
-               x.data(), layout_of(x));
+  reduce_unaliased(operation, reducer_for<Bound>(operation, options), reduced, options.executor,
+                   out, x.data(), layout_of(x));
 }
 
 template <template <class> class Reducer, class Options, Dense X>

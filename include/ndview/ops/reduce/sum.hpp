@@ -125,7 +125,7 @@ template <Floating T, Fold Which>
 struct ExtremeReducer<T, Which> : VectorFold<T> {
   using Result = T;
   ExtremeReducer() : VectorFold<T>{Which} {}
-  static T finish(wide_t<T> total, index_t /*count*/) { return round_result<T>(total); }
+  static T finish(compute_t<T> total, index_t /*count*/) { return round_result<T>(total); }
 };
 
 template <class T>

@@ -11,9 +11,9 @@ namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
 
 template <Floating T>
-void sum_products(wide_t<T>* totals, const PanelShape& shape, const Panel<const T>& a,
+void sum_products(compute_t<T>* totals, const PanelShape& shape, const Panel<const T>& a,
                   const Panel<const T>& b) {
-  using F = wide_t<T>;
+  using F = compute_t<T>;
   const auto scale = [&](F* tile, const PanelShape& part, index_t block, index_t row,
                          index_t column) {
     alignas(cache_line_bytes) F factors[paired_tile_size<F>];

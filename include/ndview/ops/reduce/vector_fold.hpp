@@ -20,7 +20,7 @@ void stage_lanes(Wide* tile, const PanelShape& shape, const Panel<const T>& from
 /// The base of a reducer of floats, which the kernel for `which` folds.
 template <Floating T>
 struct VectorFold {
-  using Total = wide_t<T>;
+  using Total = compute_t<T>;
 
   Fold which = Fold::sum;
 

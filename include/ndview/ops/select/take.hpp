@@ -213,8 +213,8 @@ template <detail::Dense Condition, detail::Dense X>
                                  axis, options);
 }
 
-/// The same for the elements of `x` in row-major order. A condition may also have the shape of `x`:
-/// that is NumPy's `x[condition]`.
+/// `compress` of the elements of `x` in row-major order. A condition may also have the shape of
+/// `x`: that is NumPy's `x[condition]`.
 template <detail::Dense Condition, detail::Dense X>
 [[nodiscard]] Tensor<detail::value_t<X>> compress(const Condition& condition, const X& x) {
   if (condition.rank() != 1) {

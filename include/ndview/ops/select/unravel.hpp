@@ -25,7 +25,7 @@ namespace ops::inline NDVIEW_BUILD {
   return detail::checked_coordinates(flat, shape, detail::checked_size("unravel_index", shape, 1));
 }
 
-/// The same for an array of positions: `result[axis]` has the shape of `flat`.
+/// `unravel_index` for an array of positions: `result[axis]` has the shape of `flat`.
 template <detail::Dense X>
 [[nodiscard]] Tensor<index_t> unravel_index(const X& flat, const Shape& shape) {
   detail::require_indices<detail::value_t<X>>();

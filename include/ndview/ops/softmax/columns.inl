@@ -1,36 +1,36 @@
-// softmax down the columns of a matrix: each lane of a vector is one lane of the operation.
+// softmax down the columns of a matrix: each element of a vector follows one lane.
 
 /// The most columns that go through the passes together.
-template <FloatLane F>
+template <VectorFloat F>
 inline constexpr index_t strip_width = 2048 / sizeof(F);
 
 /// What the passes know about each column of a strip.
-template <FloatLane F>
+template <VectorFloat F>
 struct ColumnState {
   alignas(cache_line_bytes) F maxima[strip_width<F>];
   alignas(cache_line_bytes) F sums[strip_width<F>];  // later, the normalisers
   alignas(cache_line_bytes) F excesses[strip_width<F>];
 };
 
-/// The same strip of several blocks, which go through each pass together so that none waits on its
-/// own results.
+/// One strip from each of several blocks. They go through each pass together so that none waits on
+/// its own results.
 ///
 /// A narrow dense matrix would leave most of a vector idle, so a power of two of its rows are
 /// folded into one row of the strip. Column c of the matrix is then columns c, c + width ... of the
 /// strip.
-template <FloatLane F>
+template <VectorFloat F>
 struct Strips {
   Strip<F> strip;
-  index_t blocks;
-  index_t in_block;
-  index_t out_block;
-  index_t pitch;           ///< between the blocks' entries in a ColumnState
-  index_t width;           ///< of the matrix
-  index_t last_row_width;  ///< of what folding leaves after the strip's whole rows
+  index_t blocks = 1;
+  index_t in_block = 0;
+  index_t out_block = 0;
+  index_t pitch = 0;           ///< between the blocks' entries in a ColumnState
+  index_t width;               ///< of the matrix
+  index_t last_row_width = 0;  ///< of what folding leaves after the strip's whole rows
 };
 
 /// One pass over `rows` rows of one vector of columns, whose entries in `state` are at `slot`.
-template <Pass Which, SoftmaxForm Form, FloatLane F, class Part>
+template <Pass Which, SoftmaxForm Form, VectorFloat F, class Part>
 NDVIEW_INLINE void pass_vector(const Strip<F>& strip, const F* in, F* out, index_t rows, Part part,
                                bool is_first, ColumnState<F>& state, index_t slot,
                                const ExpScale<F>& scale, Lookahead ahead) {
@@ -38,14 +38,14 @@ NDVIEW_INLINE void pass_vector(const Strip<F>& strip, const F* in, F* out, index
       Which == Pass::maxima && is_first ? lowest_finite<F>() : load(state.maxima + slot);
   if constexpr (Which == Pass::maxima) {
     Vec<F> best = lowest_finite<F>();
-    for (; rows > 0; --rows, in = moved(in, strip.in_step)) {
+    for (; rows > 0; --rows, in = offset_unchecked(in, strip.in_step)) {
       best = maximum(load(in, part, lowest_finite<F>()), best);
     }
     store(state.maxima + slot, maximum(best, top));
   } else if constexpr (Which == Pass::exponentials) {
     Vec<F> recent = splat<F>(0);
-    for (; rows >= 2;
-         rows -= 2, in = moved(in, 2 * strip.in_step), out = moved(out, 2 * strip.out_step)) {
+    for (; rows >= 2; rows -= 2, in = offset_unchecked(in, 2 * strip.in_step),
+                                 out = offset_unchecked(out, 2 * strip.out_step)) {
       prefetch(in, ahead.in);
       prefetch(in + strip.in_step, ahead.in);
       prefetch(out, ahead.out);
@@ -69,7 +69,8 @@ NDVIEW_INLINE void pass_vector(const Strip<F>& strip, const F* in, F* out, index
     store(state.excesses + slot, excess);
   } else {
     const Vec<F> by = load(state.sums + slot);
-    for (; rows > 0; --rows, in = moved(in, strip.in_step), out = moved(out, strip.out_step)) {
+    for (; rows > 0; --rows, in = offset_unchecked(in, strip.in_step),
+                             out = offset_unchecked(out, strip.out_step)) {
       finish<Form>(out, in, part, top, by, scale.inverse_temperature);
     }
   }
@@ -77,7 +78,7 @@ NDVIEW_INLINE void pass_vector(const Strip<F>& strip, const F* in, F* out, index
 
 /// One pass over the strips. Eight rows at a time are few enough streams for the hardware to
 /// prefetch, and few enough terms to sum without compensation.
-template <Pass Which, SoftmaxForm Form, FloatLane F>
+template <Pass Which, SoftmaxForm Form, VectorFloat F>
 NDVIEW_NOINLINE void pass_strips(const Strips<F>& all, ColumnState<F>& state,
                                  const ExpScale<F>& exp_scale, Lookahead ahead) {
   const Strips<F> strips = all;  // copies cannot alias the output, so they stay in registers
@@ -87,49 +88,49 @@ NDVIEW_NOINLINE void pass_strips(const Strips<F>& all, ColumnState<F>& state,
        first += rows) {
     rows = larger(smaller(8, strip.rows - first), 1);
     const index_t width = first < strip.rows ? strip.width : strips.last_row_width;
-    const index_t whole = width & -lanes<F>;
+    const index_t whole = width & -vector_size<F>;
     for (index_t block = 0; block < strips.blocks; ++block) {
       const F* const in = strip.in + block * strips.in_block + first * strip.in_step;
       F* const out = strip.out + block * strips.out_block + first * strip.out_step;
       const index_t slot = block * strips.pitch;
-      for (index_t c = 0; c < whole; c += lanes<F>) {
+      for (index_t c = 0; c < whole; c += vector_size<F>) {
         pass_vector<Which, Form>(strip, in + c, out + c, rows, WholeVector(), first == 0, state,
                                  slot + c, scale, ahead);
       }
       if (whole == width) continue;
-      pass_vector<Which, Form>(strip, in + whole, out + whole, rows, FirstLanes{width - whole},
+      pass_vector<Which, Form>(strip, in + whole, out + whole, rows, FirstElements{width - whole},
                                first == 0, state, slot + whole, scale, ahead);
     }
   }
 }
 
 /// Combines, pairwise, the entries that belong to one column of a matrix, into the first of them.
-template <bool Sum, FloatLane F>
+template <bool Sum, VectorFloat F>
 NDVIEW_NOINLINE void unfold(F* entries, const Strips<F>& strips) {
   for (index_t half = strips.strip.width / 2; half >= strips.width; half /= 2) {
     for (F* block = entries; block != entries + strips.blocks * strips.pitch;
          block += strips.pitch) {
-      // Lanes past `half` are overwritten with nonsense, after their last use.
-      for (index_t c = 0; c < half; c += lanes<F>) {
+      // Entries past `half` are overwritten with nonsense, after their last use.
+      for (index_t c = 0; c < half; c += vector_size<F>) {
         store(block + c, combine<Sum>(load(block + c), load(block + c + half)));
       }
     }
   }
 }
 
-template <FloatLane F>
+template <VectorFloat F>
 NDVIEW_NOINLINE void refold(F* entries, const Strips<F>& strips) {
   for (index_t known = strips.width; known < strips.strip.width; known *= 2) {
     for (F* block = entries; block != entries + strips.blocks * strips.pitch;
          block += strips.pitch) {
-      for (index_t c = 0; c < known; c += lanes<F>) store(block + known + c, load(block + c));
+      for (index_t c = 0; c < known; c += vector_size<F>) store(block + known + c, load(block + c));
     }
   }
 }
 
 /// Takes strips through `job.passes`, and leaves what it measures in `state`. The first column of
 /// the first is lane `lane` of the job.
-template <SoftmaxForm Form, FloatLane F>
+template <SoftmaxForm Form, VectorFloat F>
 NDVIEW_NOINLINE void softmax_strips(const SoftmaxJob<F>& job, const Strips<F>& strips, index_t lane,
                                     ColumnState<F>& state, Lookahead ahead) {
   const ExpScale<F>& scale = job.settings.scale;
@@ -151,7 +152,7 @@ NDVIEW_NOINLINE void softmax_strips(const SoftmaxJob<F>& job, const Strips<F>& s
   if (!measures) std::memcpy(state.sums, job.sums + lane, bytes);
   for (index_t block = 0; block < strips.blocks; ++block) {
     F* const sums = state.sums + block * strips.pitch;
-    for (index_t c = 0; c < strips.width; c += lanes<F>) {
+    for (index_t c = 0; c < strips.width; c += vector_size<F>) {
       store(sums + c, normaliser<Form>(load(sums + c), job.settings));
     }
   }
@@ -161,19 +162,19 @@ NDVIEW_NOINLINE void softmax_strips(const SoftmaxJob<F>& job, const Strips<F>& s
 
 /// How many rows of a dense matrix to pass as one: enough to fill whole vectors, if the matrix is
 /// tall enough to repay the unfolding.
-template <FloatLane F>
+template <VectorFloat F>
 NDVIEW_INLINE index_t rows_to_fold(const PanelShape& shape) {
   index_t fold = 1;
   // As many as fit one vector cost nothing; more must save more than they add.
-  while (2 * fold * shape.width <= lanes<F> && fold * 4 <= shape.length) fold *= 2;
-  while (shape.width * fold % lanes<F> != 0 && shape.width * fold * 4 <= strip_width<F> &&
+  while (2 * fold * shape.width <= vector_size<F> && fold * 4 <= shape.length) fold *= 2;
+  while (shape.width * fold % vector_size<F> != 0 && shape.width * fold * 4 <= strip_width<F> &&
          fold * 16 <= shape.length) {
     fold *= 2;
   }
   return fold;
 }
 
-template <SoftmaxForm Form, FloatLane F>
+template <SoftmaxForm Form, VectorFloat F>
 NDVIEW_NOINLINE void softmax_columns(const SoftmaxJob<F>& job, bool dense) {
   const PanelShape& shape = job.shape;
   const PanelSteps& in = job.in.steps;
@@ -181,12 +182,12 @@ NDVIEW_NOINLINE void softmax_columns(const SoftmaxJob<F>& job, bool dense) {
   const index_t fold = dense ? rows_to_fold<F>(shape) : 1;
   // As many columns as stay in the first-level cache, but never only a few cache lines of a row.
   const index_t fitting = tile_size<F> / 2 / shape.length;
-  const index_t widest =
-      smaller(shape.width,
-              fold > 1 ? shape.width
-                       : smaller(larger(fitting & -lanes<F>, strip_width<F> / 4), strip_width<F>));
+  const index_t widest = smaller(
+      shape.width,
+      fold > 1 ? shape.width
+               : smaller(larger(fitting & -vector_size<F>, strip_width<F> / 4), strip_width<F>));
   // Unfolding reads, and refolding writes, up to a vector past the strip.
-  const index_t pitch = round_up(widest * fold, lanes<F>) + (fold > 1 ? lanes<F> : 0);
+  const index_t pitch = round_up(widest * fold, vector_size<F>) + (fold > 1 ? vector_size<F> : 0);
   const index_t batch = job.passes == SoftmaxPasses::finish
                             ? 1
                             : larger(1, smaller(fitting / shape.width, strip_width<F> / pitch));
@@ -203,19 +204,24 @@ NDVIEW_NOINLINE void softmax_columns(const SoftmaxJob<F>& job, bool dense) {
                                                            : Lookahead{batch * in.block - column,
                                                                        batch * out.block - column};
       const index_t lane = block * shape.width + column;
-      softmax_strips<Form>(
-          job, {strip, blocks, in.block, out.block, pitch, width, shape.length % fold * width},
-          lane, state, ahead);
+      const Strips<F> strips{.strip = strip,
+                             .blocks = blocks,
+                             .in_block = in.block,
+                             .out_block = out.block,
+                             .pitch = pitch,
+                             .width = width,
+                             .last_row_width = shape.length % fold * width};
+      softmax_strips<Form>(job, strips, lane, state, ahead);
       for (index_t b = 0; job.passes == SoftmaxPasses::measure && b < blocks; ++b) {
-        report(job, lane + b * shape.width, state.maxima + b * pitch, state.sums + b * pitch,
-               width);
+        store_totals(job, lane + b * shape.width, state.maxima + b * pitch, state.sums + b * pitch,
+                     width);
       }
     }
   }
 }
 
 /// Blocks too small to fill a vector are transposed into a tile, where they are one wide strip.
-template <SoftmaxForm Form, FloatLane F>
+template <SoftmaxForm Form, VectorFloat F>
 NDVIEW_NOINLINE void softmax_short_blocks(const SoftmaxJob<F>& job) {
   const PanelShape& shape = job.shape;
   const index_t size = shape.block_size();
@@ -230,9 +236,13 @@ NDVIEW_NOINLINE void softmax_short_blocks(const SoftmaxJob<F>& job) {
     const Lookahead ahead{distance(tile, job.in.at(first)) + count * job.in.steps.block,
                           distance(tile, job.out.at(first))};
     transpose_blocks<true>(tile, job.in.at(first), {count, size, job.in.steps.block});
-    softmax_strips<Form, F>(job,
-                            {{tile, width, tile, width, shape.length, width}, 1, 0, 0, 0, width, 0},
-                            0, state, ahead);
+    const Strip<F> strip{.in = tile,
+                         .in_step = width,
+                         .out = tile,
+                         .out_step = width,
+                         .rows = shape.length,
+                         .width = width};
+    softmax_strips<Form, F>(job, {.strip = strip, .width = width}, 0, state, ahead);
     if (job.passes == SoftmaxPasses::all) {
       transpose_blocks<false>(job.out.at(first), tile, {count, size, job.out.steps.block});
       continue;

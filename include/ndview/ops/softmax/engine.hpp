@@ -10,9 +10,9 @@
 #include "ndview/ops/softmax/kernels.hpp"
 #include "ndview/simd/float_mode.hpp"
 
-namespace ndv::detail::inline NDVIEW_ENGINES {
+namespace ndv::detail::inline NDVIEW_COMPILED {
 
-template <FloatLane F>
+template <VectorFloat F>
 SoftmaxSettings<F> softmax_settings(SoftmaxParameters parameters) {
   static constexpr ExpScale<F> usual(1);
   return {parameters.temperature == 1 ? usual : ExpScale<F>(parameters.temperature),
@@ -23,7 +23,7 @@ SoftmaxSettings<F> softmax_settings(SoftmaxParameters parameters) {
 template <Floating T, SoftmaxForm Form>
 class SoftmaxEngine {
  public:
-  using F = wide_t<T>;
+  using F = compute_t<T>;
 
   /// The maxima and sums of a few lanes.
   struct Totals {
@@ -75,9 +75,9 @@ class SoftmaxEngine {
   }
 
  private:
-  using Half = CastLane<T>;
+  using Half = KernelElement<T>;
 
-  /// Very long columns are measured piece by piece, each against its own maximum: elements far
+  /// Very long columns are measured chunk by chunk, each against its own maximum: elements far
   /// below the true one could make up most of the sum, and bring in the rounding of their distance
   /// from it.
   static bool is_direct(const PanelShape& shape, const PanelSteps& steps) {
@@ -96,9 +96,9 @@ class SoftmaxEngine {
     if (out != nullptr) unstage(*out, shape, tile);
   }
 
-  NDVIEW_NOINLINE void measure_staged(const PanelShape& shape, index_t piece,
+  NDVIEW_NOINLINE void measure_staged(const PanelShape& shape, index_t chunk,
                                       const Panel<const T>& in, Totals& totals) const {
-    if (piece >= shape.length) {
+    if (chunk >= shape.length) {
       return through_tile(shape, in, nullptr, SoftmaxPasses::measure, totals);
     }
     LaneTotal lanes[most_split_lanes];
@@ -109,8 +109,8 @@ class SoftmaxEngine {
             lanes[0], reinterpret_cast<const Half*>(in.data), shape.length, settings_.scale);
       }
     }
-    for (; row < shape.length; row += piece) {
-      through_tile({1, smaller(piece, shape.length - row), shape.width}, in.from(0, row, 0),
+    for (; row < shape.length; row += chunk) {
+      through_tile({1, smaller(chunk, shape.length - row), shape.width}, in.from(0, row, 0),
                    nullptr, SoftmaxPasses::measure, totals);
       for (index_t c = 0; c < shape.width; ++c) {
         lanes[c].add(totals.maxima[c], totals.sums[c], settings_.scale.inverse_temperature);
@@ -183,7 +183,7 @@ void for_each_measured(const AxisCall& call, SoftmaxParameters parameters, const
 
 template <class T>
 void run_logsumexp(const AxisCall& call) {
-  using F = wide_t<T>;
+  using F = compute_t<T>;
   const auto finish = [](const PanelShape& part, const Panel<const T>& in, const Panel<T>& out,
                          auto& totals) {
     NDVIEW_DISPATCH(add_log_sums<F>)(totals.maxima, totals.sums, part.lane_count());
@@ -204,7 +204,7 @@ template <class T>
 void run_softmax_of_picked(const AxisCall& call, SoftmaxParameters parameters) {
   const index_t picked = call.values.layout->extent(call.axis);
   const double masked = softmax_settings<double>(parameters).masked_lane;
-  const double temperature = ExpScale<wide_t<T>>::clamped(parameters.temperature);
+  const double temperature = ExpScale<compute_t<T>>::clamped(parameters.temperature);
   const auto finish = [&](const PanelShape& part, const Panel<const T>& /*in*/,
                           const Panel<T>& values, const auto& totals) {
     for_each_lane(part, [&](index_t lane, index_t block, index_t column) {
@@ -219,4 +219,4 @@ void run_softmax_of_picked(const AxisCall& call, SoftmaxParameters parameters) {
   for_each_measured<T>(call, parameters, finish);
 }
 
-}  // namespace ndv::detail::inline NDVIEW_ENGINES
+}  // namespace ndv::detail::inline NDVIEW_COMPILED

@@ -10,11 +10,11 @@ NDVIEW_INLINE void load_pair(Vec<float>* x, const Half* in) {
     x[1] = bits_as<float>(both & words(~0xFFFF));
   } else {
     x[0] = load_half(in);
-    x[1] = load_half(in + lanes<float>);
+    x[1] = load_half(in + vector_size<float>);
   }
 }
 
-/// The way back, for numbers that are not NaN.
+/// Stores two vectors in the order that `load_pair` gives them. They hold no NaN.
 template <HalfBits Half>
 NDVIEW_INLINE void store_pair(Half* out, const Vec<float>* x) {
   if constexpr (std::same_as<Half, Bfloat16Bits>) {
@@ -23,15 +23,15 @@ NDVIEW_INLINE void store_pair(Half* out, const Vec<float>* x) {
     store(reinterpret_cast<std::int16_t*>(out), bits_as<std::int16_t>(both));
   } else {
     store_half(out, x[0]);
-    store_half(out + lanes<float>, x[1]);
+    store_half(out + vector_size<float>, x[1]);
   }
 }
 
 /// This many elements stay in the second-level cache between their two passes.
-inline constexpr index_t half_piece = 65536;
+inline constexpr index_t half_chunk = 65536;
 
 /// The elements that each turn of these loops takes.
-inline constexpr index_t half_group = 4 * lanes<float>;
+inline constexpr index_t half_group = 4 * vector_size<float>;
 
 template <HalfBits Half>
 NDVIEW_INLINE void load_group(Vec<float> (&x)[4], const Half* in) {
@@ -46,8 +46,8 @@ index_t measure_half_row(LaneTotal& total, const Half* in, index_t length,
   const ExpScale<float> scale = exp_scale;
   const index_t whole = length / half_group * half_group;
   Vec<float> x[4];
-  for (index_t start = 0; start < whole; start += half_piece) {
-    const index_t end = smaller(start + half_piece, whole);
+  for (index_t start = 0; start < whole; start += half_chunk) {
+    const index_t end = smaller(start + half_chunk, whole);
     Vec<float> top = lowest_finite<float>();
     for (index_t i = start; i < end; i += half_group) {
       load_group(x, in + i);
@@ -60,15 +60,15 @@ index_t measure_half_row(LaneTotal& total, const Half* in, index_t length,
     for (index_t i = start; i < end;) {
       Vec<float> recent = splat(0.0F);
       for (const index_t stop = smaller(i + 4 * half_group, end); i < stop; i += half_group) {
-        prefetch(in + i, half_piece);
-        prefetch(in + i, half_piece + half_group / 2);
+        prefetch(in + i, half_chunk);
+        prefetch(in + i, half_chunk + half_group / 2);
         load_group(x, in + i);
         finish_each<SoftmaxForm::probabilities>(vectors<4>, x, top, splat(1.0F), scale);
         recent = recent + ((x[0] + x[1]) + (x[2] + x[3]));
       }
       add_compensated(sum, excess, recent);
     }
-    total.add(first_lane(top), first_lane(sum_across(sum)), scale.inverse_temperature);
+    total.add(first_element(top), first_element(sum_across(sum)), scale.inverse_temperature);
   }
   return whole;
 }

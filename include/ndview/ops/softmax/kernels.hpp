@@ -25,11 +25,11 @@ enum class SoftmaxPasses {
   all,
   /// Only reports each lane's maximum and sum. For `probabilities`, the output is scratch space.
   measure,
-  /// Takes the maxima and sums as given: the panel is one piece of longer lanes.
+  /// Takes the maxima and sums as given: the panel is one chunk of longer lanes.
   finish,
 };
 
-template <FloatLane F>
+template <VectorFloat F>
 struct SoftmaxSettings {
   ExpScale<F> scale;
   /// The factor or offset for a lane that sums to 0: NaN, or 0 to keep its zeros.
@@ -39,7 +39,7 @@ struct SoftmaxSettings {
   bool streams = false;
 };
 
-template <FloatLane F>
+template <VectorFloat F>
 struct SoftmaxJob {
   PanelShape shape;
   /// Both have contiguous runs. They are the same elements, or apart.
@@ -54,14 +54,14 @@ struct SoftmaxJob {
 
 /// Hands the maxima and sums of `count` lanes, from lane `first` on, to whoever asked to measure
 /// them.
-template <FloatLane F>
-NDVIEW_NOINLINE void report(const SoftmaxJob<F>& job, index_t first, const F* maxima, const F* sums,
-                            index_t count) {
+template <VectorFloat F>
+NDVIEW_NOINLINE void store_totals(const SoftmaxJob<F>& job, index_t first, const F* maxima,
+                                  const F* sums, index_t count) {
   std::memcpy(job.maxima + first, maxima, static_cast<std::size_t>(count) * sizeof(F));
   std::memcpy(job.sums + first, sums, static_cast<std::size_t>(count) * sizeof(F));
 }
 
-/// The maximum and sum of a lane that is measured piece by piece.
+/// The maximum and sum of a lane that is measured chunk by chunk.
 class LaneTotal {
  public:
   void add(double maximum, double sum, double inverse_temperature) {

@@ -1,7 +1,7 @@
 // softmax along contiguous lanes that outgrow the first-level cache.
 
 /// Turns a few vectors of a measured row into their results.
-template <SoftmaxForm Form, FloatLane F, int... Each>
+template <SoftmaxForm Form, VectorFloat F, int... Each>
 NDVIEW_INLINE void finish_each(std::integer_sequence<int, Each...> /*vectors*/,
                                Vec<F> (&x)[sizeof...(Each)], Vec<F> maximum, Vec<F> normaliser,
                                const ExpScale<F>& scale) {
@@ -16,10 +16,10 @@ NDVIEW_INLINE void finish_each(std::integer_sequence<int, Each...> /*vectors*/,
 
 /// Writes a measured row straight to memory. Exponentiating it again costs less than fetching the
 /// output to keep the first exponentials in.
-template <SoftmaxForm Form, FloatLane F>
+template <SoftmaxForm Form, VectorFloat F>
 NDVIEW_NOINLINE void stream_row(F* out, const F* in, index_t length, F maximum, F normaliser,
                                 const ExpScale<F>& exp_scale) {
-  constexpr index_t w = lanes<F>;
+  constexpr index_t w = vector_size<F>;
   const ExpScale<F> scale = exp_scale;
   const Vec<F> by = splat(normaliser);
   const index_t start = cache_line_bytes / bytes_of<F> - misalignment(out, cache_line_bytes);
@@ -38,34 +38,34 @@ NDVIEW_NOINLINE void stream_row(F* out, const F* in, index_t length, F maximum, 
   }
 }
 
-/// A long row is read from memory once. Each piece is exponentiated against the maximum so far,
+/// A long row is read from memory once. Each chunk is exponentiated against the maximum so far,
 /// while it is in the cache, and the last pass makes up for a maximum that rose later.
-template <SoftmaxForm Form, FloatLane F>
+template <SoftmaxForm Form, VectorFloat F>
 NDVIEW_NOINLINE void softmax_long_rows(const SoftmaxJob<F>& job) {
-  constexpr index_t most_pieces = 256;
+  constexpr index_t most_chunks = 256;
   const index_t length = job.shape.length;
-  const index_t piece = round_up(divide_up(length, most_pieces), row_piece<F>);
+  const index_t chunk = round_up(divide_up(length, most_chunks), row_chunk<F>);
   const F inverse_temperature = job.settings.scale.inverse_temperature;
-  const bool streams = job.settings.streams && piece == row_piece<F> && job.in.data != job.out.data;
-  F shifts[most_pieces];
-  alignas(cache_line_bytes) F discarded[row_piece<F>];
+  const bool streams = job.settings.streams && chunk == row_chunk<F> && job.in.data != job.out.data;
+  F shifts[most_chunks];
+  alignas(cache_line_bytes) F discarded[row_chunk<F>];
 
   for (index_t row = 0; row < job.shape.blocks; ++row) {
     const F* const in = job.in.at(row);
     F* const out = job.out.at(row);
     LaneTotal total;
-    index_t pieces = 0;
-    F piece_maximum = 0;
+    index_t chunks = 0;
+    F chunk_maximum = 0;
     F shift = lowest_value<F>;
-    for (index_t i = 0; i < length; i += piece) {
-      const index_t count = smaller(piece, length - i);
-      if (i == 0 || count < piece) piece_maximum = row_maximum(in + i, count);
-      if (piece_maximum > shift || length > longest_lane_with_one_shift) shift = piece_maximum;
-      shifts[pieces++] = shift;
+    for (index_t i = 0; i < length; i += chunk) {
+      const index_t count = smaller(chunk, length - i);
+      if (i == 0 || count < chunk) chunk_maximum = row_maximum(in + i, count);
+      if (chunk_maximum > shift || length > longest_lane_with_one_shift) shift = chunk_maximum;
+      shifts[chunks++] = shift;
       const F sum = row_exponentials<Form>(
           streams ? discarded : out + i, in + i, count, shift, job.settings.scale,
-          {2 * row_piece<F>, streams ? 0 : row_piece<F>},
-          {i + 2 * piece <= length ? in + i + piece : nullptr, &piece_maximum});
+          {2 * row_chunk<F>, streams ? 0 : row_chunk<F>},
+          {i + 2 * chunk <= length ? in + i + chunk : nullptr, &chunk_maximum});
       total.add(shift, sum, inverse_temperature);
     }
 
@@ -76,18 +76,18 @@ NDVIEW_NOINLINE void softmax_long_rows(const SoftmaxJob<F>& job) {
       job.sums[row] = sum;
       continue;
     }
-    const F whole = first_lane(normaliser<Form>(splat(sum), job.settings));
+    const F whole = first_element(normaliser<Form>(splat(sum), job.settings));
     if (streams) {
       stream_row<Form>(out, in, length, maximum, whole, job.settings.scale);
       continue;
     }
     F by = whole;
-    // Backwards, to meet the pieces that are still in the cache first.
-    for (index_t p = pieces - 1; p >= 0; --p) {
-      if (Form == SoftmaxForm::probabilities && (p == pieces - 1 || shifts[p] != shifts[p + 1])) {
+    // Backwards, to meet the chunks that are still in the cache first.
+    for (index_t p = chunks - 1; p >= 0; --p) {
+      if (Form == SoftmaxForm::probabilities && (p == chunks - 1 || shifts[p] != shifts[p + 1])) {
         by = static_cast<F>(whole * std::exp((double{shifts[p]} - maximum) * inverse_temperature));
       }
-      finish_row<Form>(out + p * piece, in + p * piece, smaller(piece, length - p * piece), maximum,
+      finish_row<Form>(out + p * chunk, in + p * chunk, smaller(chunk, length - p * chunk), maximum,
                        by, inverse_temperature);
     }
   }

@@ -10,37 +10,38 @@
 #include "ndview/ops/softmax/columns.inl"
 // clang-format on
 
-template <SoftmaxForm Form, FloatLane F>
+template <SoftmaxForm Form, VectorFloat F>
 void softmax_panel(const SoftmaxJob<F>& job) {
   const PanelShape& shape = job.shape;
   const bool dense =
       has_dense_blocks(shape, job.in.steps) && has_dense_blocks(shape, job.out.steps);
   const index_t size = shape.block_size();
   const bool is_whole = job.passes != SoftmaxPasses::finish;
-  const bool can_transpose =
-      dense && is_whole && shape.blocks >= lanes<F> && 2 * size * lanes<F> <= tile_size<F>;
+  const bool can_transpose = dense && is_whole && shape.blocks >= vector_size<F> &&
+                             2 * size * vector_size<F> <= tile_size<F>;
 
   if (shape.width > 1) {
-    const bool wastes_lanes =
-        2 * shape.width <= lanes<F> || (shape.width < lanes<F> && shape.length < 8);
-    if (can_transpose && wastes_lanes) return softmax_short_blocks<Form>(job);
+    const bool wastes_vectors =
+        2 * shape.width <= vector_size<F> || (shape.width < vector_size<F> && shape.length < 8);
+    if (can_transpose && wastes_vectors) return softmax_short_blocks<Form>(job);
     return softmax_columns<Form>(job, dense);
   }
   const bool is_packed = job.in.steps.block == size && job.out.steps.block == size;
-  const bool divides_vector = size < lanes<F> && (size & (size - 1)) == 0;
+  const bool divides_vector = size < vector_size<F> && (size & (size - 1)) == 0;
   if (is_packed && divides_vector && job.passes == SoftmaxPasses::all) {
     return softmax_packed_rows<Form>(job);
   }
-  if (can_transpose && size < 12 && size % lanes<F> != 0) return softmax_short_blocks<Form>(job);
+  if (can_transpose && size < 12 && size % vector_size<F> != 0)
+    return softmax_short_blocks<Form>(job);
   if (is_whole && size <= short_row<F>) return softmax_short_rows<Form>(job);
-  if (is_whole && 2 * size > 3 * row_piece<F>) return softmax_long_rows<Form>(job);
+  if (is_whole && 2 * size > 3 * row_chunk<F>) return softmax_long_rows<Form>(job);
   softmax_rows<Form>(job);
 }
 
 /// Replaces each maximum with the logsumexp of its lane. Both arrays are padded to whole vectors.
-template <FloatLane F>
+template <VectorFloat F>
 void add_log_sums(F* maxima, const F* sums, index_t count) {
-  for (index_t i = 0; i < count; i += lanes<F>) {
+  for (index_t i = 0; i < count; i += vector_size<F>) {
     const Vec<F> sum = load(sums + i);
     store(maxima + i,
           unless_degenerate(sum, load(maxima + i) + log_at_least_one(sum), minus_infinity<F>()));

@@ -1,12 +1,12 @@
 // softmax along contiguous lanes of a few vectors, or less than one, where the work across a
-// vector's lanes would otherwise cost more than the exponentials.
+// vector's elements would otherwise cost more than the exponentials.
 
 /// The longest row that gains from this route. So few vectors need no compensated sum.
-template <FloatLane F>
-inline constexpr index_t short_row = 6 * lanes<F>;
+template <VectorFloat F>
+inline constexpr index_t short_row = 6 * vector_size<F>;
 
 /// Combines each run of `row_bytes`, a power of two, and spreads the result over the run.
-template <bool Sum, FloatLane F, int Bytes = sizeof(F)>
+template <bool Sum, VectorFloat F, int Bytes = sizeof(F)>
 NDVIEW_INLINE Vec<F> across_runs(Vec<F> v, index_t row_bytes) {
   if constexpr (2 * Bytes < vector_bytes) {
     if (Bytes < row_bytes) {
@@ -17,16 +17,16 @@ NDVIEW_INLINE Vec<F> across_runs(Vec<F> v, index_t row_bytes) {
 }
 
 /// Adjacent rows that divide a vector take one pass, and never leave the registers.
-template <SoftmaxForm Form, FloatLane F>
+template <SoftmaxForm Form, VectorFloat F>
 NDVIEW_NOINLINE void softmax_packed_rows(const SoftmaxJob<F>& job) {
   const SoftmaxSettings<F> settings = job.settings;  // a copy cannot alias the output
   const index_t row_bytes = job.shape.length * bytes_of<F>;
   const index_t size = job.shape.blocks * job.shape.length;
   const F* const in = job.in.data;
   F* const out = job.out.data;
-  for (index_t i = 0; i < size; i += lanes<F>) {
+  for (index_t i = 0; i < size; i += vector_size<F>) {
     const index_t left = size - i;
-    const Vec<F> x = left < lanes<F> ? load_first(in + i, left, splat<F>(0)) : load(in + i);
+    const Vec<F> x = left < vector_size<F> ? load_first(in + i, left, splat<F>(0)) : load(in + i);
     const Vec<F> top = across_runs<false>(maximum(x, lowest_finite<F>()), row_bytes);
     Vec<F> exponential[] = {opaque(x - top)};
     exp_nonpositive(exponential, settings.scale);
@@ -34,17 +34,18 @@ NDVIEW_NOINLINE void softmax_packed_rows(const SoftmaxJob<F>& job) {
     const Vec<F> result = Form == SoftmaxForm::probabilities
                               ? exponential[0] * by
                               : log_probability(x, top, by, settings.scale.inverse_temperature);
-    if (left < lanes<F>) return store_first(out + i, result, left);
+    if (left < vector_size<F>) return store_first(out + i, result, left);
     store(out + i, result);
   }
 }
 
-/// Combines the lanes of each of `rows` vectors. A square of them at a time is
+/// Combines the elements of each of `rows` vectors. A square of them at a time is
 /// transposed, so that most of the combining is between vectors.
-template <bool Sum, FloatLane F>
+template <bool Sum, VectorFloat F>
 NDVIEW_INLINE void combine_each(F* results, const F* partials, index_t rows) {
-  for (index_t r = 0; r < rows; r += segment_lanes<F>) {
-    const Squares<F> squares = transposed(load_squares(partials + r * lanes<F>, lanes<F>));
+  for (index_t r = 0; r < rows; r += segment_size<F>) {
+    const Squares<F> squares =
+        transposed(load_squares(partials + r * vector_size<F>, vector_size<F>));
     Vec<F> v = combine<Sum>(squares.rows[0], squares.rows[1]);
     if constexpr (is_f32<F>) v = combine<Sum>(v, combine<Sum>(squares.rows[2], squares.rows[3]));
     if constexpr (vector_bytes > 16) v = combine<Sum>(v, swap_neighbours<16>(v));
@@ -54,28 +55,28 @@ NDVIEW_INLINE void combine_each(F* results, const F* partials, index_t rows) {
 }
 
 /// A group of short rows on their way through the passes.
-template <FloatLane F>
+template <VectorFloat F>
 struct ShortRows {
   static constexpr index_t most = 32;
 
   alignas(cache_line_bytes) F
       exponentials[short_row<F> * most];  // vector by vector, then row by row
-  alignas(cache_line_bytes) F partials[lanes<F> * most];
+  alignas(cache_line_bytes) F partials[vector_size<F> * most];
   alignas(cache_line_bytes) F maxima[most];
   alignas(cache_line_bytes) F sums[most];  // later, the normalisers
 };
 
 /// One pass over the vector at `column` of each row. The rows are independent, so nothing waits.
-template <Pass Which, SoftmaxForm Form, FloatLane F, class Part>
+template <Pass Which, SoftmaxForm Form, VectorFloat F, class Part>
 NDVIEW_INLINE void pass_short_rows(const Strip<F>& strip, index_t column, Part part,
                                    ShortRows<F>& group, const ExpScale<F>& scale) {
-  constexpr index_t w = lanes<F>;
+  constexpr index_t w = vector_size<F>;
   const Vec<F> masked = minus_infinity<F>();
   F* const exponentials = group.exponentials + column * group.most;
   const F* in = strip.in + column;
   F* out = strip.out + column;
   for (index_t r = 0; r < strip.rows;
-       ++r, in = moved(in, strip.in_step), out = moved(out, strip.out_step)) {
+       ++r, in = offset_unchecked(in, strip.in_step), out = offset_unchecked(out, strip.out_step)) {
     F* const partial = group.partials + r * w;
     if constexpr (Which == Pass::maxima) {
       store(partial,
@@ -96,19 +97,19 @@ NDVIEW_INLINE void pass_short_rows(const Strip<F>& strip, index_t column, Part p
   }
 }
 
-template <Pass Which, SoftmaxForm Form, FloatLane F>
+template <Pass Which, SoftmaxForm Form, VectorFloat F>
 NDVIEW_INLINE void pass_short_rows(const Strip<F>& strip, ShortRows<F>& group,
                                    const ExpScale<F>& scale) {
   index_t column = 0;
-  for (; column + lanes<F> <= strip.width; column += lanes<F>) {
+  for (; column + vector_size<F> <= strip.width; column += vector_size<F>) {
     pass_short_rows<Which, Form>(strip, column, WholeVector(), group, scale);
   }
   if (column < strip.width) {
-    pass_short_rows<Which, Form>(strip, column, FirstLanes{strip.width - column}, group, scale);
+    pass_short_rows<Which, Form>(strip, column, FirstElements{strip.width - column}, group, scale);
   }
 }
 
-template <SoftmaxForm Form, FloatLane F>
+template <SoftmaxForm Form, VectorFloat F>
 NDVIEW_NOINLINE void softmax_short_rows(const SoftmaxJob<F>& job) {
   const SoftmaxSettings<F> settings = job.settings;  // a copy cannot alias the output
   ShortRows<F> group;
@@ -118,20 +119,20 @@ NDVIEW_NOINLINE void softmax_short_rows(const SoftmaxJob<F>& job) {
         job.in.at(first), job.in.steps.block, job.out.at(first), job.out.steps.block, rows,
         job.shape.length};
     // Squares and vectors run past the last row.
-    for (index_t r = rows; r % segment_lanes<F> != 0; ++r) {
-      store(group.partials + r * lanes<F>, splat<F>(1));
+    for (index_t r = rows; r % segment_size<F> != 0; ++r) {
+      store(group.partials + r * vector_size<F>, splat<F>(1));
     }
-    store(group.sums + (rows - 1) / lanes<F> * lanes<F>, splat<F>(1));
+    store(group.sums + (rows - 1) / vector_size<F> * vector_size<F>, splat<F>(1));
 
     pass_short_rows<Pass::maxima, Form>(strip, group, settings.scale);
     combine_each<false>(group.maxima, group.partials, rows);
     pass_short_rows<Pass::exponentials, Form>(strip, group, settings.scale);
     combine_each<true>(group.sums, group.partials, rows);
     if (job.passes == SoftmaxPasses::measure) {
-      report(job, first, group.maxima, group.sums, rows);
+      store_totals(job, first, group.maxima, group.sums, rows);
       continue;
     }
-    for (index_t r = 0; r < rows; r += lanes<F>) {
+    for (index_t r = 0; r < rows; r += vector_size<F>) {
       store(group.sums + r, normaliser<Form>(load(group.sums + r), settings));
     }
     pass_short_rows<Pass::finish, Form>(strip, group, settings.scale);

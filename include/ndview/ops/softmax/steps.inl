@@ -1,13 +1,13 @@
 // The arithmetic of softmax on one vector, shared by every route.
 
-template <FloatLane F>
+template <VectorFloat F>
 NDVIEW_INLINE Vec<F> lowest_finite() {
   return splat(lowest_value<F>);
 }
 
 /// Sums e^(in - maximum) over 1, 2 or 4 vectors, pairwise. For `probabilities`, each also goes to
-/// `out`. Lanes outside `part` give 0.
-template <SoftmaxForm Form, FloatLane F, class Part, int... Each>
+/// `out`. Elements outside `part` give 0.
+template <SoftmaxForm Form, VectorFloat F, class Part, int... Each>
 NDVIEW_INLINE Vec<F> exponentiate(std::integer_sequence<int, Each...> /*vectors*/, F* out,
                                   index_t out_step, const F* in, index_t in_step, Part part,
                                   Vec<F> maximum, const ExpScale<F>& scale) {
@@ -23,21 +23,21 @@ NDVIEW_INLINE Vec<F> exponentiate(std::integer_sequence<int, Each...> /*vectors*
 template <int Count>
 inline constexpr std::make_integer_sequence<int, Count> vectors{};
 
-template <SoftmaxForm Form, FloatLane F, class Part>
+template <SoftmaxForm Form, VectorFloat F, class Part>
 NDVIEW_INLINE Vec<F> exponentiate(F* out, const F* in, Part part, Vec<F> maximum,
                                   const ExpScale<F>& scale) {
   return exponentiate<Form>(vectors<1>, out, 0, in, 0, part, maximum, scale);
 }
 
 /// `usual` where the sum is positive, `masked` where it is 0, and NaN where it is NaN.
-template <FloatLane F>
+template <VectorFloat F>
 NDVIEW_INLINE Vec<F> unless_degenerate(Vec<F> sum, Vec<F> usual, Vec<F> masked) {
   const Vec<F> zero = splat<F>(0);
   return select(sum > zero, usual, select(equal(sum, zero), masked, sum));
 }
 
 /// What finishes a lane with this sum: a factor for `probabilities`, an offset for `logarithms`.
-template <SoftmaxForm Form, FloatLane F>
+template <SoftmaxForm Form, VectorFloat F>
 NDVIEW_INLINE Vec<F> normaliser(Vec<F> sum, const SoftmaxSettings<F>& settings) {
   if constexpr (Form == SoftmaxForm::probabilities) {
     return unless_degenerate(sum, splat<F>(1) / sum, splat(settings.masked_lane));
@@ -49,7 +49,7 @@ NDVIEW_INLINE Vec<F> normaliser(Vec<F> sum, const SoftmaxSettings<F>& settings) 
 /// The result for `logarithms`. The maximum and the log of the sum are subtracted one after the
 /// other, because their total would round the log away beside a large maximum. The difference is
 /// one of halves, since the whole could overflow before the temperature divides it.
-template <FloatLane F>
+template <VectorFloat F>
 NDVIEW_INLINE Vec<F> log_probability(Vec<F> x, Vec<F> maximum, Vec<F> normaliser,
                                      F inverse_temperature) {
   const Vec<F> half_difference =
@@ -58,7 +58,7 @@ NDVIEW_INLINE Vec<F> log_probability(Vec<F> x, Vec<F> maximum, Vec<F> normaliser
 }
 
 /// The last pass, where `out` holds the exponentials if the form needs them.
-template <SoftmaxForm Form, FloatLane F, class Part>
+template <SoftmaxForm Form, VectorFloat F, class Part>
 NDVIEW_INLINE void finish(F* out, const F* in, Part part, Vec<F> maximum, Vec<F> normaliser,
                           F inverse_temperature) {
   if constexpr (Form == SoftmaxForm::probabilities) {
@@ -79,7 +79,7 @@ struct Lookahead {
 enum class Pass { maxima, exponentials, finish };
 
 /// Some rows of a matrix with contiguous rows, and where their results go.
-template <FloatLane F>
+template <VectorFloat F>
 struct Strip {
   const F* in;
   index_t in_step;
@@ -89,7 +89,7 @@ struct Strip {
   index_t width;
 };
 
-template <bool Sum, FloatLane F>
+template <bool Sum, VectorFloat F>
 NDVIEW_INLINE Vec<F> combine(Vec<F> a, Vec<F> b) {
   return Sum ? a + b : maximum(a, b);
 }

@@ -12,13 +12,13 @@
 #include "ndview/ops/ranking/positions.hpp"
 #include "ndview/ops/sort/lane_sorting.hpp"
 
-namespace ndv::detail::inline NDVIEW_ENGINES {
+namespace ndv::detail::inline NDVIEW_COMPILED {
 
 /// The longest lane of 8- or 16-bit elements for which a network is quicker than counting.
 inline constexpr index_t most_uncounted = 64;
 
 /// Entries, by the rank of an element as wide as `K`.
-template <IntegerLane K>
+template <VectorInteger K>
 struct ByRank {
   [[nodiscard]] unsigned key(index_t i) const {
     return static_cast<unsigned>((entries[i] >> (64 - 8 * sizeof(K))) - lowest_value<K>);
@@ -29,7 +29,7 @@ struct ByRank {
 };
 
 /// Orders lanes of one length and step, one after another.
-template <IntegerLane K>
+template <VectorInteger K>
 class LaneRanker {
  public:
   LaneRanker(const SortOrder<K>& order, index_t length, index_t step)
@@ -100,7 +100,7 @@ class LaneRanker {
   std::unique_ptr<index_t[]> spare_;
 };
 
-template <IntegerLane K>
+template <VectorInteger K>
 void run_argsort(const AxisCall& call, SortOrder<K> order) {
   Plan(call).run(call.executor, [&](const PlannedPanel& panel) {
     const index_t length = panel.shape.length;
@@ -121,4 +121,4 @@ void run_argsort(const AxisCall& call, SortOrder<K> order) {
   });
 }
 
-}  // namespace ndv::detail::inline NDVIEW_ENGINES
+}  // namespace ndv::detail::inline NDVIEW_COMPILED

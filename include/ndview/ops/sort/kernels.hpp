@@ -22,28 +22,28 @@ namespace ndv::detail::inline NDVIEW_BUILD {
 inline constexpr index_t most_in_pairs = 4;
 
 /// The most keys that go through one network.
-template <IntegerLane K>
+template <VectorInteger K>
 inline constexpr index_t most_in_network = 8192 / bytes_of<K>;
 
 /// A vector of any target, with all ones in every other group of `Bytes` bytes, from the first.
-template <IntegerLane K, int Bytes>
+template <VectorInteger K, int Bytes>
 inline constexpr auto even_groups = [] {
   struct {
-    K lane[widest_vector_bytes / bytes_of<K>];
+    K keys[widest_vector_bytes / bytes_of<K>];
   } mask{};
-  for (int i = 0; K & lane : mask.lane) lane = (i++ * bytes_of<K> & Bytes) == 0 ? -1 : 0;
+  for (int i = 0; K & key : mask.keys) key = (i++ * bytes_of<K> & Bytes) == 0 ? -1 : 0;
   return mask;
 }();
 
 /// The kernels of one target that `sort_keys` is built on.
-template <IntegerLane K>
+template <VectorInteger K>
 struct KeyKernels {
   void (*sort_by_network)(K* keys, index_t count);
   std::pair<K, K> (*bounds)(const K* keys, index_t count);
 };
 
 /// The leading 8 bits of how far a key lies above the lowest.
-template <IntegerLane K>
+template <VectorInteger K>
 class LeadingDigit {
  public:
   static constexpr int values = 256;
@@ -66,7 +66,7 @@ class LeadingDigit {
 };
 
 /// Moves each key to the bucket of its digit, given the size of each bucket.
-template <IntegerLane K>
+template <VectorInteger K>
 NDVIEW_NOINLINE void distribute(K* keys, index_t count, const LeadingDigit<K> digit,
                                 const index_t* sizes) {
   K* next[LeadingDigit<K>::values];
@@ -86,7 +86,7 @@ NDVIEW_NOINLINE void distribute(K* keys, index_t count, const LeadingDigit<K> di
   }
 }
 
-template <IntegerLane K>
+template <VectorInteger K>
 void sort_by_pairs(K* keys, index_t count) {
   for (index_t i = 1; i < count; ++i) {
     K highest = keys[i];
@@ -100,7 +100,7 @@ void sort_by_pairs(K* keys, index_t count) {
 }
 
 /// Sorts keys into ascending order. It recurses at most once for each byte of a key.
-template <IntegerLane K>
+template <VectorInteger K>
 void sort_keys(const KeyKernels<K>& kernels, K* keys, index_t count) {
   if (count <= most_in_pairs) return sort_by_pairs(keys, count);
   if (count <= most_in_network<K>) return kernels.sort_by_network(keys, count);

@@ -1,6 +1,6 @@
 // Making keys and sorting a few of them, for each target.
 
-template <IntegerLane K>
+template <VectorInteger K>
 NDVIEW_INLINE Vec<K> mirrored(const SortOrder<K>& order, Vec<K> bits) {
   const Vec<K> first = splat(order.first_mirrored);
   return select(splat<K>(0) > bits, select(first > bits, bits, first + (bits ^ splat<K>(-1))),
@@ -9,11 +9,11 @@ NDVIEW_INLINE Vec<K> mirrored(const SortOrder<K>& order, Vec<K> bits) {
 
 /// Writes the keys of `count` elements, which may be in the same place. Returns whether any has the
 /// bits of -0.
-template <IntegerLane K>
+template <VectorInteger K>
 bool elements_to_keys(const SortOrder<K> order, K* keys, const K* elements, index_t count) {
   std::uint64_t negative_zeros = 0;
   index_t i = 0;
-  for (; i + lanes<K> <= count; i += lanes<K>) {
+  for (; i + vector_size<K> <= count; i += vector_size<K>) {
     const Vec<K> bits = load(elements + i);
     negative_zeros |= to_bits(equal(bits, splat(order.negative_zero)));
     store(keys + i, (mirrored(order, bits) - splat(order.offset)) ^ splat(order.flip));
@@ -26,47 +26,48 @@ bool elements_to_keys(const SortOrder<K> order, K* keys, const K* elements, inde
   return negative_zeros != 0;
 }
 
-/// The way back, in place.
-template <IntegerLane K>
+/// Turns keys back into the elements that they were made from, in place.
+template <VectorInteger K>
 void keys_to_elements(const SortOrder<K> order, K* keys, index_t count) {
   index_t i = 0;
-  for (; i + lanes<K> <= count; i += lanes<K>) {
+  for (; i + vector_size<K> <= count; i += vector_size<K>) {
     store(keys + i, mirrored(order, (load(keys + i) ^ splat(order.flip)) + splat(order.offset)));
   }
   for (; i < count; ++i) store_bits(keys + i, order.bits(keys[i]));
 }
 
 /// The lowest and the highest of at least a vector of keys.
-template <IntegerLane K>
+template <VectorInteger K>
 std::pair<K, K> bounds_of(const K* keys, index_t count) {
   const Vec<K> ones = splat<K>(-1);
-  Vec<K> highest = load(keys + count - lanes<K>);
+  Vec<K> highest = load(keys + count - vector_size<K>);
   Vec<K> inverted_lowest = highest ^ ones;
-  for (index_t i = 0; i + lanes<K> < count; i += lanes<K>) {
+  for (index_t i = 0; i + vector_size<K> < count; i += vector_size<K>) {
     highest = maximum(load(keys + i), highest);
     inverted_lowest = maximum(load(keys + i) ^ ones, inverted_lowest);
   }
-  return {first_lane(maximum_across(inverted_lowest) ^ ones), first_lane(maximum_across(highest))};
+  return {first_element(maximum_across(inverted_lowest) ^ ones),
+          first_element(maximum_across(highest))};
 }
 
-/// Reverses the lanes within each group of `Bytes` bytes.
-template <int Bytes, IntegerLane K>
+/// Reverses the keys within each group of `Bytes` bytes.
+template <int Bytes, VectorInteger K>
 NDVIEW_INLINE Vec<K> reversed(Vec<K> v) {
   if constexpr (Bytes > sizeof(K)) v = reversed<Bytes / 2>(swap_neighbours<Bytes / 2>(v));
   return v;
 }
 
-/// Of each lane and its partner in the neighbouring group of `Bytes` bytes, the first gets the
+/// Of each key and its partner in the neighbouring group of `Bytes` bytes, the first gets the
 /// lower key and the second the higher.
-template <int Bytes, IntegerLane K>
+template <int Bytes, VectorInteger K>
 NDVIEW_INLINE Vec<K> exchanged(Vec<K> v, Vec<K> partners) {
   // Inverting two keys turns their maximum into their minimum.
-  const Vec<K> is_first = load(even_groups<K, Bytes>.lane);
+  const Vec<K> is_first = load(even_groups<K, Bytes>.keys);
   return maximum(v ^ is_first, partners ^ is_first) ^ is_first;
 }
 
 /// Sorts each group of `Bytes` bytes, given that it is bitonic: it rises and falls only once.
-template <int Bytes, IntegerLane K>
+template <int Bytes, VectorInteger K>
 NDVIEW_INLINE Vec<K> merged(Vec<K> v) {
   if constexpr (Bytes > sizeof(K)) {
     v = merged<Bytes / 2>(exchanged<Bytes / 2>(v, swap_neighbours<Bytes / 2>(v)));
@@ -75,7 +76,7 @@ NDVIEW_INLINE Vec<K> merged(Vec<K> v) {
 }
 
 /// Sorts each group of `Bytes` bytes.
-template <int Bytes, IntegerLane K>
+template <int Bytes, VectorInteger K>
 NDVIEW_INLINE Vec<K> sorted(Vec<K> v) {
   if constexpr (Bytes > sizeof(K)) {
     v = sorted<Bytes / 2>(v);
@@ -84,8 +85,8 @@ NDVIEW_INLINE Vec<K> sorted(Vec<K> v) {
   return v;
 }
 
-/// Stores the lower key of each lane to `low`, and the higher to `high`.
-template <IntegerLane K>
+/// Stores the lower of each pair of keys to `low`, and the higher to `high`.
+template <VectorInteger K>
 NDVIEW_INLINE void store_exchanged(K* low, K* high, Vec<K> a, Vec<K> b) {
   const Vec<K> higher = maximum(a, b);
   store(low, a ^ b ^ higher);
@@ -94,9 +95,9 @@ NDVIEW_INLINE void store_exchanged(K* low, K* high, Vec<K> a, Vec<K> b) {
 
 /// Batcher's bitonic sort, of at most `most_in_network` keys. It is the network for the next power
 /// of two, less the comparisons with keys past the end: as the highest, those would never move.
-template <IntegerLane K>
+template <VectorInteger K>
 void sort_by_network(K* keys, index_t count) {
-  constexpr index_t step = lanes<K>;
+  constexpr index_t step = vector_size<K>;
   alignas(cache_line_bytes) K padded[most_in_network<K>];
   const index_t end = round_up(count, step);
   const auto bytes = static_cast<std::size_t>(count) * sizeof(K);

@@ -7,14 +7,14 @@
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 
-template <IntegerLane K>
+template <VectorInteger K>
 KeyKernels<K> key_kernels() {
   return {NDVIEW_DISPATCH(sort_by_network<K>), NDVIEW_DISPATCH(bounds_of<K>)};
 }
 
 /// Room for the keys of a lane, or of a tile of short lanes. It is allocated only when it is first
 /// asked for, and only if a tile is too small.
-template <IntegerLane K>
+template <VectorInteger K>
 class KeyBuffer {
  public:
   explicit KeyBuffer(index_t length) : length_(length) {}

@@ -8,11 +8,11 @@
 #include "ndview/engine/staging.hpp"
 #include "ndview/ops/sort/lane_sorting.hpp"
 
-namespace ndv::detail::inline NDVIEW_ENGINES {
+namespace ndv::detail::inline NDVIEW_COMPILED {
 
 /// Sorting keys puts zeros and NaNs in the order of their bits. This gives them back the order that
 /// they have in the lane.
-template <IntegerLane K>
+template <VectorInteger K>
 NDVIEW_NOINLINE void restore_ties(const SortOrder<K> order, K* keys, const K* lane, index_t step,
                                   index_t length) {
   const K zero = order.rank(0);
@@ -30,13 +30,13 @@ NDVIEW_NOINLINE void restore_ties(const SortOrder<K> order, K* keys, const K* la
   }
 }
 
-/// The same lanes as rows of a panel, so that staging makes each contiguous.
+/// A panel whose rows are the lanes of `panel`, so that staging makes each contiguous.
 template <class T>
 Panel<T> lanes_as_rows(const Panel<T>& panel) {
   return {panel.data, {panel.steps.block, panel.steps.lane, panel.steps.axis}};
 }
 
-template <IntegerLane K>
+template <VectorInteger K>
 void sort_panel(const SortOrder<K> order, const PanelShape& shape, const Panel<K>& out,
                 const Panel<const K>& in) {
   const auto to_keys = NDVIEW_DISPATCH(elements_to_keys<K>);
@@ -73,7 +73,7 @@ void sort_panel(const SortOrder<K> order, const PanelShape& shape, const Panel<K
       });
 }
 
-template <IntegerLane K>
+template <VectorInteger K>
 void run_sort(const AxisCall& call, SortOrder<K> order) {
   Plan(call).run(call.executor, [&](const PlannedPanel& panel) {
     sort_panel(order, panel.shape, panel.of<K>(PlannedPanel::values, call.values.data),
@@ -81,4 +81,4 @@ void run_sort(const AxisCall& call, SortOrder<K> order) {
   });
 }
 
-}  // namespace ndv::detail::inline NDVIEW_ENGINES
+}  // namespace ndv::detail::inline NDVIEW_COMPILED

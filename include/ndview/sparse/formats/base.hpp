@@ -47,7 +47,7 @@ struct SparseAccess;
 
 }  // namespace detail::inline NDVIEW_BUILD
 
-namespace detail::facade::inline NDVIEW_BUILD {
+namespace detail::adl_barrier::inline NDVIEW_BUILD {
 
 /// The parameter type of an array that a sparse view borrows: a view, a tensor or a container.
 template <class T>
@@ -170,13 +170,13 @@ class SparseBase {
   friend class SparseBase;
 };
 
-}  // namespace detail::facade::inline NDVIEW_BUILD
+}  // namespace detail::adl_barrier::inline NDVIEW_BUILD
 
 namespace detail::inline NDVIEW_BUILD {
 
 struct SparseAccess {
   template <SparseFormat Format, class T, class Int>
-  static Stored<const T, Int> stored(const facade::SparseBase<Format, T, Int>& s) {
+  static Stored<const T, Int> stored(const adl_barrier::SparseBase<Format, T, Int>& s) {
     return {s.stored_.pattern, s.stored_.values};
   }
 };

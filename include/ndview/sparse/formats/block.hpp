@@ -8,7 +8,7 @@ namespace ndv {
 /// A block-sparse matrix with a coordinate pair for each block, over the caller's arrays. The
 /// blocks may change while it is in use; the coordinates, which are checked once, may not.
 template <SparseElement T, SparseIndex Int = index_t>
-class BlockView : public detail::facade::SparseBase<SparseFormat::block, T, Int> {
+class BlockView : public detail::adl_barrier::SparseBase<SparseFormat::block, T, Int> {
   using Base = typename BlockView::SparseBase;
 
  public:
@@ -17,8 +17,8 @@ class BlockView : public detail::facade::SparseBase<SparseFormat::block, T, Int>
 
   /// `block_coords` is [count, 2], in units of blocks; `blocks` is [count, height, width], and
   /// such blocks must tile `shape`.
-  BlockView(const Shape& shape, const detail::facade::Borrowed<const Int>& block_coords,
-            const detail::facade::Borrowed<T>& blocks)
+  BlockView(const Shape& shape, const detail::adl_barrier::Borrowed<const Int>& block_coords,
+            const detail::adl_barrier::Borrowed<T>& blocks)
       : Base(detail::Access(), detail::Validator<T, Int>("BlockView", shape, blocks.view, 3)
                                    .coordinates(block_coords.view)) {}
 
@@ -50,13 +50,13 @@ class BlockView : public detail::facade::SparseBase<SparseFormat::block, T, Int>
 
 /// A BlockView with a share in its arrays.
 template <SparseElement T, SparseIndex Int = index_t>
-class Block : public detail::facade::Owning<BlockView<T, Int>> {
+class Block : public detail::adl_barrier::Owning<BlockView<T, Int>> {
   using View = BlockView<T, Int>;
 
  public:
-  using detail::facade::Owning<View>::Owning;
+  using detail::adl_barrier::Owning<View>::Owning;
 
-  /// As for the view, and sharing the tensors.
+  /// Takes the arguments of the view's constructor as tensors, and shares their buffers.
   Block(const Shape& shape, const Tensor<const Int>& block_coords, const Tensor<T>& blocks)
       : Block(View(shape, block_coords, blocks), detail::joint_owner(block_coords, blocks)) {}
 
@@ -65,7 +65,7 @@ class Block : public detail::facade::Owning<BlockView<T, Int>> {
   [[nodiscard]] auto block_coords() const&& { return this->shared(block_coords()); }
   [[nodiscard]] auto blocks() const&& { return this->shared(blocks()); }
 
-  /// As for the view, and sharing the arrays.
+  /// As the view's function, but the result shares the arrays.
   [[nodiscard]] NDVIEW_PER_BUILD Block transpose() const {
     return {View::transpose(), this->owner()};
   }

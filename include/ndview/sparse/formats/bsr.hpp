@@ -8,7 +8,7 @@ namespace ndv {
 /// A block-sparse matrix in compressed rows, over the caller's arrays. The blocks may change while
 /// it is in use; the offsets and columns, which are checked once, may not.
 template <SparseElement T, SparseIndex Int = index_t>
-class BsrView : public detail::facade::SparseBase<SparseFormat::bsr, T, Int> {
+class BsrView : public detail::adl_barrier::SparseBase<SparseFormat::bsr, T, Int> {
   using Base = typename BsrView::SparseBase;
 
  public:
@@ -17,9 +17,9 @@ class BsrView : public detail::facade::SparseBase<SparseFormat::bsr, T, Int> {
 
   /// As CSR, in units of blocks. `blocks` is [count, height, width], and such blocks must tile
   /// `shape`.
-  BsrView(const Shape& shape, const detail::facade::Borrowed<const Int>& row_offsets,
-          const detail::facade::Borrowed<const Int>& block_columns,
-          const detail::facade::Borrowed<T>& blocks)
+  BsrView(const Shape& shape, const detail::adl_barrier::Borrowed<const Int>& row_offsets,
+          const detail::adl_barrier::Borrowed<const Int>& block_columns,
+          const detail::adl_barrier::Borrowed<T>& blocks)
       : Base(detail::Access(), detail::Validator<T, Int>("BsrView", shape, blocks.view, 3)
                                    .compressed(row_offsets.view, block_columns.view)) {}
 
@@ -55,13 +55,13 @@ class BsrView : public detail::facade::SparseBase<SparseFormat::bsr, T, Int> {
 
 /// A BsrView with a share in its arrays.
 template <SparseElement T, SparseIndex Int = index_t>
-class Bsr : public detail::facade::Owning<BsrView<T, Int>> {
+class Bsr : public detail::adl_barrier::Owning<BsrView<T, Int>> {
   using View = BsrView<T, Int>;
 
  public:
-  using detail::facade::Owning<View>::Owning;
+  using detail::adl_barrier::Owning<View>::Owning;
 
-  /// As for the view, and sharing the tensors.
+  /// Takes the arguments of the view's constructor as tensors, and shares their buffers.
   Bsr(const Shape& shape, const Tensor<const Int>& row_offsets,
       const Tensor<const Int>& block_columns, const Tensor<T>& blocks)
       : Bsr(View(shape, row_offsets, block_columns, blocks),

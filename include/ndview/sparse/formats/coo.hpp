@@ -44,7 +44,7 @@ Coo<T, Int> copied_row(const Stored<const T, Int>& stored, index_t index) {
 /// A sparse tensor in coordinate format, over the caller's arrays. The values may change while it
 /// is in use; the indices, which are checked once, may not.
 template <SparseElement T, SparseIndex Int = index_t>
-class CooView : public detail::facade::SparseBase<SparseFormat::coo, T, Int> {
+class CooView : public detail::adl_barrier::SparseBase<SparseFormat::coo, T, Int> {
   using Base = typename CooView::SparseBase;
 
  public:
@@ -52,8 +52,8 @@ class CooView : public detail::facade::SparseBase<SparseFormat::coo, T, Int> {
   using typename Base::value_type;
 
   /// `indices` is [nnz] of row-major numbers or [nnz, rank] of coordinates; `values` is [nnz].
-  CooView(const Shape& shape, const detail::facade::Borrowed<const Int>& indices,
-          const detail::facade::Borrowed<T>& values)
+  CooView(const Shape& shape, const detail::adl_barrier::Borrowed<const Int>& indices,
+          const detail::adl_barrier::Borrowed<T>& values)
       : Base(detail::Access(), validated(shape, indices.view, values.view)) {}
 
   /// Borrows from an owning tensor, which must outlive the view.
@@ -107,13 +107,13 @@ class CooView : public detail::facade::SparseBase<SparseFormat::coo, T, Int> {
 
 /// A CooView with a share in its arrays.
 template <SparseElement T, SparseIndex Int>
-class Coo : public detail::facade::Owning<CooView<T, Int>> {
+class Coo : public detail::adl_barrier::Owning<CooView<T, Int>> {
   using View = CooView<T, Int>;
 
  public:
-  using detail::facade::Owning<View>::Owning;
+  using detail::adl_barrier::Owning<View>::Owning;
 
-  /// As for the view, and sharing the tensors.
+  /// Takes the arguments of the view's constructor as tensors, and shares their buffers.
   NDVIEW_PER_BUILD Coo(const Shape& shape, const Tensor<const Int>& indices,
                        const Tensor<T>& values)
       : Coo(View(shape, indices, values), detail::joint_owner(indices, values)) {}
@@ -121,7 +121,7 @@ class Coo : public detail::facade::Owning<CooView<T, Int>> {
   using View::indices;
   [[nodiscard]] auto indices() const&& { return this->shared(indices()); }
 
-  /// As for the view, and sharing the arrays.
+  /// As the view's function, but the result shares the arrays.
   [[nodiscard]] NDVIEW_PER_BUILD Coo transpose() const {
     return {View::transpose(), this->owner()};
   }

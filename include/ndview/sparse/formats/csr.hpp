@@ -8,16 +8,16 @@ namespace ndv {
 /// A sparse matrix in compressed rows, over the caller's arrays. The values may change while it is
 /// in use; the offsets and columns, which are checked once, may not.
 template <SparseElement T, SparseIndex Int = index_t>
-class CsrView : public detail::facade::SparseBase<SparseFormat::csr, T, Int> {
+class CsrView : public detail::adl_barrier::SparseBase<SparseFormat::csr, T, Int> {
   using Base = typename CsrView::SparseBase;
 
  public:
   using Base::Base;
 
   /// Row `i` has the `columns` and `values` from `row_offsets[i]` up to `row_offsets[i + 1]`.
-  CsrView(const Shape& shape, const detail::facade::Borrowed<const Int>& row_offsets,
-          const detail::facade::Borrowed<const Int>& columns,
-          const detail::facade::Borrowed<T>& values)
+  CsrView(const Shape& shape, const detail::adl_barrier::Borrowed<const Int>& row_offsets,
+          const detail::adl_barrier::Borrowed<const Int>& columns,
+          const detail::adl_barrier::Borrowed<T>& values)
       : Base(detail::Access(), detail::Validator<T, Int>("CsrView", shape, values.view, 1)
                                    .compressed(row_offsets.view, columns.view)) {}
 
@@ -61,13 +61,13 @@ class CsrView : public detail::facade::SparseBase<SparseFormat::csr, T, Int> {
 
 /// A CsrView with a share in its arrays.
 template <SparseElement T, SparseIndex Int = index_t>
-class Csr : public detail::facade::Owning<CsrView<T, Int>> {
+class Csr : public detail::adl_barrier::Owning<CsrView<T, Int>> {
   using View = CsrView<T, Int>;
 
  public:
-  using detail::facade::Owning<View>::Owning;
+  using detail::adl_barrier::Owning<View>::Owning;
 
-  /// As for the view, and sharing the tensors.
+  /// Takes the arguments of the view's constructor as tensors, and shares their buffers.
   Csr(const Shape& shape, const Tensor<const Int>& row_offsets, const Tensor<const Int>& columns,
       const Tensor<T>& values)
       : Csr(View(shape, row_offsets, columns, values),

@@ -18,7 +18,7 @@ struct SparseEntry {
   T& value;     ///< the element of the values array
 };
 
-namespace detail::facade::inline NDVIEW_BUILD {
+namespace detail::adl_barrier::inline NDVIEW_BUILD {
 
 /// Holds all it needs, so it stays valid for as long as the arrays do.
 template <class T, class Int>
@@ -94,5 +94,5 @@ class Entries : public std::ranges::view_base {
   Owner owner_;
 };
 
-}  // namespace detail::facade::inline NDVIEW_BUILD
+}  // namespace detail::adl_barrier::inline NDVIEW_BUILD
 }  // namespace ndv

@@ -27,7 +27,7 @@ Owner joint_owner(const Arrays&... arrays) {
 
 }  // namespace ndv::detail::inline NDVIEW_BUILD
 
-namespace ndv::detail::facade::inline NDVIEW_BUILD {
+namespace ndv::detail::adl_barrier::inline NDVIEW_BUILD {
 
 /// A sparse view with a share in its arrays. Copying shares them. A named tensor lends its arrays
 /// as views; a temporary one shares them as tensors.
@@ -55,7 +55,7 @@ class Owning : public View {
   using View::values;
   [[nodiscard]] auto values() const&& { return shared(values()); }
 
-  /// As for a view, and sharing the arrays.
+  /// As the view's function, but the result shares the arrays.
   [[nodiscard]] auto entries() const { return Entries(this->stored_, owner_); }
 
  protected:
@@ -68,4 +68,4 @@ class Owning : public View {
   Owner owner_;
 };
 
-}  // namespace ndv::detail::facade::inline NDVIEW_BUILD
+}  // namespace ndv::detail::adl_barrier::inline NDVIEW_BUILD

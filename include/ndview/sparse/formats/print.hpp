@@ -16,14 +16,14 @@ constexpr const char* format_name(SparseFormat format) {
 }
 
 template <class T>
-WideElement wide_element(const T& value) {
-  return WideElement(pointer_of(TensorView<const T>(&value, {})));
+PrintedElement wide_element(const T& value) {
+  return PrintedElement(pointer_of(TensorView<const T>(&value, {})));
 }
 
 template <class T, class Int>
 std::string sparse_text(SparseFormat format, const Stored<const T, Int>& stored) {
   constexpr index_t edge_entries = 10;
-  const facade::Entries<const T, Int> entries(stored, nullptr);
+  const adl_barrier::Entries<const T, Int> entries(stored, nullptr);
   const auto for_each_shown = [&](auto show) {
     index_t number = 0;
     for (auto at = entries.begin(), end = entries.end(); at != end; ++at, ++number) {

@@ -20,7 +20,7 @@ struct BatchedLane : SparseLane {
 
 /// Some lanes of one length, as a row-major matrix.
 template <class T>
-struct Rectangle {
+struct LaneMatrix {
   const BatchedLane* const* lanes;
   index_t rows;
   index_t length;
@@ -64,9 +64,9 @@ class LaneBatch {
     return buffer_.data();
   }
 
-  /// Calls `visit(rectangle)` until every lane has been in one, empty lanes too.
-  template <std::invocable<const Rectangle<T>&> Visit>
-  void for_each_rectangle(Visit visit) const {
+  /// Calls `visit(matrix)` until every lane has been in one, empty lanes too.
+  template <std::invocable<const LaneMatrix<T>&> Visit>
+  void for_each_matrix(Visit visit) const {
     const LaneOrder order = by_length();
     T tile[tile_capacity];
     for (auto *next = order.data(), *end = next + order.size(); next != end;) {
@@ -77,17 +77,16 @@ class LaneBatch {
         return rows;
       };
       const index_t adjacent = count_while([&](index_t row) { return next[row] == next[0] + row; });
-      Rectangle<T> rectangle{next, adjacent, length, values_ + next[0]->start, nullptr};
+      LaneMatrix<T> matrix{next, adjacent, length, values_ + next[0]->start, nullptr};
       if (length < short_limit && adjacent < enough_rows) {
-        rectangle.rows =
-            count_while([&](index_t row) { return (row + 1) * length <= tile_capacity; });
-        rectangle.values = rectangle.copy = tile;
-        for (index_t row = 0; row < rectangle.rows; ++row) {
+        matrix.rows = count_while([&](index_t row) { return (row + 1) * length <= tile_capacity; });
+        matrix.values = matrix.copy = tile;
+        for (index_t row = 0; row < matrix.rows; ++row) {
           copy_lane(tile + row * length, values_ + next[row]->start, length);
         }
       }
-      visit(rectangle);
-      next += rectangle.rows;
+      visit(matrix);
+      next += matrix.rows;
     }
   }
 

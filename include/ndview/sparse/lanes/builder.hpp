@@ -149,7 +149,8 @@ class SparseBuilder {
     });
   }
 
-  /// Only where the indices are known to fit: in int64, or in the type that the source has them.
+  /// Writes linear indices with no check, so they must be known to fit: in int64, or in the type
+  /// that the source has them.
   void list_linear(const LaneLayout& rows) {
     const Shape& grid = stored_.pattern.grid;
     const index_t row_length = grid.empty() ? 1 : grid[-1];

@@ -59,20 +59,21 @@ class IndexArray {
   index_t bytes_ = 0;
 };
 
-/// Compressed rows of a pattern, with a lane of the grid for each row. Each place that holds any
-/// unit has one slot, and a group's slots are in ascending position.
+/// The units of a pattern, arranged as the rows of a CSR matrix are. A *group* is one such row, and
+/// holds the units of one lane of the grid. A *slot* is one entry of a group: a position along the
+/// axis at which a unit is stored. Further units at that position are its duplicates.
 struct Grouping {
-  index_t count = 0;     ///< of groups: one for each `Listed` lane
-  IndexArray lanes;      ///< of each group, ascending: its row-major number over the other axes
-  IndexArray offsets;    ///< of each group's first slot, and past the last group's
-  IndexArray positions;  ///< of each slot along the axis
+  index_t count = 0;     ///< the number of groups
+  IndexArray lanes;      ///< each group's lane, as a row-major number over the other axes
+  IndexArray offsets;    ///< each group's first slot, and then the number of slots
+  IndexArray positions;  ///< each slot's position, ascending within a group
   IndexArray units;      ///< the first unit stored at each slot
 
-  index_t duplicate_count = 0;  ///< of the other units
-  IndexArray duplicate_slots;   ///< ascending
-  IndexArray duplicate_units;   ///< in storage order for each slot
+  index_t duplicate_count = 0;
+  IndexArray duplicate_slots;  ///< each duplicate's slot, ascending
+  IndexArray duplicate_units;  ///< each duplicate's unit, in storage order within a slot
 
-  Owner owner;  ///< of the arrays that are not the pattern's own
+  Owner owner;  ///< keeps alive the arrays that are not the pattern's own
 
   [[nodiscard]] index_t slot_count() const { return offsets[count]; }
 

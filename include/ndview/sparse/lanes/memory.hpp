@@ -26,7 +26,7 @@ inline void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] in
 #endif
 }
 
-/// As `allocate`.
+/// `allocate`, with huge pages for a large array.
 template <class T>
 Tensor<T> allocate_array(const char* operation, const Shape& shape) {
   Tensor<T> array = allocate<T>(operation, shape);

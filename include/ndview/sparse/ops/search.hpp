@@ -16,16 +16,16 @@ enum class Unstored { zero, masked };
 
 /// The best element of one lane so far.
 template <bool Largest, class T>
-struct Leader {
+struct BestSoFar {
   index_t position = -1;
   T value{};
 
-  NDVIEW_INLINE void offer(T rival, index_t at, bool select_last) {
-    const std::int64_t challenge = merit(rival);
-    const std::int64_t record = merit(value);
-    if (position < 0 || challenge > record ||
-        (challenge == record && (at > position) == select_last)) {
-      *this = {at, rival};
+  NDVIEW_INLINE void offer(T candidate, index_t at, bool select_last) {
+    const std::int64_t new_rank = merit(candidate);
+    const std::int64_t old_rank = merit(value);
+    if (position < 0 || new_rank > old_rank ||
+        (new_rank == old_rank && (at > position) == select_last)) {
+      *this = {at, candidate};
     }
   }
 
@@ -51,24 +51,24 @@ struct LaneSearch {
   }
 
  private:
-  void record(index_t lane, const Leader<Largest, T>& leader) const {
-    positions[lane] = leader.position;
-    if (values != nullptr) values[lane] = leader.value;
+  void store_best(index_t lane, const BestSoFar<Largest, T>& best_so_far) const {
+    positions[lane] = best_so_far.position;
+    if (values != nullptr) values[lane] = best_so_far.value;
   }
 
   /// The dense kernels find the best stored value, which then meets one unstored 0.
   void lane_by_lane(const SparseLanes<T>& lanes) const {
     const bool last = options.select_last;
     const auto settle = [&](const SparseLane& lane, const T* stored, index_t best) {
-      Leader<Largest, T> leader;
-      if (lane.count > 0) leader = {lane.position(best), stored[best]};
+      BestSoFar<Largest, T> best_so_far;
+      if (lane.count > 0) best_so_far = {lane.position(best), stored[best]};
       const index_t gaps = unstored == Unstored::zero ? lanes.extent - lane.count : 0;
-      if (gaps > 0) leader.offer(T{}, lane.unstored_position(last ? gaps - 1 : 0), last);
-      record(lane.number, leader);
+      if (gaps > 0) best_so_far.offer(T{}, lane.unstored_position(last ? gaps - 1 : 0), last);
+      store_best(lane.number, best_so_far);
     };
     for_each_batch(lanes, options.executor, [&](const LaneBatch<T>& batch) {
       std::vector<dependent_t<index_t, T>> best(batch.lanes().size());
-      batch.for_each_rectangle([&](const Rectangle<T>& in) {
+      batch.for_each_matrix([&](const LaneMatrix<T>& in) {
         // Of no value or one, there is nothing to choose.
         if (in.length > 1) {
           const char* const search = Largest ? "argmax" : "argmin";
@@ -82,12 +82,12 @@ struct LaneSearch {
     });
   }
 
-  /// Row-major order brings each lane's entries in ascending position, so its leader can be kept up
+  /// Row-major order brings each lane's entries in ascending position, so its best can be updated
   /// as they pass. That is several times faster than moving them together first.
   template <class Int>
   void in_one_pass(const Stored<const T, Int>& stored, int axis) const {
     struct Progress {
-      Leader<Largest, T> leader;
+      BestSoFar<Largest, T> best_so_far;
       index_t next = 0;  ///< the position after the last entry
     };
     const Shape& shape = stored.pattern.shape;
@@ -98,7 +98,7 @@ struct LaneSearch {
     lanes.resize(static_cast<std::size_t>(count));
     const bool last = options.select_last;
     const auto pass_gap = [last, counts = unstored == Unstored::zero](Progress& lane, index_t end) {
-      if (counts && lane.next < end) lane.leader.offer(T{}, last ? end - 1 : lane.next, last);
+      if (counts && lane.next < end) lane.best_so_far.offer(T{}, last ? end - 1 : lane.next, last);
     };
     scatter_units(
         stored.pattern, to_lanes(shape, axis),
@@ -106,11 +106,11 @@ struct LaneSearch {
         [pass_gap, last, value = stored.values](Progress& lane, index_t unit, index_t position) {
           pass_gap(lane, position);
           lane.next = position + 1;
-          lane.leader.offer(value(unit), position, last);
+          lane.best_so_far.offer(value(unit), position, last);
         });
     for (index_t number = 0; Progress & lane : lanes) {
       pass_gap(lane, shape[axis]);
-      record(number++, lane.leader);
+      store_best(number++, lane.best_so_far);
     }
   }
 };

@@ -47,7 +47,7 @@ void normalise_lanes(const char* operation, const UnitValues<T>& out, const Spar
   for_each_batch(lanes, options.executor, [&](LaneBatch<T>& batch) {
     T* const results =
         writes_directly ? out.data + lanes.values_before(batch.first_group()) : batch.buffer();
-    batch.for_each_rectangle([&](const Rectangle<T>& in) {
+    batch.for_each_matrix([&](const LaneMatrix<T>& in) {
       const TensorView<T> target(in.copy != nullptr ? in.copy : results + in.lanes[0]->start,
                                  {in.rows, in.length});
       write_softmax<Logarithms>(operation, target, in.view(), 1, on_this_thread);

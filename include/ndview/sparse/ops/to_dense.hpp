@@ -101,7 +101,7 @@ template <detail::Sparse S>
   return detail::densified("to_dense", detail::stored_of(s));
 }
 
-/// The same, written to `out`, which has the shape and element type of `s` and any strides.
+/// `to_dense`, written to `out`, which has the shape and element type of `s` and any strides.
 template <detail::Dense Out, detail::Sparse S>
 void to_dense_into(const Out& out, const S& s) {
   detail::write_dense("to_dense_into", detail::output_view<typename S::value_type>(out),

@@ -38,7 +38,7 @@ void rank_lanes(const ValuesAndIndices<T>& result, index_t k, index_t inner,
     }
   };
   for_each_batch(lanes, options.executor, [&](const LaneBatch<T>& batch) {
-    batch.for_each_rectangle([&](const Rectangle<T>& in) {
+    batch.for_each_matrix([&](const LaneMatrix<T>& in) {
       const index_t picks = smaller(k, in.length);
       const Tensor<index_t> ranked =
           topk(in.view(), picks, 1, {.largest = options.largest}).indices;
