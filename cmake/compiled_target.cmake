@@ -5,13 +5,21 @@ if(TARGET ndview::compiled OR NOT CMAKE_CXX_COMPILER_LOADED)
   return()
 endif()
 
-file(CONFIGURE OUTPUT ndview_compiled.cpp CONTENT "#include <ndview/implementation.hpp>\n")
-add_library(ndview_compiled STATIC EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/ndview_compiled.cpp)
+# One source for each part of <ndview/implementation.hpp>, so that they build in parallel.
+add_library(ndview_compiled STATIC EXCLUDE_FROM_ALL)
+foreach(ndview_part IN ITEMS ranking elementwise softmax core npy sort reduce engine)
+  file(CONFIGURE OUTPUT ndview_${ndview_part}.cpp CONTENT "#include <ndview/compiled/${ndview_part}.hpp>\n")
+  target_sources(ndview_compiled PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/ndview_${ndview_part}.cpp)
+endforeach()
 target_link_libraries(ndview_compiled PUBLIC ndview::ndview)
 target_compile_definitions(ndview_compiled PUBLIC NDVIEW_SEPARATE_COMPILATION)
 set_target_properties(ndview_compiled PROPERTIES
   POSITION_INDEPENDENT_CODE ON
+  UNITY_BUILD OFF
   EXPORT_COMPILE_COMMANDS OFF)
+# A program keeps only the element types that it uses. MSVC's linker does that by default.
+target_link_options(ndview_compiled INTERFACE
+  "$<$<PLATFORM_ID:Linux,Android,FreeBSD>:LINKER:--gc-sections>" "$<$<PLATFORM_ID:Darwin,iOS>:LINKER:-dead_strip>")
 # The kernels are optimised in a debug build too. MSVC refuses that beside its run-time checks.
 if(NOT MSVC)
   target_compile_options(ndview_compiled PRIVATE $<$<NOT:$<CONFIG:Release,RelWithDebInfo,MinSizeRel>>:-O2>)

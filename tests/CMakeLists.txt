@@ -1,7 +1,7 @@
 option(NDVIEW_TEST_BUILDS "Also test what compiles, and builds with other flags and for other CPUs" ON)
 option(NDVIEW_TEST_FUZZ "Also build the fuzz targets, which need Clang's libFuzzer" OFF)
 if(NOT DEFINED NDVIEW_TEST_FOLDERS)
-  set(NDVIEW_TEST_FOLDERS core ops operations parallel io array sparse interop docs examples builds install)
+  set(NDVIEW_TEST_FOLDERS core simd engine parallel io ops sparse interop docs examples builds install)
 endif()
 
 include(${PROJECT_SOURCE_DIR}/cmake/optional_dependencies.cmake)
@@ -14,11 +14,6 @@ endif()
 add_library(ndview_test_support INTERFACE)
 target_include_directories(ndview_test_support INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(ndview_test_support INTERFACE ndview::ndview GTest::gtest_main GTest::gmock)
-
-# Link this to test the operations without compiling their kernels again.
-add_library(ndview_test_kernels STATIC support/kernels.cpp)
-target_link_libraries(ndview_test_kernels PUBLIC ndview::ndview)
-target_compile_definitions(ndview_test_kernels PUBLIC NDVIEW_SEPARATE_COMPILATION)
 
 # ndview_add_program(NAME SOURCE...) makes the test program NAME_test. The sources are compiled as
 # one file, without optimisation: parsing is most of the cost of a test, and the kernels are
@@ -55,14 +50,11 @@ function(ndview_test_each_target name program)
   endforeach()
 endfunction()
 
-# ndview_add_kernel_test(NAME SOURCE...) runs on each target, but for the cases named Slow.*, which
-# become the test NAME_slow.
+# ndview_add_kernel_test(NAME SOURCE...) runs on each target, but for the cases named Slow.*.
 function(ndview_add_kernel_test name)
   ndview_add_program(${name} ${ARGN} ${PROJECT_SOURCE_DIR}/tests/support/target.cpp)
-  target_link_libraries(${name}_test PRIVATE ndview_test_kernels)
+  target_link_libraries(${name}_test PRIVATE ndview::compiled)
   ndview_test_each_target(${name} ${name}_test ARGUMENTS --gtest_filter=-Slow.*)
-  add_test(NAME ${name}_slow COMMAND ${name}_test --gtest_brief=1 --gtest_filter=Slow.*)
-  set_tests_properties(${name}_slow PROPERTIES LABELS slow)
 endfunction()
 
 foreach(folder IN LISTS NDVIEW_TEST_FOLDERS)

@@ -1,12 +1,6 @@
 ndview_add_test(core
-  allocation_test.cpp
-  copy_test.cpp
-  narrow_float_test.cpp
-  print_test.cpp
-  shape_test.cpp
-  tensor_test.cpp
-  tensor_view_test.cpp
-  views_of_views_test.cpp
+  dtype/narrow_float_test.cpp layout/shape_test.cpp text/print_test.cpp view/allocation_test.cpp
+  view/copy_test.cpp view/tensor_test.cpp view/tensor_view_test.cpp view/views_of_views_test.cpp
   ../support/allocations.cpp)
 
 if(NDVIEW_TEST_BUILDS AND NOT MSVC)

@@ -68,7 +68,7 @@ function(add_snippet_program name)
   endforeach()
 
   add_executable(${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
-  target_link_libraries(${name} PRIVATE ndview_test_kernels ${libraries})
+  target_link_libraries(${name} PRIVATE ndview::compiled ${libraries})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   # A snippet often ends by naming its result.
   if(MSVC)

@@ -9,17 +9,17 @@ if(NDVIEW_OPERATIONS_FLAGS)
   # Linking with -ffast-math makes the whole process treat subnormals as 0.
   target_link_options(operations PUBLIC ${NDVIEW_OPERATIONS_FLAGS})
 else()
-  target_link_libraries(operations PRIVATE ndview_test_kernels)
+  target_link_libraries(operations PRIVATE ndview::compiled)
 endif()
 
 # The references are optimised in every build, since they take most of the time.
-add_executable(operations_test
+add_executable(engine_test
   arrays.cpp boundaries.cpp boundaries_test.cpp stack.cpp sweep.cpp values_test.cpp ../support/target.cpp)
 find_package(Threads REQUIRED)
-target_link_libraries(operations_test PRIVATE operations ndview_test_support Threads::Threads)
-target_compile_options(operations_test PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/O2,-O2>)
-set_target_properties(operations_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_link_libraries(engine_test PRIVATE operations ndview_test_support Threads::Threads)
+target_compile_options(engine_test PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/O2,-O2>)
+set_target_properties(engine_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
-ndview_test_each_target(operations operations_test ENVIRONMENT NDVIEW_SWEEP_TO=${NDVIEW_SWEEP_TO})
-ndview_test_each_target(operations_large operations_test ARGUMENTS --gtest_filter=*Boundaries.*
+ndview_test_each_target(engine engine_test ENVIRONMENT NDVIEW_SWEEP_TO=${NDVIEW_SWEEP_TO})
+ndview_test_each_target(engine_large engine_test ARGUMENTS --gtest_filter=*Boundaries.*
   ENVIRONMENT NDVIEW_SWEEP_FROM=${NDVIEW_SWEEP_TO} LABELS slow)

@@ -18,7 +18,7 @@ std::vector<index_t> boundaries_of(Engine engine) {
   add(NDVIEW_DISPATCH(kernel_boundaries<double>)(engine));
   // Every multiple of a vector that a loop is unrolled by is among these.
   for (index_t power = widest_vector_bytes; power <= tile_size<float>; power *= 2) add({power});
-  add({grain, 2 * grain});
+  add({shortest_run, rows_per_column_run, grain, 2 * grain});
 
   if (engine == Engine::softmax) {
     add({SoftmaxEngine<float, SoftmaxForm::logarithms>::Totals::capacity, most_split_lanes,
@@ -32,7 +32,7 @@ std::vector<index_t> boundaries_of(Engine engine) {
          most_totals<float>, most_totals<double>, NonzeroCounter<bool>::most_flags,
          paired_tile_size<float>, UINT8_MAX});
   } else {
-    add({map_tile_size, shortest_vector_run, tile_size<std::int16_t>});
+    add({map_tile_bytes / 8, map_tile_bytes, shortest_map_row, tile_size<std::int16_t>});
   }
   return sizes;
 }

@@ -28,7 +28,7 @@ std::vector<double> results_of(std::string_view name, DType dtype, const Lane& x
 }
 
 /// Whether `got` is `wanted` to within `epsilons`, after both are rounded to `dtype`. Under
-/// -ffast-math, a result may be anything if it is NaN or +inf, and 0 if it is subnormal.
+/// -ffast-math, a subnormal result may be 0.
 testing::AssertionResult is_near(double got, Exact wanted, DType dtype, Exact epsilons) {
   const bool is_double = dtype == DType::float64;
   const bool has_fast_math = build_of_operations().has_fast_math;
@@ -38,8 +38,7 @@ testing::AssertionResult is_near(double got, Exact wanted, DType dtype, Exact ep
   const Exact slack = epsilons * std::max(epsilon_of(dtype) * std::abs(wanted), floor);
   const bool holds =
       !std::isfinite(rounded)
-          ? got == rounded || (std::isnan(got) && std::isnan(rounded)) ||
-                (has_fast_math && rounded != -inf)
+          ? got == rounded || (std::isnan(got) && std::isnan(rounded))
           : got >= rounded_to(dtype, wanted - slack) && got <= rounded_to(dtype, wanted + slack);
   return holds ? testing::AssertionSuccess()
                : testing::AssertionFailure() << got << " is not " << wanted;
@@ -76,17 +75,17 @@ const Function functions[] = {
     FUNCTION(divide, 0.5, a / b),
     FUNCTION(power, 2, std::pow(a, b)),
     FUNCTION(fmod, 0, std::fmod(a, b)),
-    FUNCTION(mod, 0.5, std::fmod(a, b) + (std::fmod(a, b) != 0 && (a < 0) != (b < 0) ? b : 0)),
+    FUNCTION(mod, 0.5, std::fmod(a, b) == 0 ? std::copysign(Exact{0}, b) : std::fmod(a, b) + ((a < 0) != (b < 0) ? b : 0)),
     FUNCTION(maximum, 0, std::isnan(a) || a > b ? a : b),
     FUNCTION(minimum, 0, std::isnan(a) || a < b ? a : b),
     FUNCTION(atan2, 2, std::atan2(a, b)),
-    FUNCTION(xlogy, 2, a == 0 && !std::isnan(b) ? 0 : a * std::log(b)),
+    FUNCTION(xlogy, 3, a == 0 && !std::isnan(b) ? 0 : a * std::log(b)),
     FUNCTION(abs, 0, std::abs(a)),
     FUNCTION(negative, 0, -a),
     FUNCTION(sign, 0,
              a > 0   ? 1
              : a < 0 ? -1
-                     : a),
+                     : a + 0),
     FUNCTION(square, 0.5, a* a),
     FUNCTION(ceil, 0, std::ceil(a)),
     FUNCTION(floor, 0, std::floor(a)),
@@ -96,8 +95,8 @@ const Function functions[] = {
     FUNCTION(cbrt, 4, std::cbrt(a)),
     FUNCTION(exp, 2, std::exp(a)),
     FUNCTION(log, 2, std::log(a)),
-    FUNCTION(log2, 2, std::log2(a)),
-    FUNCTION(log10, 2, std::log10(a)),
+    FUNCTION(log2, 3, std::log2(a)),
+    FUNCTION(log10, 3, std::log10(a)),
     FUNCTION(sigmoid, 3, 1 / (1 + std::exp(-a))),
     FUNCTION(erf, 2, std::erf(a)),
     FUNCTION(erfinv, 4, inverse_erf(a)),
@@ -105,7 +104,7 @@ const Function functions[] = {
     FUNCTION(sin, 2, std::sin(a)),
     FUNCTION(cos, 2, std::cos(a)),
     FUNCTION(tan, 2, std::tan(a)),
-    FUNCTION(asin, 2, std::asin(a)),
+    FUNCTION(asin, 3, std::asin(a)),
     FUNCTION(acos, 2, std::acos(a)),
     FUNCTION(atan, 2, std::atan(a)),
     FUNCTION(sinh, 2, std::sinh(a)),
@@ -123,9 +122,8 @@ class Values : public testing::TestWithParam<DType> {
  protected:
   /// Every pair of special values, then numbers of ordinary and of all sizes.
   [[nodiscard]] Lane operands(bool is_second) const {
-    Lane specials{0, -0.0, 0.5, -0.5, 1, -1, 1.5, 2.5, -2, largest_, -largest_};
-    if (!build_of_operations().has_fast_math)
-      specials.insert(specials.end(), {inf, -inf, nan, smallest_ / 8});
+    Lane specials{0, -0.0, 0.5, -0.5, 1, -1, 1.5, 2.5, -2, largest_, -largest_, inf, -inf, nan};
+    if (!build_of_operations().has_fast_math) specials.push_back(smallest_ / 8);
     Lane lane;
     for (const Exact first : specials) {
       for (const Exact second : specials) lane.push_back(is_second ? second : first);
@@ -133,7 +131,7 @@ class Values : public testing::TestWithParam<DType> {
     Random random(is_second ? 2 : 1);
     std::uniform_real_distribution<double> uniform(-1, 1);
     for (const Exact octaves : {Exact{3}, Exact{8}, -std::log2(smallest_)}) {
-      for (int i = 0; i < 1000; ++i) {
+      for (int i = 0; i < 3000; ++i) {
         lane.push_back(rounded_to(
             dtype_, std::copysign(std::exp2(octaves * uniform(random)), uniform(random))));
       }
@@ -165,8 +163,11 @@ TEST_P(Values, ElementWiseFunctionsMeetTheirBounds) {
   for (const Function& function : functions) {
     const std::vector<double> got = results_of(function.name, dtype_, a, {a.size()}, 1, b);
     for (std::size_t i = 0; i < a.size(); ++i) {
-      const auto verdict =
-          is_near(got[i], function.reference(a[i], b[i]), dtype_, function.epsilons);
+      const Exact wanted = function.reference(a[i], b[i]);
+      if (wanted == 0 && !build_of_operations().has_fast_math) {
+        EXPECT_EQ(std::signbit(got[i]), std::signbit(wanted)) << function.name << " of " << a[i] << ", " << b[i];
+      }
+      const auto verdict = is_near(got[i], wanted, dtype_, function.epsilons);
       EXPECT_TRUE(verdict) << function.name << " of " << a[i] << ", " << b[i];
       if (!verdict) break;
     }

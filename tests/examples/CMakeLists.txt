@@ -8,7 +8,7 @@ if(NOT NDVIEW_BUILD_EXAMPLES)
 endif()
 
 ndview_add_test(examples ner_test.cpp pipelines_test.cpp programs_test.cpp)
-target_link_libraries(examples_test PRIVATE ndview_test_kernels)
+target_link_libraries(examples_test PRIVATE ndview::compiled)
 target_include_directories(examples_test PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 target_compile_definitions(examples_test PRIVATE NER_DATA="${PROJECT_SOURCE_DIR}/examples/ner/data")
 foreach(program IN ITEMS ner yolo segmentation ctc sampling)

@@ -13,7 +13,7 @@ endfunction()
 add_fuzz_target(npy 20000)
 add_fuzz_target(shape 4000)
 add_fuzz_target(slice 20000)
-add_fuzz_target(sparse 2000 ndview_test_kernels)
+add_fuzz_target(sparse 2000 ndview::compiled)
 
 find_path(NDVIEW_PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp)
 if(NDVIEW_PROTOZERO_INCLUDE_DIR)

@@ -341,7 +341,10 @@ std::vector<Wide> some_addresses(const AnyView& x) {
 
 /// The test for overlap may err towards yes, and never towards no.
 void check_overlap(const AnyView& a, const AnyView& b) {
-  if (detail::may_share_memory(a, b) && detail::may_share_memory(b, a)) return;
+  if (a.empty() || b.empty()) return;
+  const detail::Footprint first = detail::footprint_of(a);
+  const detail::Footprint second = detail::footprint_of(b);
+  if (may_overlap(first, second) && may_overlap(second, first)) return;
   const std::vector<Wide> others = some_addresses(b);
   for (const Wide one : some_addresses(a)) {
     for (const Wide other : others) {

@@ -1,6 +1,6 @@
 // Sparse validation. Arrays of any format must be refused exactly when they break its rules, and
 // whatever is accepted must give the answers of a plain map from places to values.
-#include "ndview/sparse/sparse.hpp"
+#include "ndview/ndview.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -57,6 +57,11 @@ class FindPackage(Sandbox):
         self.assertIn("-DNDVIEW_SEPARATE_COMPILATION", self.compile_commands(build)["main"])
         self.check_build(build)
 
+    def test_builds_with_a_precompiled_header(self):
+        build = self.find(PRECOMPILE="ON")
+        self.assertIn("cmake_pch.hxx", self.compile_commands(build)["main"])
+        self.check_build(build)
+
     def test_serves_earlier_versions_only(self):
         self.find(WANTED_VERSION=f"{VERSION};EXACT")
         self.find(WANTED_VERSION="0.0.1")

@@ -38,4 +38,4 @@ target_include_directories(ndview_onnx_cases SYSTEM INTERFACE ${NDVIEW_PROTOZERO
 target_compile_definitions(ndview_onnx_cases INTERFACE
                            NDVIEW_ONNX_TESTDATA="${NDVIEW_ONNX_TESTDATA}")
 ndview_add_test(onnx_conformance onnx_conformance_test.cpp)
-target_link_libraries(onnx_conformance_test PRIVATE ndview_onnx_cases ndview_test_kernels)
+target_link_libraries(onnx_conformance_test PRIVATE ndview_onnx_cases ndview::compiled)

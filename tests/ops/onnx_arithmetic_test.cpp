@@ -16,7 +16,7 @@ namespace {
         node, 0, [&]<class T>(const Tensor<T>& a) { return name(a, node.inputs[1].as<T>()); }); \
   })
 
-TEST(FastOnnx, Binary) {
+TEST(OnnxArithmetic, Binary) {
   EXPECT_BINARY_CONFORMS("Add", 3, add, std::uint8_t);
   EXPECT_BINARY_CONFORMS("Sub", 4, subtract, std::uint8_t);
   EXPECT_BINARY_CONFORMS("Mul", 4, multiply, std::uint8_t);
@@ -36,13 +36,13 @@ Outputs run_exponential(const OnnxNode& node) {
   return {node.op_type == "Tanh" ? tanh(node.floats()) : sigmoid(node.floats())};
 }
 
-TEST(FastOnnx, Exponential) {
+TEST(OnnxArithmetic, Exponential) {
   for (const char* op_type : {"Exp", "Log", "Tanh", "Sigmoid"}) {
     expect_conforms(op_type, 2, run_exponential, expect_close);
   }
 }
 
-Outputs run_fast_reduction(const OnnxNode& node) {
+Outputs run_reduction(const OnnxNode& node) {
   const Tensor<float> x = node.floats();
   const bool keepdims = node.keepdims();
   Shape axes = node.list("axes", 1);
@@ -56,14 +56,14 @@ Outputs run_fast_reduction(const OnnxNode& node) {
   return {norm(x, axes, {.keepdims = keepdims, .order = node.op_type == "ReduceL1" ? 1.0 : 2.0})};
 }
 
-TEST(FastOnnx, Reductions) {
-  expect_conforms("ReduceSum", 10, run_fast_reduction, expect_close);
+TEST(OnnxArithmetic, Reductions) {
+  expect_conforms("ReduceSum", 10, run_reduction, expect_close);
   for (const char* op_type : {"ReduceMean", "ReduceMax", "ReduceMin", "ReduceL1", "ReduceL2"}) {
-    expect_conforms(op_type, 8, run_fast_reduction, expect_close);
+    expect_conforms(op_type, 8, run_reduction, expect_close);
   }
 }
 
-TEST(FastOnnx, Clip) {
+TEST(OnnxArithmetic, Clip) {
   expect_conforms("Clip", 11, [](const OnnxNode& node) {
     return on_input<float, std::int8_t>(node, 0, [&]<class T>(const Tensor<T>& x) {
       T bounds[] = {std::numeric_limits<T>::lowest(), std::numeric_limits<T>::max()};
@@ -75,7 +75,7 @@ TEST(FastOnnx, Clip) {
   });
 }
 
-TEST(FastOnnx, Quantization) {
+TEST(OnnxArithmetic, Quantization) {
   expect_conforms("QuantizeLinear", 2, [](const OnnxNode& node) -> Outputs {
     return {quantize<std::uint8_t>(node.floats(), node.inputs[1].as<float>(),
                                    node.inputs[2].as<std::uint8_t>())};
@@ -99,7 +99,7 @@ Outputs run_selection(const OnnxNode& node) {
                                    : take_along_axis(node.floats(), indices, axis)};
 }
 
-TEST(FastOnnx, Selection) {
+TEST(OnnxArithmetic, Selection) {
   expect_conforms("NonZero", 1, run_selection);
   expect_conforms("Compress", 4, run_selection);
   expect_conforms("Gather", 4, run_selection);

@@ -1,6 +1,9 @@
-// What the tests of the vectorised array functions share.
+// What the tests of the array functions share.
 #pragma once
 
+#include <gmock/gmock.h>
+
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -17,6 +20,16 @@ Tensor<T> matrix_of(const Shape& shape, std::vector<T> elements) {
 template <class T>
 std::vector<T> listed(const Tensor<T>& x) {
   return {x.data(), x.data() + x.size()};
+}
+
+using Int64s = std::vector<index_t>;
+using testing::ElementsAre;
+
+inline constexpr float infinite = std::numeric_limits<float>::infinity();
+
+template <class T = index_t>
+Tensor<T> row_of(std::vector<T> elements) {
+  return Tensor(std::move(elements));
 }
 
 /// Whole numbers, so that sums are exact and ties are common.

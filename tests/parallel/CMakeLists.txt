@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 find_package(OpenMP QUIET COMPONENTS CXX)
 
 ndview_add_test(parallel executor_test.cpp)
-target_link_libraries(parallel_test PRIVATE ndview_test_kernels Threads::Threads)
+target_link_libraries(parallel_test PRIVATE ndview::compiled Threads::Threads)
 if(OpenMP_CXX_FOUND)
   target_link_libraries(parallel_test PRIVATE OpenMP::OpenMP_CXX)
 else()

@@ -10,7 +10,7 @@
 #include <random>
 #include <vector>
 
-#include "ndview/sparse/sparse.hpp"
+#include "ndview/ndview.hpp"
 #include "sparse/samples.hpp"
 #include "support/errors.hpp"
 

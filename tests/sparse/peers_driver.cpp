@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "ndview/io/npy.hpp"
-#include "ndview/sparse/sparse.hpp"
+#include "ndview/ndview.hpp"
 
 namespace {
 

@@ -86,10 +86,14 @@
 #define NDVIEW_PER_BUILD
 #endif
 
-// The inline namespace of the engines, which files with any flags share once they are compiled
-// apart.
+// The inline namespace of what NDVIEW_SEPARATE_COMPILATION builds only once: the engines, and cold
+// code. A public header declares such a function, and includes its definition only in a header-only
+// build; compiled/ includes the definitions otherwise. Files with any flags then share them, so
+// their parameters have types from outside NDVIEW_BUILD.
 #if defined(NDVIEW_SEPARATE_COMPILATION)
 #define NDVIEW_COMPILED separately_compiled
+#define NDVIEW_INLINE_IF_HEADER_ONLY
 #else
 #define NDVIEW_COMPILED NDVIEW_BUILD
+#define NDVIEW_INLINE_IF_HEADER_ONLY inline
 #endif

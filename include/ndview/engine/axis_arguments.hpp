@@ -2,9 +2,7 @@
 #pragma once
 
 #include "ndview/core/dtype/requirements.hpp"
-#include "ndview/core/layout/overlap.hpp"
 #include "ndview/core/view/copy.hpp"
-#include "ndview/core/view/tensor.hpp"
 #include "ndview/engine/axis_call.hpp"
 
 namespace ndv {
@@ -23,27 +21,13 @@ inline Shape reduced_shape(const Shape& shape, int axis, bool keepdims) {
   return keepdims ? with_entry(shape, axis, 1) : without_axis(shape, axis);
 }
 
-NDVIEW_NOINLINE inline void check_output(const char* operation, const char* what, const Layout& out,
-                                         const Shape& shape) {
-  check_shape(operation, what, out.shape, shape);
-  check_distinct(operation, out);
-}
-
-/// Checks that `out`, which `what` names, can take a result of this shape.
-template <Dense Out>
-NDVIEW_INLINE AxisOutput checked_output(const char* operation, const char* what, const Out& out,
-                                        const Shape& shape) {
-  check_output(operation, what, layout_of(out), shape);
-  return {writable_data(out), &layout_of(out), bytes_of<value_t<Out>>};
-}
-
-/// The same, for an output of the input's element type.
+/// Checks that `out`, which `what` names, can take values of type `T` in this shape.
 template <class T, Dense Out>
-NDVIEW_INLINE AxisOutput checked_values(const char* operation, const char* what, const Out& out,
-                                        const Shape& shape) {
+NDVIEW_INLINE void check_values(const char* operation, const char* what, const Out& out,
+                                const Shape& shape) {
   static_assert(std::same_as<T, value_t<Out>>,
                 "the output must have the input's element type; to change it, use cast");
-  return checked_output(operation, what, out, shape);
+  check_output(operation, what, layout_of(out), shape);
 }
 
 template <class Int>
@@ -54,47 +38,24 @@ NDVIEW_INLINE void check_holds_indices(const char* operation, index_t length) {
   }
 }
 
-/// `checked_output`, for positions along an axis of this `length`.
+/// Checks that `out` can take positions along an axis of this `length`, in this shape.
 template <Dense Out>
-NDVIEW_INLINE AxisOutput checked_indices(const char* operation, const char* what, const Out& out,
-                                         const Shape& shape, index_t length) {
-  using Int = value_t<Out>;
-  static_assert(Integer<Int>, "indices go to a view of integers, such as std::int64_t");
-  check_holds_indices<Int>(operation, length);
-  return checked_output(operation, what, out, shape);
+NDVIEW_INLINE void check_indices(const char* operation, const char* what, const Out& out,
+                                 const Shape& shape, index_t length) {
+  static_assert(Integer<value_t<Out>>, "indices go to a view of integers, such as std::int64_t");
+  check_holds_indices<value_t<Out>>(operation, length);
+  check_output(operation, what, layout_of(out), shape);
 }
 
-/// Whether an output overlaps the input, other than the values by being the very same elements.
-NDVIEW_NOINLINE inline bool needs_copy(const AxisCall& call, index_t element_bytes) {
-  const Footprint in{call.in, call.layout, element_bytes};
-  for (const AxisOutput* const output : {&call.values, &call.indices}) {
-    if (output->layout == nullptr) continue;
-    const Footprint out{output->data, *output->layout, output->element_bytes};
-    if (may_overlap(out, in) && (output != &call.values || !coincide(out, in))) return true;
-  }
-  return false;
-}
-
-template <class T, class Engine>
-NDVIEW_COLD void run_on_copy(const AxisCall& call, const Engine& engine) {
-  const Tensor<T> copy = cloned(static_cast<const T*>(call.in), call.layout);
-  engine(
-      AxisCall{copy.data(), layout_of(copy), call.axis, call.executor, call.values, call.indices});
-}
-
-/// Calls `engine(call)`, on a copy of the input where it needs one. The outputs are not empty.
-template <class T, class Engine>
-NDVIEW_INLINE void run_apart(const AxisCall& call, const Engine& engine) {
-  if (needs_copy(call, bytes_of<T>)) return run_on_copy<T>(call, engine);
-  engine(call);
-}
-
-/// Refuses two outputs that start at one address: each would overwrite the other.
-inline void check_separate(const char* operation, const AxisOutput& values,
-                           const AxisOutput& indices) {
-  if (values.data == indices.data && values.layout->size() != 0) {
+/// Checks both outputs of an operation that picks elements. They must not start at one address.
+template <class T, Dense Values, Dense Indices>
+void check_values_and_indices(const char* operation, const Values& values, const Indices& indices,
+                              const Shape& shape, index_t length) {
+  check_values<T>(operation, "values", values, shape);
+  check_indices(operation, "indices", indices, shape, length);
+  if (static_cast<const void*>(values.data()) == indices.data() && !values.empty()) {
     fail(ErrorKind::argument, operation,
-         {"values and indices, of shape ", values.layout->shape, ", are the same memory"});
+         {"values and indices, of shape ", shape, ", are the same memory"});
   }
 }
 

@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "ndview/engine/axis_call.hpp"
+#include "ndview/core/dtype/dtype.hpp"
 #include "ndview/simd/convert.hpp"
 
 namespace ndv::detail::inline NDVIEW_COMPILED {

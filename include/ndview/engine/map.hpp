@@ -1,65 +1,74 @@
-// What the element-wise and the folding kernels are asked to do. It needs no vector layer.
+// Applying a kernel or a function at each position of arrays that broadcast together.
 #pragma once
 
-#include "ndview/engine/panel.hpp"
+#include <utility>
 
-namespace ndv::detail {
+#include "ndview/engine/convert_run.hpp"
+#include "ndview/engine/map_job.hpp"
+#include "ndview/engine/plan.hpp"
 
-enum class Formula {
-  add,
-  subtract,
-  multiply,
-  divide,
-  exp,
-  log,
-  tanh,
-  sigmoid,
-  clip,        ///< x, low, high
-  where,       ///< a `bool`, yes, no
-  quantize,    ///< x, scale, zero point; rounded, but yet to be saturated
-  dequantize,  ///< x, scale, zero point
-};
+#ifndef NDVIEW_SEPARATE_COMPILATION
+#include "ndview/engine/map_engine.hpp"
+#endif
 
-enum class Relation { greater, greater_equal, equal, not_equal };
+namespace ndv::detail::inline NDVIEW_COMPILED {
 
-/// Rows of elements, `row_step` elements apart. Within a row they are contiguous, or all one.
-struct VectorOperand {
-  const void* data = nullptr;
-  index_t row_step = 0;
-  bool is_constant = true;
+void run_map(const MapCall& call);
 
-  template <class T>
-  [[nodiscard]] NDVIEW_INLINE const T* row(index_t index) const {
-    return static_cast<const T*>(data) + index * row_step;
-  }
-};
+}  // namespace ndv::detail::inline NDVIEW_COMPILED
 
-/// `rows` runs of `count` elements. The output is contiguous within a row, and is the same elements
-/// as an input or apart from it.
-struct VectorJob {
-  index_t rows;
-  index_t count;
-  void* out;
-  index_t out_row_step;
-  VectorOperand in[3];
-};
+namespace ndv::detail::inline NDVIEW_BUILD {
 
-/// In each, one NaN makes the total NaN.
-enum class Fold { sum, sum_of_squares, sum_of_magnitudes, largest, smallest, largest_magnitude };
-
-/// The fold that merges totals of `fold`.
-constexpr Fold merging(Fold fold) {
-  if (fold == Fold::sum_of_squares || fold == Fold::sum_of_magnitudes) return Fold::sum;
-  return fold == Fold::largest_magnitude ? Fold::largest : fold;
+template <class To, class From>
+void convert_erased(void* out, const void* in, index_t count) {
+  round_results(static_cast<To*>(out), static_cast<const From*>(in), count);
 }
 
-/// One total for each lane, block by block, of a panel that `has_contiguous_runs`.
-template <class F>
-struct FoldJob {
-  F* totals;
-  PanelShape shape;
-  Panel<const F> in;
-  bool resumes;  ///< whether `totals` already hold those of earlier rows
-};
+/// Whether a kernel of `K` takes elements of type `T` as they are. Integers stand for any bits.
+template <class K, class T>
+concept TakenAsBits = std::same_as<K, T> || (std::integral<K> && sizeof(K) == sizeof(T));
 
-}  // namespace ndv::detail
+/// An input of a kernel that reads `K`s.
+template <class K, class T>
+MapOperand map_input(const T* data, const Layout& layout) {
+  MapOperand operand{erased(data, layout), bytes_of<K>};
+  if constexpr (!TakenAsBits<K, T>) operand.convert = convert_erased<K, T>;
+  return operand;
+}
+
+/// The output of a kernel that writes `K`s.
+template <class K, class T>
+MapOperand map_output(T* data, const Layout& layout) {
+  MapOperand operand{erased(data, layout), bytes_of<K>};
+  if constexpr (!TakenAsBits<K, T>) operand.convert = convert_erased<T, K>;
+  return operand;
+}
+
+/// Writes `f(elements...)` by a plain loop. `operands` are the output, of `R`s, and then the
+/// inputs.
+template <class R, class... Ts, class Function>
+void map_elements(const Function& f, const Executor& executor,
+                  const ErasedView (&operands)[1 + sizeof...(Ts)]) {
+  constexpr int count = 1 + sizeof...(Ts);
+  const auto map_panel = [&]<int... Each>(const PlannedPanel<count>& panel,
+                                          std::integer_sequence<int, Each...>) {
+    // The arguments are copies, which a store through `out` cannot change.
+    const auto map_run = [&f](const Loop<count> run, R* out, const Ts*... in) {
+      if (run.stride.of[0] == 1 && ((run.stride.of[Each + 1] == 1) && ...)) {
+        for (index_t i = 0; i < run.extent; ++i) out[i] = f(in[i]...);
+      } else {
+        for (index_t i = 0; i < run.extent; ++i)
+          out[i * run.stride.of[0]] = f(in[i * run.stride.of[Each + 1]]...);
+      }
+    };
+    for_each_long_run(panel.rows(), panel.row(), [&](Offsets<count> at, Loop<count> run) {
+      map_run(run, reinterpret_cast<R*>(panel.operands[0].data) + at.of[0],
+              reinterpret_cast<const Ts*>(panel.operands[Each + 1].data) + at.of[Each + 1]...);
+    });
+  };
+  for_each_panel(operands, no_axis, executor, [&](const PlannedPanel<count>& panel) {
+    map_panel(panel, std::make_integer_sequence<int, count - 1>());
+  });
+}
+
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -1,107 +1,129 @@
-// Takes patches of any strides and element types to the element-wise kernels.
+// The engine of the element-wise kernels: it takes arrays of any strides and element types to them.
 #pragma once
 
-#include <concepts>
-#include <type_traits>
-#include <utility>
+#include <cstddef>
 
+#include "ndview/engine/map_job.hpp"
 #include "ndview/engine/staging.hpp"
-#include "ndview/ops/elementwise/patches.hpp"
-#include "ndview/ops/reduce/fold.hpp"
+#include "ndview/simd/element_types.hpp"
 
-#ifndef NDVIEW_SEPARATE_COMPILATION
-#include "ndview/ops/reduce/kernels.hpp"
-#endif
+namespace ndv::detail::inline NDVIEW_COMPILED {
 
-namespace ndv::detail::inline NDVIEW_BUILD {
+inline constexpr index_t map_tile_bytes = 4096;
 
-/// The elements of one tile, and the shortest run that is worth a pass of a kernel's loop.
-inline constexpr index_t map_tile_size = 1024;
-inline constexpr index_t shortest_vector_run = 64;
+/// The shortest row that is worth a pass of a kernel's loop. Shorter ones are staged as one long
+/// row.
+inline constexpr index_t shortest_map_row = 64;
 
-/// What a kernel that takes `Narrow` as it is, and all else as `Wide`, sees a `T` as.
-template <class Wide, class Narrow, class T>
-using seen_t = std::conditional_t<std::same_as<T, Narrow>, Narrow, Wide>;
+inline void copy_erased(const PanelShape& shape, const ErasedPanel& to, const ErasedPanel& from) {
+  if (to.element_bytes == 1) return copy_panel<1>(shape, to, from);
+  if (to.element_bytes == 2) return copy_panel<2>(shape, to, from);
+  if (to.element_bytes == 4) return copy_panel<4>(shape, to, from);
+  copy_panel<8>(shape, to, from);
+}
 
-/// One input of a patch, given to a kernel as it is or through a tile.
-template <class Wide, class T>
-class MapSource {
+/// Runs a kernel on one panel, which is a matrix whose rows are its blocks.
+class PanelMapper {
+  static constexpr int most_operands = 1 + most_map_inputs;
+
  public:
-  MapSource(const T* data, index_t row_step, index_t step) : whole_{data, {0, row_step, step}} {}
+  PanelMapper(const MapCall& call, const PlannedPanel<most_operands>& panel)
+      : call_(call),
+        panel_(panel),
+        joins_rows_(panel.shape.width < shortest_map_row && panel.shape.blocks > 1) {}
 
-  [[nodiscard]] bool is_direct() const {
-    return std::same_as<Wide, T> && (whole_.steps.lane == 0 || whole_.steps.lane == 1);
-  }
-
-  /// The `part` that starts at that element: row by row, or if `as_one_row` all in one.
-  VectorOperand operand(index_t row, index_t column, PanelShape part, bool as_one_row) {
-    const Panel<const T> from = whole_.from(0, row, column);
-    const bool same_rows = from.steps.axis == 0;
-    const bool is_constant = from.steps.lane == 0 && (same_rows || !as_one_row);
-    if (is_direct() && (!as_one_row || is_constant || is_dense(part, from.steps))) {
-      return {from.data, from.steps.axis, is_constant};
+  void run() {
+    const PanelShape& shape = panel_.shape;
+    bool needs_tiles = joins_rows_ || !writes_directly();
+    index_t widest = 1;
+    for (int i = 0; i < most_operands; ++i) {
+      needs_tiles = needs_tiles || !has_direct_rows(i);
+      widest =
+          larger(widest, larger(call_.operands[i].kernel_bytes, panel_.operands[i].element_bytes));
     }
-    if (is_constant) part.width = 1;
-    // What is broadcast stays in the tile.
-    if (from.data != staged_ || part.width != staged_width_) stage(tile_, part, from);
-    staged_ = from.data;
-    staged_width_ = part.width;
-    return {tile_, part.width, is_constant};
+    if (!needs_tiles) return map_part(0, 0, shape);
+    const index_t width = smaller(shape.width, map_tile_bytes / widest);
+    for_each_part(shape, {map_tile_bytes / widest / width, 1, width},
+                  [this](index_t row, index_t column, const PanelShape& part) {
+                    map_part(row, column, part);
+                  });
   }
 
  private:
-  Panel<const T> whole_;
-  const T* staged_ = nullptr;
-  index_t staged_width_ = 0;
-  alignas(cache_line_bytes) Wide tile_[map_tile_size];
-};
+  [[nodiscard]] bool has_direct_rows(int i) const {
+    const index_t step = panel_.operands[i].steps.lane;
+    return call_.operands[i].convert == nullptr && (step == 0 || step == 1);
+  }
 
-template <class Written, class Kernel, int N, class R, class... Sources>
-void map_tiles(const Kernel& kernel, const Patch<N>& patch, R* out, Sources&&... sources) {
-  const Panel<R> whole{out + patch.start.of[0],
-                       {0, patch.rows.stride.of[0], patch.run.stride.of[0]}};
-  const index_t rows = patch.rows.extent;
-  const index_t count = patch.run.extent;
-  const bool as_one_row = count < shortest_vector_run && rows > 1;
-  const bool writes_directly = std::same_as<Written, R> && whole.steps.lane == 1 &&
-                               (!as_one_row || whole.steps.axis == count);
-  const bool is_direct = writes_directly && !as_one_row && (sources.is_direct() && ...);
-  const index_t width = is_direct ? count : smaller(count, map_tile_size);
-  const index_t height = is_direct ? rows : map_tile_size / width;
-  alignas(cache_line_bytes) Written tile[map_tile_size];
-  for (index_t row = 0; row < rows; row += height) {
-    for (index_t column = 0; column < count; column += width) {
-      const PanelShape part{1, smaller(height, rows - row), smaller(width, count - column)};
-      const Panel<R> to = whole.from(0, row, column);
-      kernel(VectorJob{as_one_row ? 1 : part.length,
-                       as_one_row ? part.block_size() : part.width,
-                       writes_directly ? static_cast<void*>(to.data) : tile,
-                       writes_directly ? to.steps.axis : part.width,
-                       {sources.operand(row, column, part, as_one_row)...}});
-      if (!writes_directly) unstage(to, part, tile);
+  [[nodiscard]] bool writes_directly() const {
+    return has_direct_rows(0) &&
+           (!joins_rows_ || panel_.operands[0].steps.block == panel_.shape.width);
+  }
+
+  NDVIEW_NOINLINE void map_part(index_t row, index_t column, const PanelShape& part) {
+    const ErasedPanel to = panel_.operands[0].from(row, 0, column);
+    const bool is_direct = writes_directly();
+    MapJob job{joins_rows_ ? 1 : part.blocks,
+               joins_rows_ ? part.lane_count() : part.width,
+               is_direct ? to.data : tiles_[0],
+               is_direct ? to.steps.block : part.width,
+               {}};
+    for (int i = 1; i < most_operands && call_.operands[i].view.layout != nullptr; ++i) {
+      job.in[i - 1] = input(i, panel_.operands[i].from(row, 0, column), part);
     }
-  }
-}
+    call_.kernel(job);
+    if (is_direct) return;
 
-/// Calls `kernel(job)` until the patch is done. The kernel reads and writes `Wide` and `Narrow`.
-template <class Wide, class Narrow = bool, class Kernel, int N, class R, class... Ts>
-void map_vectors(const Kernel& kernel, const Patch<N>& patch, R* out, const Ts*... in) {
-  [&]<int... Each>(std::integer_sequence<int, Each...>) {
-    map_tiles<seen_t<Wide, Narrow, R>>(
-        kernel, patch, out,
-        MapSource<seen_t<Wide, Narrow, Ts>, Ts>(in + patch.start.of[Each + 1],
-                                                patch.rows.stride.of[Each + 1],
-                                                patch.run.stride.of[Each + 1])...);
-  }(std::make_integer_sequence<int, N - 1>());
-}
-
-/// The base of a function whose floating-point results come from the kernel for a `Formula`.
-template <Formula Which>
-struct Vectorised {
-  template <int N, Floating R, class... Ts>
-  void map_patch(const Patch<N>& patch, R* out, const Ts*... in) const {
-    map_vectors<compute_t<R>>(run_formula<Which, compute_t<R>>, patch, out, in...);
+    const auto convert = call_.operands[0].convert;
+    if (convert != nullptr && is_dense(part, to.steps))
+      return convert(to.data, tiles_[0], part.lane_count());
+    if (convert != nullptr) convert(unconverted_, tiles_[0], part.lane_count());
+    copy_erased(
+        part, to,
+        {convert != nullptr ? unconverted_ : tiles_[0], dense_steps(part), to.element_bytes});
   }
+
+  /// The `part` of input `i` that starts at `from`: as it is if the kernel can read it, or in a
+  /// tile.
+  MapInput input(int i, const ErasedPanel& from, PanelShape part) {
+    const bool is_constant = from.steps.lane == 0 && (from.steps.block == 0 || !joins_rows_);
+    if (has_direct_rows(i) && (!joins_rows_ || is_constant || is_dense(part, from.steps))) {
+      return {from.data, from.steps.block, is_constant};
+    }
+    if (is_constant) part.width = 1;
+    // What is broadcast from row to row is already in the tile.
+    if (from.data != staged_[i].data || part.width != staged_[i].width) {
+      const auto convert = call_.operands[i].convert;
+      const bool gathers = convert == nullptr || !is_dense(part, from.steps);
+      if (gathers) {
+        copy_erased(
+            part,
+            {convert != nullptr ? unconverted_ : tiles_[i], dense_steps(part), from.element_bytes},
+            from);
+      }
+      if (convert != nullptr)
+        convert(tiles_[i], gathers ? unconverted_ : from.data, part.lane_count());
+      staged_[i] = {from.data, part.width};
+    }
+    return {tiles_[i], part.width, is_constant};
+  }
+
+  const MapCall& call_;
+  const PlannedPanel<most_operands>& panel_;
+  bool joins_rows_;
+  struct {
+    const std::byte* data = nullptr;
+    index_t width = 0;
+  } staged_[most_operands];
+  alignas(cache_line_bytes) std::byte tiles_[most_operands][map_tile_bytes];
+  alignas(cache_line_bytes) std::byte unconverted_[map_tile_bytes];
 };
 
-}  // namespace ndv::detail::inline NDVIEW_BUILD
+NDVIEW_INLINE_IF_HEADER_ONLY void run_map(const MapCall& call) {
+  const MapOperand* const all = call.operands;
+  for_each_panel<1 + most_map_inputs>({all[0].view, all[1].view, all[2].view, all[3].view}, no_axis,
+                                      call.executor,
+                                      [&](const auto& panel) { PanelMapper(call, panel).run(); });
+}
+
+}  // namespace ndv::detail::inline NDVIEW_COMPILED

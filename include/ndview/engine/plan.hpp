@@ -1,46 +1,83 @@
-// The planner: it cuts any operation along an axis into panels, and hands them to threads.
+// The planner: it cuts any operation into panels, and hands them to threads.
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 
-#include "ndview/core/layout/loop_nest.hpp"
-#include "ndview/engine/axis_call.hpp"
-#include "ndview/engine/panel.hpp"
+#include "ndview/engine/erased_view.hpp"
+#include "ndview/engine/tasks.hpp"
+#include "ndview/engine/tiles.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 
-/// The fewest elements that are worth waking a thread for.
-inline constexpr index_t grain = 65536;
-
-/// One panel of an AxisCall: where it starts in the input and in each output, and how it steps.
-struct PlannedPanel {
-  enum Operand { in, values, indices, operand_count };
-
-  PanelShape shape;
-  Offsets<operand_count> start;
-  PanelSteps steps[operand_count];
-
+/// Where one operand's share of a panel lies.
+struct ErasedPanel {
   template <class T>
-  [[nodiscard]] Panel<T> of(Operand operand, const void* data) const {
-    return {static_cast<T*>(const_cast<void*>(data)) + start.of[operand], steps[operand]};
+  [[nodiscard]] Panel<T> as() const {
+    return {reinterpret_cast<T*>(data), steps};
   }
+
+  /// The panel that starts at that element.
+  [[nodiscard]] ErasedPanel from(index_t block, index_t row, index_t column) const {
+    return {data + (block * steps.block + row * steps.axis + column * steps.lane) * element_bytes,
+            steps, element_bytes};
+  }
+
+  std::byte* data;
+  PanelSteps steps;
+  index_t element_bytes;
 };
 
-/// Sorts and fuses the other axes. The innermost of them becomes the panels' width if it is closer
-/// packed than the operation's axis, the next becomes their blocks, and the rest are looped over.
-/// The cut into panels depends on the layouts alone, so results do not depend on the threads.
+template <int N>
+struct PlannedPanel {
+  /// The panel of a plan with no axis is a matrix, whose rows are its blocks.
+  [[nodiscard]] Loop<N> rows() const { return loop(shape.blocks, &PanelSteps::block); }
+  [[nodiscard]] Loop<N> row() const { return loop(shape.width, &PanelSteps::lane); }
+
+  [[nodiscard]] Loop<N> loop(index_t extent, index_t PanelSteps::* step) const {
+    Loop<N> result{extent, {}};
+    for (int i = 0; i < N; ++i) result.stride.of[i] = operands[i].steps.*step;
+    return result;
+  }
+
+  PanelShape shape;
+  ErasedPanel operands[N];
+};
+
+/// Stands for the axis of an element-wise operation, whose lanes are one element long.
+inline constexpr int no_axis = -1;
+
+/// The stride of an operand along axis `of` of a `leader`. It has the leader's shape, or broadcasts
+/// to it; but it may have any extent along the operation's `axis`, or lack that one.
+inline index_t stride_along(const Layout* operand, const Layout& leader, int axis, int of) {
+  if (operand == nullptr) return 0;
+  const int missing = leader.rank() - operand->rank();
+  if (missing > 0 && of == axis) return 0;
+  const int own = of < axis ? of : of - missing;
+  return own < 0 || operand->extent(own) == 1 ? 0 : operand->stride(own);
+}
+
+/// Walks `N` inputs and outputs in the memory order of the first, which is not empty.
+///
+/// It sorts and fuses the axes other than the operation's. The innermost of them becomes the
+/// panels' width if it is closer packed than that axis, the next becomes their blocks, and the rest
+/// are looped over. The cut depends on the layouts alone, so results do not depend on the threads.
+template <int N>
 class Plan {
  public:
-  explicit Plan(const AxisCall& call) {
-    const Layout& in = call.layout;
-    const auto loop_along = [&](int axis) {
-      return Loop<3>{in.extent(axis),
-                     {{in.stride(axis), stride_of(call.values, call, axis),
-                       stride_of(call.indices, call, axis)}}};
-    };
-    along_ = loop_along(call.axis);
-    for (int axis = 0; axis < in.rank(); ++axis) {
-      if (axis != call.axis && in.extent(axis) != 1) outer_.push(loop_along(axis));
+  NDVIEW_NOINLINE Plan(const ErasedView (&operands)[N] NDVIEW_LIFETIMEBOUND, int axis)
+      : operands_(operands) {
+    const Layout& leader = *operands[0].layout;
+    for (int of = 0; of < leader.rank(); ++of) {
+      if (of != axis && leader.extent(of) == 1) continue;
+      Loop<N> loop{leader.extent(of), {}};
+      for (int i = 0; i < N; ++i)
+        loop.stride.of[i] = stride_along(operands[i].layout, leader, axis, of);
+      if (of == axis) {
+        along_ = loop;
+      } else {
+        outer_.push(loop);
+      }
     }
     if (outer_.depth() > 1) {
       outer_.sort();
@@ -52,13 +89,12 @@ class Plan {
       across_ = outer_.pop();
     }
     blocks_ = outer_.pop();
-
     block_grain_ = blocks_.extent;
     width_grain_ = across_.extent;
     const index_t block_size = along_.extent * across_.extent;
-    size_ = block_size * blocks_.extent * outer_.turns();
     if (block_size * blocks_.extent < 2 * grain) return;
-    // Whole vectors of short blocks, and whole pages of columns.
+
+    // The cuts keep whole vectors of short blocks together, and whole pages of columns.
     block_grain_ =
         block_size < grain / 64 ? round_up(grain / block_size, 64) : divide_up(grain, block_size);
     width_grain_ = round_up(divide_up(grain, along_.extent), 1024);
@@ -66,104 +102,58 @@ class Plan {
     width_cuts_ = larger(1, across_.extent / width_grain_);
   }
 
-  /// Calls `work(planned_panel)` for every panel.
-  template <std::invocable<const PlannedPanel&> Work>
+  /// Calls `work(panel)` for every panel.
+  template <std::invocable<const PlannedPanel<N>&> Work>
   void run(const Executor& executor, const Work& work) const {
-    run_panels(executor, adl_barrier::Callback<const PlannedPanel&>(work));
+    run_panels(executor, adl_barrier::Callback<const PlannedPanel<N>&>(work));
   }
 
  private:
   NDVIEW_NOINLINE void run_panels(const Executor& executor,
-                                  adl_barrier::Callback<const PlannedPanel&> work) const {
+                                  adl_barrier::Callback<const PlannedPanel<N>&> work) const {
     const index_t panels = outer_.turns() * block_cuts_ * width_cuts_;
-    if (panels == 1) return work(panel(Offsets<3>(), 0, 0));
-    const index_t per_task = divide_up(panels, larger(1, size_ / grain));
-    const auto run_task = [&](index_t task) {
-      for (index_t p = task * per_task; p < smaller((task + 1) * per_task, panels); ++p) {
-        const index_t row = p / width_cuts_;
-        work(panel(outer_.offsets_at(row / block_cuts_), row % block_cuts_, p % width_cuts_));
-      }
-    };
-    executor(divide_up(panels, per_task), Task(run_task));
+    if (panels == 1) return work(panel(Offsets<N>(), 0, 0));
+    for_each_in_tasks(executor, panels, operands_[0].layout->size(), [&](index_t number) {
+      const index_t row = number / width_cuts_;
+      work(panel(outer_.offsets_at(row / block_cuts_), row % block_cuts_, number % width_cuts_));
+    });
   }
 
-  static index_t stride_of(const AxisOutput& out, const AxisCall& call, int axis) {
-    if (out.layout == nullptr) return 0;
-    if (out.layout->rank() == call.layout.rank() || axis < call.axis) {
-      return out.layout->stride(axis);
-    }
-    return axis == call.axis ? 0 : out.layout->stride(axis - 1);
-  }
-
-  /// The last cut takes what is left over.
-  [[nodiscard]] NDVIEW_INLINE PlannedPanel panel(Offsets<3> start, index_t block_cut,
-                                                 index_t width_cut) const {
+  /// The last cut each way takes what is left over.
+  [[nodiscard]] NDVIEW_INLINE PlannedPanel<N> panel(Offsets<N> start, index_t block_cut,
+                                                    index_t width_cut) const {
     const index_t block = block_cut * block_grain_;
     const index_t column = width_cut * width_grain_;
-    PlannedPanel planned;
+    PlannedPanel<N> planned;
     planned.shape = {block_cut + 1 < block_cuts_ ? block_grain_ : blocks_.extent - block,
                      along_.extent,
                      width_cut + 1 < width_cuts_ ? width_grain_ : across_.extent - column};
-    for (int i = 0; i < PlannedPanel::operand_count; ++i) {
-      planned.steps[i] = {blocks_.stride.of[i], along_.stride.of[i], across_.stride.of[i]};
-      planned.start.of[i] =
-          start.of[i] + block * blocks_.stride.of[i] + column * across_.stride.of[i];
+    for (int i = 0; i < N; ++i) {
+      const PanelSteps steps{blocks_.stride.of[i], along_.stride.of[i], across_.stride.of[i]};
+      const index_t offset = start.of[i] + block * steps.block + column * steps.lane;
+      const ErasedView& operand = operands_[i];
+      planned.operands[i] = {static_cast<std::byte*>(operand.data) + offset * operand.element_bytes,
+                             steps, operand.element_bytes};
     }
     return planned;
   }
 
-  LoopNest<3> outer_;
-  Loop<3> blocks_;
-  Loop<3> along_;
-  Loop<3> across_;
-  index_t size_;
+  const ErasedView* operands_;
+  LoopNest<N> outer_;
+  Loop<N> blocks_;
+  Loop<N> along_;
+  Loop<N> across_;
   index_t block_grain_;
   index_t width_grain_;
   index_t block_cuts_ = 1;
   index_t width_cuts_ = 1;
 };
 
-/// The widest that a tile is when its lanes are shorter than the panel's.
-inline constexpr index_t most_split_lanes = 64;
-
-/// The largest part of `shape` with at most `elements` elements and `lanes` lanes. Its lanes are
-/// shorter than the panel's only if not even `fewest` whole ones, 16 or more, would fit.
-inline PanelShape tile_shape(const PanelShape& shape, index_t elements, index_t lanes,
-                             index_t fewest = 16) {
-  constexpr index_t vector = 16;
-  const index_t fitting = smaller(elements / shape.length, lanes);
-  if (fitting >= shape.width) {
-    const index_t blocks = fitting / shape.width;
-    return {blocks > vector ? blocks / vector * vector : blocks, shape.length, shape.width};
-  }
-  if (fitting >= fewest) return {1, shape.length, fitting / vector * vector};
-  const index_t width = smaller(shape.width, most_split_lanes);
-  return {1, elements / width, width};
-}
-
-/// Calls `visit(block, column, part)` for each part of `shape` that has the blocks and the width of
-/// `tile`, or less at the edges. Lanes are left whole.
-template <std::invocable<index_t, index_t, const PanelShape&> Visit>
-void for_each_part(const PanelShape& shape, const PanelShape& tile, const Visit& visit) {
-  for (index_t block = 0; block < shape.blocks; block += tile.blocks) {
-    for (index_t column = 0; column < shape.width; column += tile.width) {
-      visit(block, column,
-            PanelShape{smaller(tile.blocks, shape.blocks - block), shape.length,
-                       smaller(tile.width, shape.width - column)});
-    }
-  }
-}
-
-/// Calls `visit(lane, block, column)` for each lane, block by block.
-template <std::invocable<index_t, index_t, index_t> Visit>
-void for_each_lane(const PanelShape& shape, const Visit& visit) {
-  if (shape.width == 1) {
-    for (index_t block = 0; block < shape.blocks; ++block) visit(block, block, 0);
-    return;
-  }
-  for (index_t block = 0, lane = 0; block < shape.blocks; ++block) {
-    for (index_t column = 0; column < shape.width; ++column) visit(lane++, block, column);
-  }
+/// Plans an operation, and calls `work(panel)` for each of its panels.
+template <int N, std::invocable<const PlannedPanel<N>&> Work>
+void for_each_panel(const ErasedView (&operands)[N], int axis, const Executor& executor,
+                    const Work& work) {
+  Plan<N>(operands, axis).run(executor, work);
 }
 
 }  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "ndview/io/file/file_source.hpp"
+#include "ndview/io/file/opened_file.hpp"
 #include "ndview/io/onnx/model.hpp"
 #include "ndview/io/onnx/sparse.hpp"
 #include "ndview/io/onnx/tensor.hpp"

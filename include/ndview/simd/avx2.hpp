@@ -39,13 +39,41 @@ struct Mask {
 template <VectorElement T>
 NDVIEW_INLINE Vec<T> splat(T value) {
   NDVIEW_RETURN_FOR_FLOATS(_mm256_set1, , value);
-  if constexpr (std::same_as<T, std::int8_t>) return {_mm256_set1_epi8(value)};
-  if constexpr (std::same_as<T, std::int16_t>) return {_mm256_set1_epi16(value)};
-  if constexpr (std::same_as<T, std::int32_t>) return {_mm256_set1_epi32(value)};
-  if constexpr (std::same_as<T, std::int64_t>) return {_mm256_set1_epi64x(value)};
+  if constexpr (VectorInteger<T>) {
+    const auto bits = static_cast<BitsOf<T>>(value);
+    if constexpr (sizeof(T) == 1) return {_mm256_set1_epi8(bits)};
+    if constexpr (sizeof(T) == 2) return {_mm256_set1_epi16(bits)};
+    if constexpr (sizeof(T) == 4) return {_mm256_set1_epi32(bits)};
+    if constexpr (sizeof(T) == 8) return {_mm256_set1_epi64x(bits)};
+  }
+}
+
+template <VectorInteger T>
+  requires(sizeof(T) == 8)
+NDVIEW_INLINE Vec<T> operator*(Vec<T> a, Vec<T> b) {
+  const Vec<T> crossed = Vec<T>{_mm256_mul_epu32(shift_right<32>(a).raw, b.raw)} +
+                         Vec<T>{_mm256_mul_epu32(a.raw, shift_right<32>(b).raw)};
+  return Vec<T>{_mm256_mul_epu32(a.raw, b.raw)} + shift_left<32>(crossed);
 }
 
 template <VectorElement T>
+NDVIEW_INLINE Mask<T> operator&&(Mask<T> a, Mask<T> b) {
+  NDVIEW_RETURN_FOR_FLOATS(_mm256_and, , a.raw, b.raw);
+  if constexpr (VectorInteger<T>) return {_mm256_and_si256(a.raw, b.raw)};
+}
+
+template <VectorElement T>
+NDVIEW_INLINE Mask<T> operator||(Mask<T> a, Mask<T> b) {
+  NDVIEW_RETURN_FOR_FLOATS(_mm256_or, , a.raw, b.raw);
+  if constexpr (VectorInteger<T>) return {_mm256_or_si256(a.raw, b.raw)};
+}
+
+template <VectorElement T>
+NDVIEW_INLINE Mask<T> operator!(Mask<T> mask) {
+  return {bits_as<T>(bits_as<std::int32_t>(Vec<T>{mask.raw}) ^ splat(-1)).raw};
+}
+
+template <SignedElement T>
 NDVIEW_INLINE Mask<T> operator>(Vec<T> a, Vec<T> b) {
   NDVIEW_RETURN_FOR_FLOATS(_mm256_cmp, , a.raw, b.raw, _CMP_GT_OQ);
   NDVIEW_RETURN_FOR_INTEGERS(_mm256_cmpgt, , a.raw, b.raw);
@@ -59,12 +87,8 @@ NDVIEW_INLINE Mask<T> equal(Vec<T> a, Vec<T> b) {
 
 template <VectorFloat T>
 NDVIEW_INLINE Mask<T> both_numbers(Mask<T> so_far, Vec<T> a, Vec<T> b) {
-  if constexpr (is_f32<T>) {
-    return {_mm256_and_ps(so_far.raw, _mm256_cmp_ps(a.raw, b.raw, _CMP_ORD_Q))};
-  }
-  if constexpr (is_f64<T>) {
-    return {_mm256_and_pd(so_far.raw, _mm256_cmp_pd(a.raw, b.raw, _CMP_ORD_Q))};
-  }
+  if constexpr (is_f32<T>) return so_far && Mask<T>{_mm256_cmp_ps(a.raw, b.raw, _CMP_ORD_Q)};
+  if constexpr (is_f64<T>) return so_far && Mask<T>{_mm256_cmp_pd(a.raw, b.raw, _CMP_ORD_Q)};
 }
 
 template <VectorElement T>
@@ -88,7 +112,7 @@ NDVIEW_INLINE std::uint64_t to_bits(Mask<T> mask) {
   return static_cast<std::uint32_t>(bits);
 }
 
-template <VectorElement T>
+template <SignedElement T>
 NDVIEW_INLINE Vec<T> maximum(Vec<T> a, Vec<T> b) {
   NDVIEW_RETURN_FOR_FLOATS(_mm256_max, , a.raw, b.raw);
   if constexpr (std::same_as<T, std::int8_t>) return {_mm256_max_epi8(a.raw, b.raw)};

@@ -39,7 +39,29 @@ struct Mask {
 
 template <VectorElement T>
 NDVIEW_INLINE Vec<T> splat(T value) {
-  NDVIEW_RETURN_FOR_ELEMENTS(_mm512_set1, value);
+  NDVIEW_RETURN_FOR_FLOATS(_mm512_set1, , value);
+  NDVIEW_RETURN_FOR_INTEGERS(_mm512_set1, , static_cast<BitsOf<T>>(value));
+}
+
+template <VectorInteger T>
+  requires(sizeof(T) == 8)
+NDVIEW_INLINE Vec<T> operator*(Vec<T> a, Vec<T> b) {
+  return {_mm512_mullo_epi64(a.raw, b.raw)};
+}
+
+template <VectorElement T>
+NDVIEW_INLINE Mask<T> operator&&(Mask<T> a, Mask<T> b) {
+  return {static_cast<typename Mask<T>::Bits>(a.raw & b.raw)};
+}
+
+template <VectorElement T>
+NDVIEW_INLINE Mask<T> operator||(Mask<T> a, Mask<T> b) {
+  return {static_cast<typename Mask<T>::Bits>(a.raw | b.raw)};
+}
+
+template <VectorElement T>
+NDVIEW_INLINE Mask<T> operator!(Mask<T> mask) {
+  return {static_cast<typename Mask<T>::Bits>(~mask.raw)};
 }
 
 template <WideElement T>
@@ -58,7 +80,7 @@ NDVIEW_INLINE void store_first(T* to, Vec<T> v, index_t count) {
   if constexpr (is_f64<T>) _mm512_mask_storeu_pd(to, mask_of_first<T>(count).raw, v.raw);
 }
 
-template <VectorElement T>
+template <SignedElement T>
 NDVIEW_INLINE Vec<T> maximum(Vec<T> a, Vec<T> b) {
   NDVIEW_RETURN_FOR_ELEMENTS(_mm512_max, a.raw, b.raw);
 }
@@ -68,7 +90,7 @@ NDVIEW_INLINE Vec<T> times_power_of_two(Vec<T> v, Vec<T> power) {
   NDVIEW_RETURN_FOR_FLOATS(_mm512_scalef, , v.raw, power.raw);
 }
 
-template <VectorElement T>
+template <SignedElement T>
 NDVIEW_INLINE Mask<T> operator>(Vec<T> a, Vec<T> b) {
   NDVIEW_RETURN_FOR_FLOATS(_mm512_cmp, _mask, a.raw, b.raw, _CMP_GT_OQ);
   NDVIEW_RETURN_FOR_INTEGERS(_mm512_cmpgt, _mask, a.raw, b.raw);

@@ -9,38 +9,14 @@
 #include "ndview/simd/targets.hpp"
 
 #if NDVIEW_LOWEST_TARGET == 0 && !NDVIEW_SCALAR
-// xsimd does not compile under the I of <complex.h>, or the min and max of <windows.h>.
-#pragma push_macro("I")
-#pragma push_macro("min")
-#pragma push_macro("max")
-#undef I
-#undef min
-#undef max
-#include <xsimd/xsimd.hpp>
-#pragma pop_macro("max")
-#pragma pop_macro("min")
-#pragma pop_macro("I")
+#include "ndview/simd/xsimd.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD::baseline {
-
-// xsimd's symbols carry the architecture, so one that follows the flags keeps builds apart.
-#if NDVIEW_NEON
-using Arch = xsimd::neon64;
-#elif NDVIEW_WASM
-using Arch = xsimd::wasm;
-#elif defined(__SSE4_2__)
-using Arch = xsimd::sse4_2;
-#else
-using Arch = xsimd::sse2;
-#endif
 
 inline constexpr int vector_bytes = 16;
 inline constexpr bool has_fma = NDVIEW_NEON != 0;
 inline constexpr bool converts_float16 = false;
 inline constexpr bool scales_by_powers = false;
-
-template <class T>
-using Batch = xsimd::batch<T, Arch>;
 
 template <VectorElement T>
 struct Vec {
@@ -150,6 +126,51 @@ NDVIEW_INLINE Vec<T> operator/(Vec<T> a, Vec<T> b) {
   return {a.raw / b.raw};
 }
 
+/// Without a sign, so that it wraps where xsimd falls back on a loop.
+template <VectorInteger T>
+  requires(sizeof(T) > 1)
+NDVIEW_INLINE Vec<T> operator*(Vec<T> a, Vec<T> b) {
+  using Unsigned = Batch<std::make_unsigned_t<T>>;
+#if NDVIEW_SSE2
+  if constexpr (sizeof(T) == 2) return {_mm_mullo_epi16(a.raw, b.raw)};
+#endif
+  return same_bytes<Vec<T>>(same_bytes<Unsigned>(a) * same_bytes<Unsigned>(b));
+}
+
+template <VectorFloat T>
+NDVIEW_INLINE Vec<T> square_root(Vec<T> v) {
+#if NDVIEW_NEON
+  // xsimd 8 refines an estimate instead.
+  if constexpr (is_f32<T>) return {vsqrtq_f32(v.raw)};
+#elif (defined(__GNUC__) || defined(__clang__)) && NDVIEW_SSE2
+  // -ffast-math would turn the intrinsic into an estimate.
+  if constexpr (is_f32<T>) {
+#if defined(__AVX__)
+    __asm__("vsqrtps %0, %0" : "+x"(v.raw.data));
+#else
+    __asm__("sqrtps %0, %0" : "+x"(v.raw.data));
+#endif
+    return v;
+  }
+#endif
+  return {xsimd::sqrt(v.raw)};
+}
+
+template <VectorElement T>
+NDVIEW_INLINE Mask<T> operator&&(Mask<T> a, Mask<T> b) {
+  return {a.raw & b.raw};
+}
+
+template <VectorElement T>
+NDVIEW_INLINE Mask<T> operator||(Mask<T> a, Mask<T> b) {
+  return {a.raw | b.raw};
+}
+
+template <VectorElement T>
+NDVIEW_INLINE Mask<T> operator!(Mask<T> mask) {
+  return same_bytes<Mask<T>>(~same_bytes<Batch<std::int32_t>>(mask));
+}
+
 template <VectorFloat T>
 NDVIEW_INLINE Vec<T> multiply_add(Vec<T> a, Vec<T> b, Vec<T> c) {
 #if NDVIEW_NEON
@@ -185,7 +206,7 @@ NDVIEW_INLINE Vec<T> shift_right(Vec<T> v) {
   return same_bytes<Vec<T>>(same_bytes<Batch<std::make_unsigned_t<T>>>(v) >> Count);
 }
 
-template <VectorElement T>
+template <SignedElement T>
 NDVIEW_INLINE Mask<T> operator>(Vec<T> a, Vec<T> b) {
   return {a.raw > b.raw};
 }
@@ -197,7 +218,7 @@ NDVIEW_INLINE Mask<T> equal(Vec<T> a, Vec<T> b) {
 
 template <VectorFloat T>
 NDVIEW_INLINE Mask<T> both_numbers(Mask<T> so_far, Vec<T> a, Vec<T> b) {
-  return {so_far.raw & equal(a, a).raw & equal(b, b).raw};
+  return so_far && equal(a, a) && equal(b, b);
 }
 
 template <VectorElement T>
@@ -205,7 +226,7 @@ NDVIEW_INLINE Vec<T> select(Mask<T> mask, Vec<T> yes, Vec<T> no) {
   return {xsimd::select(mask.raw, yes.raw, no.raw)};
 }
 
-template <VectorElement T>
+template <SignedElement T>
 NDVIEW_INLINE Vec<T> maximum(Vec<T> a, Vec<T> b) {
   if constexpr (VectorInteger<T>) {
     return {(xsimd::max)(a.raw, b.raw)};
@@ -288,10 +309,14 @@ NDVIEW_INLINE void store_segment(T* to, Vec<T> v) {
   std::memcpy(to, &v, sizeof v);
 }
 
-template <WideElement To, std::integral From>
+template <VectorInteger To, std::integral From>
 NDVIEW_INLINE Vec<To> load_widened(const From* from) {
   if constexpr (sizeof(To) == 8) {
     return {Batch<To>{To{from[0]}, To{from[1]}}};
+  } else if constexpr (sizeof(To) == 2) {
+    To wide[8];
+    for (int i = 0; i < 8; ++i) wide[i] = from[i];
+    return load(wide);
   } else {
     return {Batch<To>{To{from[0]}, To{from[1]}, To{from[2]}, To{from[3]}}};
   }

@@ -6,10 +6,6 @@ using Words = Vec<std::int32_t>;
 
 NDVIEW_INLINE Words words(std::int32_t value) { return splat(value); }
 
-NDVIEW_INLINE Mask<std::int32_t> is_nan(Words bits) {
-  return (bits & words(0x7FFFFFFF)) > words(0x7F800000);
-}
-
 template <ShortInteger From>
 NDVIEW_INLINE void convert_vector(std::int32_t* out, const From* in) {
   store(out, load_widened<std::int32_t>(in));
@@ -22,10 +18,10 @@ NDVIEW_INLINE void convert_vector(float* out, const From* in) {
 
 template <ByteInteger To>
 NDVIEW_INLINE void convert_vector(To* out, const float* in) {
-  const Words bits = bits_as<std::int32_t>(load(in));
+  const Vec<float> given = load(in);
   const Vec<float> highest = splat<float>(highest_value<To>);
   const Vec<float> x =
-      maximum(bits_as<float>(select(is_nan(bits), words(0), bits)), splat<float>(lowest_value<To>));
+      maximum(select(is_nan(given), splat(0.0F), given), splat<float>(lowest_value<To>));
   store_narrowed(out, truncate(select(x > highest, highest, x)));
 }
 
@@ -68,7 +64,7 @@ NDVIEW_INLINE void store_half(To* out, Vec<float> v) {
     const Words bits = bits_as<std::int32_t>(v);
     Words code;
     if constexpr (std::same_as<To, Bfloat16Bits>) {
-      code = select(is_nan(bits), words(0x7FC0), rounded_off<16>(bits));
+      code = select(is_nan(v), words(0x7FC0), rounded_off<16>(bits));
     } else {
       const Words size = bits & words(0x7FFFFFFF);
       // Beside 0.5, a float32 has the spacing of float16's subnormals, so the addition rounds to
@@ -77,7 +73,7 @@ NDVIEW_INLINE void store_half(To* out, Vec<float> v) {
       const Words subnormal = bits_as<std::int32_t>(tiny + splat(0.5F)) - words(0x3F000000);
       code = select(size > words(0x387FFFFF), rounded_off<13>(size - words((127 - 15) << 23)),
                     subnormal);
-      code = select(is_nan(bits), words(0x7E00), select(code > words(0x7C00), words(0x7C00), code));
+      code = select(is_nan(v), words(0x7E00), select(code > words(0x7C00), words(0x7C00), code));
       code = code ^ shift_right<16>(bits ^ size);
     }
     store_narrowed(reinterpret_cast<std::uint16_t*>(out), code);

@@ -1,4 +1,4 @@
-// The six types that a vector's elements can have, and facts about them.
+// The ten types that a vector's elements can have, and facts about them.
 #pragma once
 
 #include <concepts>
@@ -24,6 +24,26 @@ template <class T>
 using BitsOf = SignedOfSize<sizeof(T)>;
 
 template <class T>
+struct Canonical {
+  using type = T;
+};
+template <std::integral T>
+struct Canonical<T> {
+  using type = std::conditional_t<std::is_signed_v<T>, BitsOf<T>, std::make_unsigned_t<BitsOf<T>>>;
+};
+
+/// The one type that an engine is compiled for, of all with the size and order of `T`.
+template <class T>
+using canonical_t = typename Canonical<T>::type;
+
+/// What the bits of an integer are xor-ed with to give a signed key that is largest for the best.
+template <std::integral T>
+constexpr BitsOf<T> integer_flip(bool largest) {
+  const BitsOf<T> sign = std::is_signed_v<T> ? 0 : lowest_value<BitsOf<T>>;
+  return largest ? sign : static_cast<BitsOf<T>>(~sign);
+}
+
+template <class T>
 inline constexpr bool is_f32 = std::same_as<T, float>;
 
 template <class T>
@@ -33,14 +53,19 @@ template <class T>
 concept VectorFloat = is_f32<T> || is_f64<T>;
 
 template <class T>
-concept VectorInteger = std::same_as<T, BitsOf<T>>;
+concept VectorInteger =
+    std::same_as<T, BitsOf<T>> || std::same_as<T, std::make_unsigned_t<BitsOf<T>>>;
 
 template <class T>
 concept VectorElement = VectorFloat<T> || VectorInteger<T>;
 
-/// A element of 4 or 8 bytes. Only these can be loaded in part, or transposed.
+/// An element of 4 or 8 bytes. Only these can be transposed.
 template <class T>
 concept WideElement = VectorElement<T> && sizeof(T) >= 4;
+
+/// A float or a signed integer: what every target can put in order.
+template <class T>
+concept SignedElement = VectorElement<T> && std::is_signed_v<T>;
 
 template <VectorFloat F>
 inline constexpr int mantissa_bits = is_f32<F> ? 23 : 52;

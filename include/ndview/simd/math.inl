@@ -64,9 +64,20 @@ NDVIEW_INLINE void exp_nonpositive(Vec<F> (&x)[Count], const ExpScale<F>& scale)
   exp_of_each(x, scale, std::make_integer_sequence<int, Count>());
 }
 
+/// A logarithm as `exponent` * ln 2 + `rest`, where `rest` is within ln 2 / 2 of 0.
+template <VectorFloat F>
+struct SplitLog {
+  [[nodiscard]] NDVIEW_INLINE Vec<F> natural() const {
+    return multiply_add(exponent, splat(static_cast<F>(0.6931471805599453)), rest);
+  }
+
+  Vec<F> exponent;
+  Vec<F> rest;
+};
+
 /// ln(x / 2^octaves) for a positive, finite x that is not subnormal.
 template <VectorFloat F>
-NDVIEW_INLINE Vec<F> log_of_scaled(Vec<F> x, Vec<F> octaves) {
+NDVIEW_INLINE SplitLog<F> split_log(Vec<F> x, Vec<F> octaves) {
   using Bits = BitsOf<F>;
   constexpr Bits unit = Bits{1} << mantissa_bits<F>;
   const Vec<Bits> root_half = bits_as<Bits>(splat(static_cast<F>(0.7071067811865476)));
@@ -84,11 +95,11 @@ NDVIEW_INLINE Vec<F> log_of_scaled(Vec<F> x, Vec<F> octaves) {
   constexpr int degree = is_f32<F> ? 4 : 10;
   Vec<F> series = splat(atanh_terms<F>[degree]);
   horner<degree - 1>(&series, &square, atanh_terms<F>, std::integer_sequence<int, 0>());
-  return multiply_add(exponent, splat(static_cast<F>(0.6931471805599453)), s * series);
+  return {exponent, s * series};
 }
 
 /// ln x for finite x >= 1, within 2 epsilons, and exactly 0 at 1.
 template <VectorFloat F>
 NDVIEW_INLINE Vec<F> log_at_least_one(Vec<F> x) {
-  return log_of_scaled(x, splat<F>(0));
+  return split_log(x, splat<F>(0)).natural();
 }

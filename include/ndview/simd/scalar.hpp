@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cfloat>
+#include <cmath>
 #include <cstring>
 #include <utility>
 
@@ -54,7 +55,7 @@ NDVIEW_INLINE auto wrapping(T value) {
   if constexpr (VectorFloat<T>) {
     return value;
   } else {
-    return static_cast<std::make_unsigned_t<T>>(value);
+    return static_cast<std::make_unsigned_t<decltype(+value)>>(value);
   }
 }
 
@@ -117,6 +118,26 @@ NDVIEW_ELEMENTWISE(^)
 #undef NDVIEW_ELEMENTWISE
 
 template <VectorFloat T>
+NDVIEW_INLINE Vec<T> square_root(Vec<T> v) {
+  return vector_of<T>([&](int i) { return std::sqrt(v.at[i]); });
+}
+
+template <VectorElement T>
+NDVIEW_INLINE Mask<T> operator&&(Mask<T> a, Mask<T> b) {
+  return mask_of<T>([&](int i) { return a.at[i] && b.at[i]; });
+}
+
+template <VectorElement T>
+NDVIEW_INLINE Mask<T> operator||(Mask<T> a, Mask<T> b) {
+  return mask_of<T>([&](int i) { return a.at[i] || b.at[i]; });
+}
+
+template <VectorElement T>
+NDVIEW_INLINE Mask<T> operator!(Mask<T> mask) {
+  return mask_of<T>([&](int i) { return !mask.at[i]; });
+}
+
+template <VectorFloat T>
 NDVIEW_INLINE Vec<T> multiply_add(Vec<T> a, Vec<T> b, Vec<T> c) {
   return a * b + c;
 }
@@ -131,7 +152,7 @@ NDVIEW_INLINE Vec<T> shift_right(Vec<T> v) {
   return vector_of<T>([&](int i) { return wrapping(v.at[i]) >> Count; });
 }
 
-template <VectorElement T>
+template <SignedElement T>
 NDVIEW_INLINE Mask<T> operator>(Vec<T> a, Vec<T> b) {
   return mask_of<T>([&](int i) { return a.at[i] > b.at[i]; });
 }
@@ -153,7 +174,7 @@ NDVIEW_INLINE Vec<T> select(Mask<T> mask, Vec<T> yes, Vec<T> no) {
   return vector_of<T>([&](int i) { return mask.at[i] ? yes.at[i] : no.at[i]; });
 }
 
-template <VectorElement T>
+template <SignedElement T>
 NDVIEW_INLINE Vec<T> maximum(Vec<T> a, Vec<T> b) {
   return vector_of<T>([&](int i) { return a.at[i] > b.at[i] ? a.at[i] : b.at[i]; });
 }
@@ -190,7 +211,7 @@ NDVIEW_INLINE void store_segment(T* to, Vec<T> v) {
   store(to, v);
 }
 
-template <WideElement To, std::integral From>
+template <VectorInteger To, std::integral From>
 NDVIEW_INLINE Vec<To> load_widened(const From* from) {
   return vector_of<To>([=](int i) { return from[i]; });
 }

@@ -14,13 +14,29 @@
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
 
-enum class Target { baseline, avx2, avx512 };
+/// An instruction set, and the bits by which an x86 CPU says that it has it.
+struct Target {
+  std::string_view name;
+  std::uint32_t leaf_1_ecx = 0;
+  std::uint32_t leaf_7_ebx = 0;
+  std::uint32_t saved_registers = 0;
+};
 
-inline constexpr std::string_view target_names[] = {NDVIEW_SSE2   ? "sse2"
-                                                    : NDVIEW_NEON ? "neon"
-                                                    : NDVIEW_WASM ? "wasm"
-                                                                  : "scalar",
-                                                    "avx2", "avx512"};
+// The table of targets, narrowest first, and their namespaces in the same order.
+#if NDVIEW_X86_64
+inline constexpr Target targets[] = {
+    {"sse2"},
+    {"avx2", 0x38801000, 0x00000128, 0x06},    // FMA, POPCNT, OSXSAVE, AVX, F16C; BMI, AVX2, BMI2
+    {"avx512", 0x38801000, 0xC0030128, 0xE6},  // and AVX-512 F, DQ, BW and VL
+};
+#define NDVIEW_ON_EACH_TARGET(...) &baseline::__VA_ARGS__, &avx2::__VA_ARGS__, &avx512::__VA_ARGS__
+#else
+inline constexpr Target targets[] = {{NDVIEW_SSE2   ? "sse2"
+                                      : NDVIEW_NEON ? "neon"
+                                      : NDVIEW_WASM ? "wasm"
+                                                    : "scalar"}};
+#define NDVIEW_ON_EACH_TARGET(...) &baseline::__VA_ARGS__
+#endif
 
 #if NDVIEW_X86_64
 
@@ -51,31 +67,21 @@ inline std::uint32_t saved_registers() {
 #endif
 }
 
-inline Target widest_supported_target() {
-  constexpr std::uint32_t fma_popcnt_osxsave_avx_f16c = 0x38801000;
-  constexpr std::uint32_t bmi_avx2_bmi2 = 0x00000128;
-  constexpr std::uint32_t avx512_f_dq_bw_vl = 0xC0030000;
-  constexpr std::uint32_t ymm_state = 0x06;
-  constexpr std::uint32_t zmm_state = 0xE6;
+inline bool cpu_has(const Target& target) {
   const auto has = [](std::uint32_t word, std::uint32_t bits) { return (word & bits) == bits; };
-
-  if (read_cpuid(0).eax < 7 || !has(read_cpuid(1).ecx, fma_popcnt_osxsave_avx_f16c)) {
-    return Target::baseline;
-  }
-  const std::uint32_t features = read_cpuid(7).ebx;
-  const std::uint32_t saved = saved_registers();
-  if (!has(features, bmi_avx2_bmi2) || !has(saved, ymm_state)) return Target::baseline;
-  return has(features, avx512_f_dq_bw_vl) && has(saved, zmm_state) ? Target::avx512 : Target::avx2;
+  return read_cpuid(0).eax >= 7 && has(read_cpuid(1).ecx, target.leaf_1_ecx) &&
+         has(read_cpuid(7).ebx, target.leaf_7_ebx) &&
+         has(saved_registers(), target.saved_registers);
 }
 
 #else
 
-inline Target widest_supported_target() { return Target::baseline; }
+inline bool cpu_has(const Target& /*target*/) { return false; }
 
 #endif
 
-NDVIEW_COLD inline Target choose_target() {
-  int target = static_cast<int>(widest_supported_target());
+/// The widest target that the CPU has, up to the one that the environment names.
+NDVIEW_COLD inline int choose_target() {
 #if defined(_MSC_VER)
 #pragma warning(push)
 #pragma warning(disable : 4996)  // Microsoft deprecates getenv
@@ -84,21 +90,23 @@ NDVIEW_COLD inline Target choose_target() {
 #if defined(_MSC_VER)
 #pragma warning(pop)
 #endif
-  for (int lower = 0; cap != nullptr && lower < target; ++lower) {
-    if (target_names[lower] == cap) target = lower;
+  int target = 0;
+  while (target + 1 < std::ssize(targets) && (cap == nullptr || targets[target].name != cap) &&
+         cpu_has(targets[target + 1])) {
+    ++target;
   }
-  return static_cast<Target>(larger(target, NDVIEW_LOWEST_TARGET));
+  return static_cast<int>(larger(target, NDVIEW_LOWEST_TARGET));
 }
 
-inline Target active_target() {
-  static const Target target = choose_target();
+NDVIEW_INLINE int active_target() {
+  static const int target = choose_target();
   return target;
 }
 
-template <class Kernel>
-Kernel for_active_target(Kernel baseline, Kernel avx2, Kernel avx512) {
-  const Target target = active_target();
-  return target == Target::avx512 ? avx512 : target == Target::avx2 ? avx2 : baseline;
+template <auto First, auto... Others>
+NDVIEW_INLINE auto for_active_target() {
+  static constexpr decltype(First) kernels[] = {First, Others...};
+  return kernels[active_target()];
 }
 
 }  // namespace detail::inline NDVIEW_BUILD
@@ -107,22 +115,10 @@ inline namespace NDVIEW_BUILD {
 
 /// The instruction set that the kernels use: "avx512", "avx2", "sse2", "neon", "wasm" or "scalar".
 /// The environment variable `NDVIEW_SIMD`, read at first use, caps it at one of those names.
-inline std::string_view simd_target() {
-  return detail::target_names[static_cast<int>(detail::active_target())];
-}
+inline std::string_view simd_target() { return detail::targets[detail::active_target()].name; }
 
 }  // namespace NDVIEW_BUILD
 }  // namespace ndv
 
 // NDVIEW_DISPATCH(kernel<T>) is a pointer to that kernel, as compiled for the active target.
-#if !NDVIEW_X86_64
-#define NDVIEW_DISPATCH(...) (&baseline::__VA_ARGS__)
-#elif NDVIEW_LOWEST_TARGET == 0
-#define NDVIEW_DISPATCH(...) \
-  for_active_target(&baseline::__VA_ARGS__, &avx2::__VA_ARGS__, &avx512::__VA_ARGS__)
-#elif NDVIEW_LOWEST_TARGET == 1
-#define NDVIEW_DISPATCH(...) \
-  for_active_target(&avx2::__VA_ARGS__, &avx2::__VA_ARGS__, &avx512::__VA_ARGS__)
-#else
-#define NDVIEW_DISPATCH(...) (&avx512::__VA_ARGS__)
-#endif
+#define NDVIEW_DISPATCH(...) for_active_target<NDVIEW_ON_EACH_TARGET(__VA_ARGS__)>()

@@ -1,11 +1,13 @@
 // The vector layer. Each target has its own namespace, with the same names in it:
 //
-//   Vec<T>, Mask<T>          a vector of VectorElement type T, and the result of comparing two
+//   Vec<T>, Mask<T>          a vector of `T`, and the result of comparing two
 //   splat, load, store       no alignment is needed
 //   stream                   an aligned store that passes the caches by, where the target has one
 //   load_first, store_first  only the first `count` elements touch memory; 0 < count < elements
 //   first_element, bits_as      element 0; the same bytes as other elements
-//   + - * / & ^              element by element; integers wrap
+//   + - * / & ^              element by element; integers wrap, and have no /
+//   square_root              correctly rounded, under -ffast-math too
+//   && || !                  on masks
 //   multiply_add             fused if `has_fma`, and then there is multiply_subtract too
 //   shift_left, shift_right  zeros move in
 //   maximum(a, b)            `b` if either is NaN
@@ -21,12 +23,13 @@
 //   times_power_of_two                                   only if `scales_by_powers`
 //   opaque                   hides a value from -ffast-math's algebra, at no cost
 //
-// vector_common.inl builds the rest on those.
+// A layer need not order unsigned integers or multiply bytes: vector_common.inl builds those, and
+// the rest, on what is here.
 #pragma once
 
 #include <bit>
 #include <cstdint>
-#include <limits>
+#include <type_traits>
 
 #include "ndview/simd/avx2.hpp"
 #include "ndview/simd/avx512.hpp"
@@ -34,6 +37,14 @@
 #include "ndview/simd/scalar.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
+
+// Where the build's flags leave a target out, the next one stands in for it.
+#if NDVIEW_LOWEST_TARGET == 1
+namespace baseline = avx2;
+#elif NDVIEW_LOWEST_TARGET == 2
+namespace baseline = avx512;
+namespace avx2 = avx512;
+#endif
 
 /// `pointer + distance`, for where that may leave the array: a loop's last step, or a prefetch.
 template <class T>

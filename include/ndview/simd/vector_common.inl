@@ -28,6 +28,87 @@ NDVIEW_INLINE Vec<F> quiet_nan() {
   return splat_hidden<F>(BitsOf<F>{4 * exponent_bias<F> + 3} << (mantissa_bits<F> - 1));
 }
 
+/// The signed integers that have the order of these unsigned ones.
+template <std::unsigned_integral T>
+NDVIEW_INLINE Vec<BitsOf<T>> with_signed_order(Vec<T> v) {
+  return bits_as<BitsOf<T>>(v) ^ splat(lowest_value<BitsOf<T>>);
+}
+
+template <std::unsigned_integral T>
+NDVIEW_INLINE Mask<T> operator>(Vec<T> a, Vec<T> b) {
+  Mask<T> mask;
+  const Mask<BitsOf<T>> same = with_signed_order(a) > with_signed_order(b);
+  std::memcpy(static_cast<void*>(&mask), &same, sizeof mask);
+  return mask;
+}
+
+template <std::unsigned_integral T>
+NDVIEW_INLINE Vec<T> maximum(Vec<T> a, Vec<T> b) {
+  return bits_as<T>(maximum(with_signed_order(a), with_signed_order(b)) ^
+                    splat(lowest_value<BitsOf<T>>));
+}
+
+/// `b` if either is NaN.
+template <VectorElement T>
+NDVIEW_INLINE Vec<T> minimum(Vec<T> a, Vec<T> b) {
+  if constexpr (VectorInteger<T>) {
+    return a ^ b ^ maximum(a, b);
+  } else {
+    return select(b > a, a, b);
+  }
+}
+
+template <VectorElement T>
+NDVIEW_INLINE Mask<T> operator>=(Vec<T> a, Vec<T> b) {
+  return VectorInteger<T> ? !(b > a) : a > b || equal(a, b);
+}
+
+/// Bytes are multiplied in pairs: once for the low byte of each pair, and once for the high.
+template <VectorInteger T>
+  requires(sizeof(T) == 1 && !NDVIEW_SCALAR)
+NDVIEW_INLINE Vec<T> operator*(Vec<T> a, Vec<T> b) {
+  using Pair = std::conditional_t<sizeof(T) == 1, std::uint16_t, void>;
+  const Vec<Pair> low = bits_as<Pair>(a) * bits_as<Pair>(b) & splat<Pair>(0x00FF);
+  return bits_as<T>(low ^ bits_as<Pair>(swap_neighbours<1>(a)) *
+                              (bits_as<Pair>(b) & splat<Pair>(0xFF00)));
+}
+
+template <VectorElement T>
+NDVIEW_INLINE Vec<T> operator-(Vec<T> v) {
+  if constexpr (VectorInteger<T>) return splat<T>(0) - v;
+  return bits_as<T>(bits_as<BitsOf<T>>(v) ^ splat(lowest_value<BitsOf<T>>));
+}
+
+/// The lowest signed integer stays as it is.
+template <VectorElement T>
+NDVIEW_INLINE Vec<T> absolute(Vec<T> v) {
+  if constexpr (VectorInteger<T>) return std::is_signed_v<T> ? maximum(v, -v) : v;
+  return bits_as<T>(bits_as<BitsOf<T>>(v) & splat(highest_value<BitsOf<T>>));
+}
+
+/// `size`, which has no sign bit, with the sign of `sign`.
+template <VectorFloat F>
+NDVIEW_INLINE Vec<F> with_sign_of(Vec<F> size, Vec<F> sign) {
+  using Bits = BitsOf<F>;
+  return bits_as<F>(bits_as<Bits>(size) ^ (bits_as<Bits>(sign) & splat(lowest_value<Bits>)));
+}
+
+/// Reads the bits, as `is_finite` does, so it holds under -ffast-math too.
+template <VectorFloat F>
+NDVIEW_INLINE Mask<BitsOf<F>> is_nan(Vec<F> v) {
+  return opaque(bits_as<BitsOf<F>>(absolute(v))) > bits_as<BitsOf<F>>(plus_infinity<F>());
+}
+
+template <VectorFloat F>
+NDVIEW_INLINE Mask<BitsOf<F>> is_finite(Vec<F> v) {
+  return bits_as<BitsOf<F>>(plus_infinity<F>()) > opaque(bits_as<BitsOf<F>>(absolute(v)));
+}
+
+template <VectorFloat F>
+NDVIEW_INLINE Vec<F> select(Mask<BitsOf<F>> mask, Vec<F> yes, Vec<F> no) {
+  return bits_as<F>(select(mask, bits_as<BitsOf<F>>(yes), bits_as<BitsOf<F>>(no)));
+}
+
 /// The largest element, in every element.
 template <VectorElement T, int Bytes = vector_bytes / 2>
 NDVIEW_INLINE Vec<T> maximum_across(Vec<T> v) {
@@ -77,17 +158,30 @@ template <VectorElement T>
 NDVIEW_INLINE Vec<T> load(const T* from, WholeVector /*part*/, Vec<T> /*rest*/) {
   return load(from);
 }
-template <WideElement T>
+template <VectorElement T>
 NDVIEW_INLINE Vec<T> load(const T* from, FirstElements part, Vec<T> rest) {
-  return load_first(from, part.count, rest);
+  if constexpr (WideElement<T>) {
+    return load_first(from, part.count, rest);
+  } else {
+    T elements[vector_size<T>];
+    store(elements, rest);
+    std::memcpy(elements, from, static_cast<std::size_t>(part.count) * sizeof(T));
+    return load(+elements);
+  }
 }
-template <VectorFloat T>
+
+template <VectorElement T>
 NDVIEW_INLINE void store(T* to, Vec<T> v, WholeVector /*part*/) {
   store(to, v);
 }
-template <VectorFloat T>
+
+template <VectorElement T>
 NDVIEW_INLINE void store(T* to, Vec<T> v, FirstElements part) {
-  store_first(to, v, part.count);
+  if constexpr (VectorFloat<T>) {
+    store_first(to, v, part.count);
+  } else {
+    std::memcpy(to, &v, static_cast<std::size_t>(part.count) * sizeof(T));
+  }
 }
 
 /// Prefetches each cache line that `Count` vectors, `ahead` elements past `from`, start.

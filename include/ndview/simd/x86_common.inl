@@ -74,6 +74,25 @@ NDVIEW_INLINE Vec<T> operator/(Vec<T> a, Vec<T> b) {
   NDVIEW_FLOATS(NDVIEW_MM(div), a.raw, b.raw);
 }
 
+template <VectorInteger T>
+  requires(sizeof(T) == 2 || sizeof(T) == 4)
+NDVIEW_INLINE Vec<T> operator*(Vec<T> a, Vec<T> b) {
+  if constexpr (sizeof(T) == 2) return {NDVIEW_MM(mullo_epi16)(a.raw, b.raw)};
+  if constexpr (sizeof(T) == 4) return {NDVIEW_MM(mullo_epi32)(a.raw, b.raw)};
+}
+
+template <VectorFloat T>
+NDVIEW_INLINE Vec<T> square_root(Vec<T> v) {
+#if defined(__GNUC__) || defined(__clang__)
+  // -ffast-math would turn the intrinsic into an estimate.
+  if constexpr (is_f32<T>) {
+    __asm__("vsqrtps %0, %0" : "+v"(v.raw));
+    return v;
+  }
+#endif
+  NDVIEW_FLOATS(NDVIEW_MM(sqrt), v.raw);
+}
+
 template <VectorFloat T>
 NDVIEW_INLINE Vec<T> multiply_add(Vec<T> a, Vec<T> b, Vec<T> c) {
   NDVIEW_FLOATS(NDVIEW_MM(fmadd), a.raw, b.raw, c.raw);
@@ -133,7 +152,7 @@ NDVIEW_INLINE auto load_register(const void* from) {
   }
 }
 
-template <WideElement To, std::integral From>
+template <VectorInteger To, std::integral From>
 NDVIEW_INLINE Vec<To> load_widened(const From* from) {
   const auto narrow = load_register<vector_bytes / sizeof(To) * sizeof(From)>(from);
   if constexpr (sizeof(To) == 8) {
@@ -141,6 +160,9 @@ NDVIEW_INLINE Vec<To> load_widened(const From* from) {
     if constexpr (sizeof(From) == 1) return {NDVIEW_MM(cvtepu8_epi64)(narrow)};
     if constexpr (sizeof(From) == 2) return {NDVIEW_MM(cvtepu16_epi64)(narrow)};
     if constexpr (sizeof(From) == 4) return {NDVIEW_MM(cvtepu32_epi64)(narrow)};
+  } else if constexpr (sizeof(To) == 2) {
+    static_assert(std::is_unsigned_v<From>);
+    return {NDVIEW_MM(cvtepu8_epi16)(narrow)};
   } else {
     if constexpr (std::same_as<From, std::int8_t>) return {NDVIEW_MM(cvtepi8_epi32)(narrow)};
     if constexpr (std::same_as<From, std::uint8_t>) return {NDVIEW_MM(cvtepu8_epi32)(narrow)};

@@ -31,12 +31,11 @@
   if constexpr (is_f32<T>) return {name##_ps##suffix(__VA_ARGS__)};   \
   if constexpr (is_f64<T>) return {name##_pd##suffix(__VA_ARGS__)}
 
-#define NDVIEW_RETURN_FOR_INTEGERS(name, suffix, ...)                                          \
-  if constexpr (std::same_as<T, std::int8_t>) return {name##_epi8##suffix(__VA_ARGS__)};       \
-  if constexpr (std::same_as<T, std::int16_t>) return {name##_epi16##suffix(__VA_ARGS__)};     \
-  if constexpr (std::same_as<T, std::int32_t>) return {name##_epi32##suffix(__VA_ARGS__)};     \
-  if constexpr (std::same_as<T, std::int64_t>) return {name##_epi64##suffix(__VA_ARGS__)}
-
+#define NDVIEW_RETURN_FOR_INTEGERS(name, suffix, ...)                                            \
+  if constexpr (VectorInteger<T> && sizeof(T) == 1) return {name##_epi8##suffix(__VA_ARGS__)};   \
+  if constexpr (VectorInteger<T> && sizeof(T) == 2) return {name##_epi16##suffix(__VA_ARGS__)};  \
+  if constexpr (VectorInteger<T> && sizeof(T) == 4) return {name##_epi32##suffix(__VA_ARGS__)};  \
+  if constexpr (VectorInteger<T> && sizeof(T) == 8) return {name##_epi64##suffix(__VA_ARGS__)}
 #define NDVIEW_RETURN_FOR_ELEMENTS(name, ...)            \
   NDVIEW_RETURN_FOR_FLOATS(name, , __VA_ARGS__);      \
   NDVIEW_RETURN_FOR_INTEGERS(name, , __VA_ARGS__)

@@ -1,10 +1,14 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
+#include <complex>
 #include <cstdint>
 #include <limits>
+#include <random>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "ops/support.hpp"
@@ -165,19 +169,102 @@ TEST(Quantize, RoundsToEvenAndSaturates) {
                "[7]");
 }
 
-TEST(TransposedCopy, MovesEveryElement) {
-  Random random(2);
-  for (const Shape& shape : {Shape{3, 37, 41}, Shape{70, 2, 45}, Shape{5, 9, 11, 7}}) {
-    for (int turn = 0; turn < 8; ++turn) {
-      const Placed<int> from(shape, Arrangement::scrambled, random);
-      Placed<int> to(shape, Arrangement::scrambled, random);
-      const index_t size = from.view().size();
-      for (int i = 0; i < size; ++i) from[i] = i;
-      copy_into(to.view(), from.view());
-      for (int i = 0; i < size; ++i) ASSERT_EQ(to[i], i);
-      ASSERT_TRUE(to.gaps_survived());
-    }
+TEST(BasicMath, IntegersWrapAndNeverTrap) {
+  const auto lowest = row_of({INT64_MIN});
+  EXPECT_EQ(mod(lowest, -1)(0), 0);
+  EXPECT_EQ(abs(lowest)(0), INT64_MIN);
+  EXPECT_EQ(square(full<std::uint16_t>({1}, 65535))(0), 1);
+  EXPECT_EQ(to_vector(power(2, row_of({0, 63, 64}))), (Int64s{1, INT64_MIN, 0}));
+  EXPECT_ERROR(mod_into(lowest, lowest, 0), argument, "mod_into", "zero");
+  EXPECT_ERROR(power(lowest, -3), argument, "power", "-3");
+  EXPECT_ERROR(maximum(arange(2), arange(3)), shape, "maximum", "[2] and [3]");
+  EXPECT_EQ(lowest(0), INT64_MIN);
+}
+
+TEST(ComplexParts, AreViews) {
+  const auto pairs = arange(4.f).reshape({2, 2});
+  const auto z = view_as_complex(pairs);
+  fill(imag(z), 7);
+  EXPECT_EQ(to_vector(pairs), (std::vector<float>{0, 7, 2, 7}));
+  EXPECT_ERROR(view_as_complex(pairs.flatten()), shape, "view_as_complex", "[4]");
+  EXPECT_ERROR(view_as_complex(pairs.transpose()), layout, "clone");
+}
+
+TEST(Scalars, AComparedScalarIsRoundedOnlyWithinTheRange) {
+  const auto x = cast<float16>(row_of<float>({0, 0.1F, infinite}));
+  EXPECT_THAT(to_vector(equal(x, 0.1)), ElementsAre(false, true, false));
+  EXPECT_THAT(to_vector(isclose(x, 0.1)), ElementsAre(false, true, false));
+  EXPECT_THAT(to_vector(greater(x, 100'000)), ElementsAre(false, false, true));
+  EXPECT_THAT(to_vector(less(1e9, x)), ElementsAre(false, false, true));
+  EXPECT_THAT(to_vector(less(x, 1e-10)), ElementsAre(true, false, false));
+  EXPECT_TRUE(less(full<float8_e4m3fn>({}, 448), 1000).item());
+  const auto floats = row_of<float>({0, 1e-40F, infinite});
+  EXPECT_THAT(to_vector(equal(floats, 1e-40)), ElementsAre(false, true, false));
+  EXPECT_THAT(to_vector(less(floats, 1e-300)), ElementsAre(true, false, false));
+  EXPECT_THAT(to_vector(greater(floats, 1e300)), ElementsAre(false, false, true));
+}
+
+TEST(Scalars, AScalarKeepsItsValueInEveryFunction) {
+  const auto x = full<float16>({}, 1024);
+  EXPECT_EQ(subtract(66'000, x).item(), float16(64'976));
+  EXPECT_EQ(mod(2049, x).item(), 1);
+  EXPECT_EQ(power(full<float16>({}, -1), 2049).item(), -1);
+  EXPECT_EQ(clip(x, -1e300, 5).item(), 5);
+  EXPECT_EQ(multiply(zeros<std::complex<float>>({}), 1e300).item(), std::complex<float>());
+}
+
+TEST(Quantize, DequantizeSubtractsBeforeItRounds) {
+  EXPECT_EQ(dequantize(row_of<std::int32_t>({2'000'000'001}), 1, 2'000'000'000)(0), 1);
+  EXPECT_EQ(dequantize(row_of<std::int32_t>({INT32_MIN}), 1, INT32_MAX)(0), -0x1p32F);
+  EXPECT_EQ(dequantize<double>(row_of<std::int64_t>({INT64_MAX - 3}), 2, INT64_MAX)(0), -6);
+  EXPECT_EQ(dequantize(row_of<std::uint64_t>({0}), 1, UINT64_MAX)(0), -0x1p64F);
+  EXPECT_EQ(dequantize(row_of<double>({1e9 + 1}), 1, 1e9)(0), 1);
+}
+
+TEST(Power, ComplexPowersAgreeWithRealOnes) {
+  using Number = std::complex<float>;
+  const auto z = row_of<Number>({0, {0, 1}, -2});
+  EXPECT_THAT(to_vector(power(z, 0)), ElementsAre(Number(1), Number(1), Number(1)));
+  EXPECT_EQ(to_vector(power(z, 2)), to_vector(square(z)));
+  EXPECT_EQ(power(z, -3)(2), Number(-0.125F));
+  EXPECT_EQ(power(z, 0.5)(0), Number());
+}
+
+TEST(SmallFunctions, GiveWhatNumpyDoes) {
+  const auto x = row_of<int>({1, 4, 9, 0}).reshape({2, 2});
+  EXPECT_THAT(to_vector(diff(x.flatten(), 2)), ElementsAre(2, -14));
+  EXPECT_EQ(trace(x, 1).item(), 4);
+  EXPECT_THAT(to_vector(logical_xor(x, x.flip(0))), ElementsAre(false, true, false, true));
+  EXPECT_THAT(to_vector(full_like(x[0], 7)), ElementsAre(7, 7));
+  EXPECT_THAT(to_vector(ones_like(x[0])), ElementsAre(1, 1));
+  EXPECT_THAT(to_vector(zeros_like(x[0])), ElementsAre(0, 0));
+  EXPECT_EQ(conj(make_complex(cast<float>(x), 2))(0, 1), std::complex(4.F, -2.F));
+  EXPECT_THAT(to_vector(repeat(x.transpose(), row_of<int>({0, 2}), 0)), ElementsAre(4, 0, 4, 0));
+}
+
+TEST(Logarithms, OfPowersOfTheirBaseAreWholeNumbers) {
+  for (int n = -149; n <= 127; ++n) EXPECT_EQ(log2(row_of<float>({std::ldexp(1.0F, n)}))(0), n);
+  double power = 1;
+  for (int n = 0; n <= 22; ++n, power *= 10) {
+    EXPECT_EQ(log10(row_of<double>({power}))(0), n);
+    EXPECT_EQ(log10(row_of<float>({static_cast<float>(power)}))(0), n);
   }
+}
+
+TEST(Transcendentals, DoNotDependOnTheirNeighbours) {
+  const auto x = row_of<float>({0.3F, 1e30F, -0.7F, NAN, 0.9F, 61, 1e-40F, 1.4F, 63, -2, 0.1F});
+  const auto expect_same_alone = [&](const auto& function) {
+    const Tensor<float> together = function(x);
+    for (index_t i = 0; i < x.size(); ++i) {
+      EXPECT_THAT(together(i), testing::NanSensitiveFloatNear(function(x.narrow(0, i, 1))(0), 0)) << x(i);
+    }
+  };
+  expect_same_alone([](const auto& v) { return sin(v); });
+  expect_same_alone([](const auto& v) { return tan(v); });
+  expect_same_alone([](const auto& v) { return acos(v); });
+  expect_same_alone([](const auto& v) { return asinh(v); });
+  expect_same_alone([](const auto& v) { return erf(v); });
+  expect_same_alone([](const auto& v) { return atan2(v, -2); });
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ Calls all_calls() {
   Calls calls;
   offer_arranging(calls);
   offer_eigen(calls);
-  offer_fast(calls);
+  offer_reductions(calls);
   offer_math(calls);
   return calls;
 }

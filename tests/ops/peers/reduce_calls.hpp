@@ -1,4 +1,4 @@
-// The functions of fast_cases.py: those that have vector kernels, and selection.
+// The functions of reduce_cases.py: reductions, arithmetic and selection.
 #pragma once
 
 #include <complex>
@@ -12,7 +12,7 @@ namespace ndv::test {
   calls.offer<__VA_ARGS__>(#name,        \
                            [](const auto& x, [[maybe_unused]] A a) { return name arguments; })
 
-inline void offer_fast(Calls& calls) {
+inline void offer_reductions(Calls& calls) {
   using A = const Arguments&;
   using std::int32_t;
   using std::int8_t;

@@ -1,4 +1,4 @@
-"""The functions that have vector kernels, and selection."""
+"""Reductions, arithmetic and selection."""
 import numpy as np
 import scipy.special
 import torch

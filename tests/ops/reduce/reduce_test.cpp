@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
 #include <cstdint>
+#include <limits>
 #include <numeric>
+#include <random>
 #include <vector>
 
 #include "ops/support.hpp"
@@ -159,48 +162,69 @@ TEST(Vecdot, NeedsLanesOfOneLength) {
   EXPECT_ERROR(vecdot(x, ones<float>({4, 3})), shape, "do not broadcast");
 }
 
-TEST(Nonzero, FindsEachPositionAtEveryLength) {
-  for_each_layout([](const Shape& shape, Arrangement arrangement, Random& random) {
-    const Placed<bool> x(shape, arrangement, random);
-    std::vector<index_t> expected;
-    for (index_t i = 0; i < x.view().size(); ++i) {
-      x[i] = between(random, 0, 2) == 0;
-      if (x[i]) expected.push_back(i);
-    }
-    ASSERT_EQ(listed(flatnonzero(x.view())), expected);
-  });
+TEST(Scan, KeepsCountingWhereFloatWouldStall) {
+  const auto x = ones<float>({5, 1100});  // more lanes than one tile has
+  fill(x[0], 0x1p24f);
+  cumsum_into(x, x, 0);
+  EXPECT_TRUE(all(equal(x[4], 0x1p24f + 4)));
+  const auto y = arange(1, 5);
+  cumprod_into(y.flip(0), y, 0);
+  EXPECT_EQ(to_vector(y), (Int64s{24, 6, 2, 1}));
 }
 
-TEST(Take, ChecksEveryIndexFirst) {
-  const auto x = matrix_of<int>({3}, {5, 6, 7});
-  EXPECT_EQ(listed(take(x, {-1, 0}, 0)), (std::vector{7, 5}));
-  EXPECT_ERROR(take_into(x, x, matrix_of<int>({3}, {1, 1, -4}), 0), index, "-4", "[3]");
-  take_into(x, x, matrix_of<int>({3}, {2, 1, 0}), 0);
-  EXPECT_EQ(listed(x), (std::vector{7, 6, 5}));
-  EXPECT_ERROR(take_along_axis(x, zeros<int>({1, 1}), 0), shape, "[1, 1]", "[3]");
-  EXPECT_EQ(unravel_index(7, {3, 5}), (Shape{1, 2}));
-  EXPECT_ERROR(unravel_index(15, {3, 5}), index, "15", "[3, 5]");
+TEST(Logsumexp, AColumnThatIsLeftOverIsReadWithItsStride) {
+  const auto x = zeros<float>({2, 257});
+  x(1, 256) = 10;
+  for (const auto& view : {x, x.flip(0)}) {
+    EXPECT_FLOAT_EQ(logsumexp(view, 0)(256), 10.000045F);
+    EXPECT_FLOAT_EQ(softmax_topk(view, 1, 0).values(0, 256), 0.9999546F);
+  }
 }
 
-TEST(Take, AcceptsContainersAndBracedLists) {
-  const auto x = matrix_of<int>({2, 2}, {5, 6, 7, 8});
-  const std::vector<unsigned> ids{1, 0};
-  EXPECT_EQ(listed(take(x, ids, 1)), (std::vector{6, 5, 8, 7}));
-  EXPECT_EQ(listed(take(x.transpose(), {1, -1})), (std::vector{7, 8}));
-  take_into(x, x, {1, 0}, 0);
-  put(x, ids, 0);
-  put(x, {-1}, 9);
-  EXPECT_EQ(listed(x), (std::vector{0, 0, 5, 9}));
-  EXPECT_ERROR(put(x, {0, 4}, 1), index, "put", "4");
+TEST(Reductions, NormsOfEveryLayoutStayInRange) {
+  const auto x = row_of<float>({3e19F, 3e-30F, 0, 3, 4e19F, 4e-30F, 0, 4}).reshape({2, 4});
+  for (const auto& norms :
+       {norm(x, 0), norm(clone(x.transpose()), 1), norm(x.unsqueeze(0), {0, 1})}) {
+    EXPECT_TRUE(allclose(norms, row_of<float>({5e19F, 5e-30F, 0, 5}), {.atol = 0}));
+  }
+  EXPECT_FLOAT_EQ(norm(x[0][0]), 3e19F);
+  EXPECT_EQ(norm(row_of<float>({infinite, 1})), infinite);
+  normalize_into(x, x, 0, {.epsilon = 1e-60});
+  EXPECT_TRUE(allclose(x, row_of<float>({.6F, .6F, 0, .6F, .8F, .8F, 0, .8F}).reshape({2, 4})));
+  EXPECT_FLOAT_EQ(normalize(row_of<float>({3e-30F, 4e-30F}))(0), 3e-18F);
+  EXPECT_EQ(normalize(row_of<float>({3e38F, 3e38F}), {.order = 1})(0), 0.5F);
 }
 
-TEST(TopP, KeepsTheFewestThatReachTheShare) {
-  const auto x = matrix_of<float>({5}, {0.125F, 0.5F, 0, 0.25F, 0.125F});
-  EXPECT_EQ(listed(top_p(x, 0.75).indices), (std::vector<index_t>{1, 3}));
-  EXPECT_EQ(listed(top_p(x, 0.76).indices), (std::vector<index_t>{1, 3, 0}));
-  EXPECT_EQ(top_p(x, 1).indices.size(), 4);
-  EXPECT_ERROR(top_p(x, 1.5), argument, "1.5");
-  EXPECT_ERROR(top_p(subtract(x, 0.1), 0.5), argument, "softmax");
+TEST(Reductions, SumsThatFitAreFound) {
+  const auto x = row_of<float>({3e38F, 3e38F, -3e38F, infinite});
+  const auto finite = x.narrow(0, 0, 3);
+  EXPECT_EQ(masked_mean(x, row_of<int>({1, 1, 0, 0}), 0).item(), 3e38F);
+  EXPECT_EQ(masked_mean(x, row_of<int>({1, 1, 0, 1}), 0).item(), infinite);
+  EXPECT_EQ(sum(to_coo(finite), 0).item(), 3e38F);
+  EXPECT_EQ(sum(make_complex(finite, 1)), std::complex(3e38F, 3.F));
+  EXPECT_EQ(sum(x.narrow(0, 0, 2)), infinite);
+  EXPECT_NEAR(prod(row_of<double>({1e-160, 1e-160, 1e160, 1e160})), 1, 1e-15);
+  EXPECT_TRUE(std::isnan(prod(row_of<float>({0, infinite}))));
+}
+
+TEST(Reductions, ResultsInFloat8KeepTheirInfinities) {
+  using Byte = float8_e5m2;
+  const auto x = row_of<Byte>({Byte(1), Byte::from_bits(0xFC)});
+  const auto last = [](const Tensor<Byte>& result) -> float {
+    return result.flat()[result.size() - 1];
+  };
+  for (const auto& result :
+       {amin(x, 0), sum(x, 0), mean(x, 0), prod(x, 0), cumsum(x), log_softmax(x), add(x, 1),
+        minimum(x, x), floor(x), median(x, 0), vecdot(x, abs(x)), masked_mean(x, x, 0),
+        log(zeros_like(x)), logsumexp(x.narrow(0, 0, 0), 0), sum(to_coo(x), 0),
+        where(less(x, 0), -infinite, x), multiply(abs(x).narrow(0, 0, 1), -1e6)}) {
+    EXPECT_EQ(last(result), -infinite) << result;
+  }
+  EXPECT_EQ(norm(x), infinite);
+  x[1] += 1;
+  x(1) *= 2;
+  EXPECT_EQ(last(x), -infinite);
+  EXPECT_EQ(last(full<Byte>({1}, -infinite)), -57344) << "a cast still saturates";
 }
 
 }  // namespace

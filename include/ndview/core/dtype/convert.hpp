@@ -34,6 +34,11 @@ constexpr bool is_finite(T value) {
   }
 }
 
+constexpr bool is_nan(ComplexNumber auto z) { return is_nan(z.real()) || is_nan(z.imag()); }
+constexpr bool is_finite(ComplexNumber auto z) {
+  return is_finite(z.real()) && is_finite(z.imag());
+}
+
 /// True of -0 too.
 constexpr bool has_sign_bit(double value) { return float_to_bits(value) >> 63 != 0; }
 

@@ -8,6 +8,10 @@
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 
+/// The shortest row that is worth a loop of its own, and how many shorter ones are walked together.
+inline constexpr index_t shortest_run = 8;
+inline constexpr index_t rows_per_column_run = 256;
+
 /// An offset or a stride for each of `N` views.
 template <int N>
 struct Offsets {
@@ -130,16 +134,52 @@ LoopNest<1 + sizeof...(Others)> loops_over(const Layout& first, const Others&...
   return nest;
 }
 
-/// Calls `body(offsets, run)` for each evenly spaced run of elements of layouts that have the same
-/// shape, in the memory order of the first.
+/// Calls `body(offsets, run)` for runs that cover a matrix. A run is a row, unless rows are as
+/// short as a pixel or a box: then it goes down a column, for as many rows as stay in the cache.
+template <int N, std::invocable<Offsets<N>, Loop<N>> Body>
+NDVIEW_INLINE void for_each_long_run(const Loop<N>& rows, const Loop<N>& row, Body&& body) {
+  const bool goes_down = row.extent < shortest_run && rows.extent > row.extent;
+  const index_t height = goes_down ? rows_per_column_run : rows.extent;
+  for (index_t first = 0; first < rows.extent; first += height) {
+    const Loop<N> down{smaller(height, rows.extent - first), rows.stride};
+    const Loop<N> outer = goes_down ? row : down;
+    const Loop<N> run = goes_down ? down : row;
+    for (index_t turn = 0; turn < outer.extent; ++turn) {
+      Offsets<N> offsets;
+      for (int view = 0; view < N; ++view) {
+        offsets.of[view] = first * rows.stride.of[view] + turn * outer.stride.of[view];
+      }
+      body(offsets, run);
+    }
+  }
+}
+
+/// Calls `body(offsets, run)` for evenly spaced runs that cover layouts of one shape, roughly in
+/// the memory order of the first.
 template <class Body, std::same_as<Layout>... Others>
 void for_each_run(Body&& body, const Layout& first, const Others&... others) {
+  constexpr int views = 1 + sizeof...(Others);
   if (first.size() == 0) return;
   auto nest = loops_over(first, others...);
   nest.sort();
   nest.fuse();
-  const auto run = nest.pop();
-  nest.for_each([&](const auto& offsets) { body(offsets, run); });
+  const auto row = nest.pop();
+  const auto rows = nest.pop();
+  nest.for_each([&](const Offsets<views>& start) {
+    for_each_long_run(rows, row, [&](Offsets<views> offsets, const Loop<views>& run) {
+      for (int view = 0; view < views; ++view) offsets.of[view] += start.of[view];
+      body(offsets, run);
+    });
+  });
+}
+
+/// If `length` is 2, 3 or 4, calls `body` with it as a `std::integral_constant` and returns true.
+template <class Body>
+NDVIEW_INLINE bool with_short_length(index_t length, const Body& body) {
+  if (length == 2) body(std::integral_constant<index_t, 2>());
+  if (length == 3) body(std::integral_constant<index_t, 3>());
+  if (length == 4) body(std::integral_constant<index_t, 4>());
+  return length >= 2 && length <= 4;
 }
 
 }  // namespace ndv::detail::inline NDVIEW_BUILD

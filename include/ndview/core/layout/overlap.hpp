@@ -2,8 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 
-#include "ndview/core/view/strided.hpp"
+#include "ndview/core/layout/layout.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 
@@ -13,11 +14,6 @@ struct Footprint {
   const Layout& layout;
   index_t element_bytes;
 };
-
-template <Dense View>
-Footprint footprint_of(const View& view) {
-  return {view.data(), layout_of(view), bytes_of<typename View::value_type>};
-}
 
 /// Whether each element of one is the same element of the other.
 inline bool coincide(const Footprint& a, const Footprint& b) {
@@ -70,6 +66,19 @@ inline bool may_overlap(const Footprint& a, const Footprint& b) {
   return (second.start - first.start < static_cast<std::uintptr_t>(first.length) ||
           first.start - second.start < static_cast<std::uintptr_t>(second.length)) &&
          !interleave(a, b);
+}
+
+/// Whether an operation can write each result over the very element that it came from.
+enum class InPlace { allowed, never };
+
+/// Whether writing `out` could change an element of an input before it is read.
+NDVIEW_NOINLINE inline bool clobbers(const Footprint& out, std::initializer_list<Footprint> inputs,
+                                     InPlace in_place) {
+  for (const Footprint& in : inputs) {
+    if (in_place == InPlace::allowed && coincide(out, in)) continue;
+    if (out.layout.size() > 0 && in.layout.size() > 0 && may_overlap(out, in)) return true;
+  }
+  return false;
 }
 
 /// Refuses an output that repeats an element along an axis, as a broadcast does.

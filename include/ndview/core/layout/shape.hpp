@@ -81,7 +81,7 @@ class Shape {
   /// Prints as `[1, 10, 12]`.
   NDVIEW_PER_BUILD friend std::ostream& operator<<(std::ostream& stream, const Shape& shape) {
     std::string text;
-    detail::MessagePart(shape).append_to(text);
+    detail::append_text(text, detail::MessagePart(shape));
     return stream << text;
   }
 

@@ -7,14 +7,14 @@
 #include "ndview/core/layout/relayout.hpp"
 
 namespace ndv {
-namespace detail::inline NDVIEW_BUILD {
+namespace detail {
 
 /// A start, stop or step; `{}` leaves it out.
 struct Bound {
   constexpr Bound() = default;
 
   template <std::convertible_to<Index> N>
-  constexpr Bound(const N& index) : value(Index(index)), is_given(true) {}
+  NDVIEW_PER_BUILD constexpr Bound(const N& index) : value(Index(index)), is_given(true) {}
 
   index_t value = 0;
   bool is_given = false;
@@ -29,14 +29,18 @@ struct SliceItem {
   Bound step = {};
 };
 
-}  // namespace detail::inline NDVIEW_BUILD
+/// The most items of a valid slice: every axis dropped, as many added, and an ellipsis.
+inline constexpr std::size_t most_slice_items = 2 * max_rank + 1;
+
+}  // namespace detail
 
 /// Python's `start:stop:step` in a `slice`. `{}` leaves a part out, and `range()` is a whole axis.
 class range : public detail::SliceItem {
  public:
   constexpr range() = default;
 
-  constexpr range(detail::Bound first, detail::Bound end, detail::Bound stride = {})
+  NDVIEW_PER_BUILD constexpr range(detail::Bound first, detail::Bound end,
+                                   detail::Bound stride = {})
       : SliceItem{Kind::range, first, end, stride} {}
 
   template <detail::IndexLike N>

@@ -1,9 +1,7 @@
-// Copying between layouts whose innermost axes differ, a tile at a time, so that each cache line is
-// fetched once.
+// The library's one strided copy. It moves bytes, so it is compiled once for each size of element.
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <cstring>
 #include <utility>
 
@@ -11,91 +9,56 @@
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 
-/// Strides are in elements: the target's, then the source's.
+/// Copies `count` items of `Bytes` bytes. The steps are in bytes too.
 template <index_t Bytes>
-void copy_tile(std::byte* out, const std::byte* in, const Loop<2> outer, const Loop<2> inner) {
-  const index_t to = inner.stride.of[0] * Bytes;
-  const index_t from = inner.stride.of[1] * Bytes;
-  for (index_t row = 0; row < outer.extent; ++row) {
-    std::byte* const target = out + row * outer.stride.of[0] * Bytes;
-    const std::byte* const source = in + row * outer.stride.of[1] * Bytes;
-    index_t i = 0;
-    if constexpr (Bytes == 4) {
-      // Compilers gather these in a register, and store once.
-      for (; to == Bytes && i + 4 <= inner.extent; i += 4) {
-        const auto word = [&](index_t k) {
-          std::uint32_t bits = 0;
-          std::memcpy(&bits, source + (i + k) * from, Bytes);
-          return bits;
-        };
-        const std::uint32_t words[] = {word(0), word(1), word(2), word(3)};
-        std::memcpy(target + i * Bytes, words, sizeof words);
-      }
+NDVIEW_NOINLINE void copy_run(std::byte* to, index_t to_step, const std::byte* from,
+                              index_t from_step, index_t count) {
+  index_t i = 0;
+  if constexpr (Bytes == 4 || Bytes == 8) {
+    // Compilers gather these words in a vector, and store once.
+    using Word = std::conditional_t<Bytes == 4, std::uint32_t, std::uint64_t>;
+    for (; to_step == Bytes && i + 4 <= count; i += 4) {
+      const auto word = [=](index_t k) {
+        Word bits = 0;
+        std::memcpy(&bits, from + (i + k) * from_step, Bytes);
+        return bits;
+      };
+      const Word words[] = {word(0), word(1), word(2), word(3)};
+      std::memcpy(to + i * Bytes, words, sizeof words);
     }
-    for (; i + 4 <= inner.extent; i += 4) {
-      std::memcpy(target + i * to, source + i * from, Bytes);
-      std::memcpy(target + (i + 1) * to, source + (i + 1) * from, Bytes);
-      std::memcpy(target + (i + 2) * to, source + (i + 2) * from, Bytes);
-      std::memcpy(target + (i + 3) * to, source + (i + 3) * from, Bytes);
-    }
-    for (; i < inner.extent; ++i) std::memcpy(target + i * to, source + i * from, Bytes);
   }
+  for (; i + 4 <= count; i += 4) {
+    std::memcpy(to + i * to_step, from + i * from_step, Bytes);
+    std::memcpy(to + (i + 1) * to_step, from + (i + 1) * from_step, Bytes);
+    std::memcpy(to + (i + 2) * to_step, from + (i + 2) * from_step, Bytes);
+    std::memcpy(to + (i + 3) * to_step, from + (i + 3) * from_step, Bytes);
+  }
+  for (; i < count; ++i) std::memcpy(to + i * to_step, from + i * from_step, Bytes);
 }
 
-/// The loops of a copy: the one along which the target is closest packed, the one along which the
-/// source is, and the rest. If those two are the same, `read` has one turn.
-struct TransposedLoops {
-  NDVIEW_NOINLINE TransposedLoops(const Layout& to, const Layout& from) {
-    LoopNest<2> all = loops_over(to, from);
-    all.sort();
-    all.fuse();
-    written = all.pop();
-    for (index_t closest = magnitude(written.stride.of[1]); all.depth() > 0;) {
-      const Loop<2> next = all.pop();
-      const index_t stride = magnitude(next.stride.of[1]);
-      const bool is_closer = stride != 0 && stride < closest;
-      rest.push(is_closer ? std::exchange(read, next) : next);
-      if (is_closer) closest = stride;
-    }
-    rest.sort();
-  }
-
-  Loop<2> written;
-  Loop<2> read;
-  LoopNest<2> rest;
-};
-
-/// Copies elements of `Bytes` bytes and returns true, unless tiles would gain nothing.
+/// Copies a matrix. The strides are in elements: first the target's, then the source's.
 template <index_t Bytes>
-bool copy_if_transposed(void* out, const Layout& to, const void* in, const Layout& from) {
-  constexpr index_t tile = 8192 / Bytes;
-  constexpr index_t side = 32;
-  if (to.size() < tile) return false;
-  const TransposedLoops loops(to, from);
-  const Loop<2> read = loops.read;
-  const Loop<2> written = loops.written;
-  if (read.extent == 1) return false;
-
-  // A tile that is short one way, as across the channels of an image, is long the other.
-  const index_t height = smaller(read.extent, tile / smaller(written.extent, side));
-  const index_t width = smaller(written.extent, tile / height);
-  loops.rest.for_each([&](Offsets<2> at) {
-    for (index_t row = 0; row < read.extent; row += height) {
-      for (index_t column = 0; column < written.extent; column += width) {
-        const auto start = [&](int view) {
-          return (at.of[view] + row * read.stride.of[view] + column * written.stride.of[view]) *
-                 Bytes;
-        };
-        const Loop<2> down{smaller(height, read.extent - row), read.stride};
-        const Loop<2> along{smaller(width, written.extent - column), written.stride};
-        const bool is_narrow = width < 8;
-        copy_tile<Bytes>(static_cast<std::byte*>(out) + start(0),
-                         static_cast<const std::byte*>(in) + start(1), is_narrow ? along : down,
-                         is_narrow ? down : along);
-      }
+NDVIEW_NOINLINE void copy_matrix(void* out, const void* in, Loop<2> rows, Loop<2> row) {
+  auto* const to = static_cast<std::byte*>(out);
+  const auto* const from = static_cast<const std::byte*>(in);
+  const auto copy_as_items = [&](auto length) {
+    copy_run<length * Bytes>(to, rows.stride.of[0] * Bytes, from, rows.stride.of[1] * Bytes,
+                             rows.extent);
+  };
+  if (row.stride.of[0] == 1 && row.stride.of[1] == 1) {
+    if (rows.stride.of[0] == row.extent && rows.stride.of[1] == row.extent)
+      row.extent *= std::exchange(rows.extent, 1);
+    if (with_short_length(row.extent, copy_as_items)) return;
+  }
+  for_each_long_run(rows, row, [=](Offsets<2> at, Loop<2> run) {
+    if (run.stride.of[0] == 1 && run.stride.of[1] == 1) {
+      std::memcpy(to + at.of[0] * Bytes, from + at.of[1] * Bytes,
+                  static_cast<std::size_t>(run.extent * Bytes));
+    } else {
+      copy_run<Bytes>(to + at.of[0] * Bytes, run.stride.of[0] * Bytes, from + at.of[1] * Bytes,
+                      run.stride.of[1] * Bytes, run.extent);
     }
   });
-  return true;
 }
 
 }  // namespace ndv::detail::inline NDVIEW_BUILD

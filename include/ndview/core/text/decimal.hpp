@@ -1,15 +1,14 @@
-// Floating-point numbers as decimal digits. No decimal point is ever read from or given to the C
-// library, so its locale changes nothing.
+// Floating-point numbers as decimal digits. No decimal point is ever given to the C library,
+// so its locale changes nothing.
 #pragma once
 
-#include <cfloat>
+#include <charconv>
 #include <cmath>
-#include <cstddef>
-#include <cstdio>
 #include <cstdlib>
 #include <string>
 
 #include "ndview/core/dtype/dtype.hpp"
+#include "ndview/core/text/scanner.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 
@@ -60,39 +59,36 @@ struct Decimal {
   }
 };
 
+/// The digits that `std::to_chars` gives for a finite number: `precision` after the first, or
+/// without that, the fewest that read back.
+template <std::floating_point F, std::same_as<int>... Precision>
+Decimal decimal_of(F value, Precision... precision) {
+  char text[32];
+  const char* const end = std::to_chars(text, text + sizeof text, std::fabs(value),
+                                        std::chars_format::scientific, precision...)
+                              .ptr;
+  Scanner scanner({text, static_cast<std::size_t>(end - text)}, ".e+");
+  Decimal result{std::string(scanner.take_digits())};
+  if (text[1] == '.') result.digits += scanner.take_digits();
+  std::from_chars(scanner.rest().data(), end, result.exponent);
+  return result;
+}
+
 /// The first `count` digits of a finite value, rounded to nearest. `count` is 1 to 17.
 NDVIEW_COLD inline Decimal rounded_decimal(double value, index_t count) {
-  char text[48];
-  std::snprintf(text, sizeof text, "%.*e", static_cast<int>(count - 1) & 31, value);
-  Decimal result;
-  const char* next = text;
-  for (; *next != 'e'; ++next) {
-    if (*next >= '0' && *next <= '9') result.digits += *next;
-  }
-  result.exponent = std::strtol(next + 1, nullptr, 10);
-  return result;
+  return decimal_of(value, static_cast<int>(count - 1));
 }
 
 /// The fewest digits that tell a finite value from every other float16, float32 or float64.
 NDVIEW_COLD inline Decimal shortest_decimal(double value, DType precision) {
+  if (precision == DType::float64) return decimal_of(value);
+  if (precision == DType::float32) return decimal_of(static_cast<float>(value));
   const double size = std::fabs(value);
-  // A normal number that needs fewer digits than its type preserves has zeros for the rest.
-  index_t count = 1;
-  if (precision == DType::float32 && size >= FLT_MIN) count = FLT_DIG;
-  if (precision == DType::float64 && size >= DBL_MIN) count = DBL_DIG;
-  constexpr index_t always_enough = 17;
-  for (;; ++count) {
+  for (index_t count = 1;; ++count) {
     Decimal result = rounded_decimal(size, count);
-    double read_back = result.value(precision);
-    // Above a power of two the numbers are twice as far apart, so a further decimal may still do.
-    if (read_back < size && count < always_enough && result.digits.back() != '9') {
-      ++result.digits.back();
-      read_back = result.value(precision);
-    }
-    if (read_back == size || count == always_enough) {
-      result.drop_trailing_zeros();
-      return result;
-    }
+    // Above a power of two the numbers are twice as far apart, so the next decimal up may still do.
+    if (result.value(precision) < size && result.digits.back() != '9') ++result.digits.back();
+    if (result.value(precision) == size) return result;
   }
 }
 

@@ -2,61 +2,15 @@
 #pragma once
 
 #include <algorithm>
-#include <concepts>
-#include <cstddef>
 #include <cstring>
-#include <string>
 #include <type_traits>
 
 #include "ndview/core/dtype/convert.hpp"
-#include "ndview/core/layout/loop_nest.hpp"
-#include "ndview/core/layout/overlap.hpp"
-#include "ndview/core/layout/strided_copy.hpp"
-#include "ndview/core/view/allocate.hpp"
 #include "ndview/core/view/element_operators.hpp"
-#include "ndview/core/view/packed.hpp"
+#include "ndview/core/view/unaliased.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
-
-/// Copies elements of `Bytes` bytes between layouts of one shape that do not overlap.
-template <index_t Bytes>
-void copy_bytes(void* out, const Layout& to, const void* in, const Layout& from) {
-  const auto copy_run = [=](Offsets<2> at, Loop<2> run) {
-    std::byte* const target = static_cast<std::byte*>(out) + at.of[0] * Bytes;
-    const std::byte* const source = static_cast<const std::byte*>(in) + at.of[1] * Bytes;
-    if (run.stride.of[0] == 1 && run.stride.of[1] == 1) {
-      std::memcpy(target, source, static_cast<std::size_t>(run.extent * Bytes));
-      return;
-    }
-    for (index_t i = 0; i < run.extent; ++i) {
-      std::memcpy(target + i * run.stride.of[0] * Bytes, source + i * run.stride.of[1] * Bytes,
-                  Bytes);
-    }
-  };
-  if (!copy_if_transposed<Bytes>(out, to, in, from)) for_each_run(copy_run, to, from);
-}
-
-/// Calls `assign(out_offset, in_offset)` for each element of two layouts of one shape.
-template <std::invocable<index_t, index_t> Assign>
-void for_each_pair(const Layout& to, const Layout& from, Assign assign) {
-  const auto walk_run = [&](Offsets<2> at, Loop<2> run) {
-    for (index_t i = 0; i < run.extent; ++i) {
-      assign(at.of[0] + i * run.stride.of[0], at.of[1] + i * run.stride.of[1]);
-    }
-  };
-  for_each_run(walk_run, to, from);
-}
-
-/// Copies between layouts of one shape that do not overlap.
-template <Element T>
-void copy_elements(T* out, const Layout& to, const T* in, const Layout& from) {
-  if constexpr (std::is_trivially_copyable_v<T>) {
-    copy_bytes<bytes_of<T>>(out, to, in, from);
-  } else {
-    for_each_pair(to, from, [=](index_t target, index_t source) { out[target] = in[source]; });
-  }
-}
 
 inline void copy_elements(const AnyView& out, const AnyView& in) {
   const AnyPointer target = pointer_of(out);
@@ -74,46 +28,6 @@ inline void copy_elements(const AnyView& out, const AnyView& in) {
   with_element_type("clone", in.dtype(), copy, ElementTypes());
 }
 
-template <Element T>
-NDVIEW_NOINLINE Tensor<T> cloned(const T* in, const Layout& layout) {
-  Tensor<T> result = allocate<T>("clone", layout.shape);
-  copy_elements(result.data(), layout_of(result), in, layout);
-  return result;
-}
-
-/// The data pointer of a view that an operation writes to.
-template <Dense Out>
-value_t<Out>* writable_data(const Out& out) {
-  static_assert(!std::is_const_v<typename Out::element_type>,
-                "the output is read-only: pass a view of non-const elements");
-  return out.data();
-}
-
-/// The memory of a non-empty view of any dtype. Packed elements count as one block of bytes.
-inline Footprint any_footprint(const AnyView& view) {
-  const int bits = dtype_bits(view.dtype());
-  if (bits >= 8) return {view.data(), layout_of(view), bits / 8};
-  static constexpr Layout one_block;
-  const Reach reach = reach_of(layout_of(view));
-  const std::byte* const lowest = (pointer_of(view) + reach.lowest).byte;
-  return {lowest, one_block, (pointer_of(view) + reach.highest).byte - lowest + 1};
-}
-
-/// `may_overlap`, for views of any dtype and size.
-inline bool may_share_memory(const AnyView& a, const AnyView& b) {
-  return !a.empty() && !b.empty() && may_overlap(any_footprint(a), any_footprint(b));
-}
-
-/// Whether two views have one dtype, and each element of one is the same element of the other.
-inline bool same_elements(const AnyView& a, const AnyView& b) {
-  return a.dtype() == b.dtype() && a.bit_offset() == b.bit_offset() &&
-         coincide({a.data(), layout_of(a), 1}, {b.data(), layout_of(b), 1});
-}
-
-/// AnyView or AnyTensor.
-template <class X>
-concept Untyped = std::derived_from<X, AnyView>;
-
 }  // namespace detail::inline NDVIEW_BUILD
 
 namespace ops::inline NDVIEW_BUILD {
@@ -121,7 +35,9 @@ namespace ops::inline NDVIEW_BUILD {
 /// A contiguous copy of `x`.
 template <class T, int Rank>
 [[nodiscard]] Tensor<std::remove_const_t<T>> clone(const TensorView<T, Rank>& x) {
-  return detail::cloned(x.data(), detail::layout_of(x));
+  auto result = detail::allocate<std::remove_const_t<T>>("clone", x.shape());
+  detail::copy_elements(result.data(), detail::layout_of(result), x.data(), detail::layout_of(x));
+  return result;
 }
 
 /// A contiguous, writable copy of `x`.
@@ -143,18 +59,13 @@ template <detail::Dense Out, detail::Dense X>
 void copy_into(const Out& out, const X& x) {
   using T = detail::value_t<Out>;
   static_assert(std::same_as<T, detail::value_t<X>>, "the element types differ: use cast_into");
-  T* const target = detail::writable_data(out);
-  const detail::Footprint to = detail::footprint_of(out);
-  const detail::Footprint from = detail::footprint_of(x);
-  detail::check_shape("copy_into", "the output", out.shape(), x.shape());
-  detail::check_distinct("copy_into", to.layout);
-  if (x.empty() || detail::coincide(to, from)) return;
-  if (detail::may_overlap(to, from)) {
-    const Tensor<T> apart = clone(x);
-    detail::copy_elements<T>(target, to.layout, apart.data(), detail::layout_of(apart));
-  } else {
-    detail::copy_elements<T>(target, to.layout, x.data(), from.layout);
-  }
+  detail::check_output("copy_into", "the output", detail::layout_of(out), x.shape());
+  const detail::Footprint in = detail::footprint_of(x);
+  if (detail::coincide(detail::footprint_of(out), in)) return;
+  detail::write_unaliased(out, {in}, detail::InPlace::never,
+                          [&](T* target, const detail::Layout& to) {
+                            detail::copy_elements<T>(target, to, x.data(), in.layout);
+                          });
 }
 
 /// Sets every element of `out` to `value`. A number of another type converts as in `cast`.

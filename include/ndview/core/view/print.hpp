@@ -1,126 +1,39 @@
-// operator<< for every view and tensor: NumPy's brackets, line breaks and elision.
-// All of it is marked cold, which halves the time that it takes to compile.
+// operator<< for every view and tensor.
 #pragma once
 
-#include <complex>
-#include <cstddef>
-#include <cstdint>
 #include <ostream>
 #include <string>
+#include <vector>
 
-#include "ndview/core/text/element_format.hpp"
 #include "ndview/core/view/any_view.hpp"
 
+#ifndef NDVIEW_SEPARATE_COMPILATION
+#include "ndview/core/view/printer.hpp"
+#endif
+
 namespace ndv {
-namespace detail::inline NDVIEW_BUILD {
+namespace detail::inline NDVIEW_COMPILED {
 
-/// The text of a view that has axes and elements.
-class Printer {
- public:
-  NDVIEW_COLD explicit Printer(const AnyView& view)
-      : format_(view.dtype()), elides_(view.size() > most_shown) {
-    show_elements(view, &ElementFormat::survey);
-    show_elements(view, &ElementFormat::measure);
-    write(view, 1);
-  }
+std::ostream& print_view(std::ostream& stream, const AnyView& view);
 
-  [[nodiscard]] const std::string& text() const { return text_; }
+/// `print_view` for integers and `bool`, which spares compiling the text of floats.
+std::ostream& print_integers(std::ostream& stream, const AnyView& view);
 
- private:
-  static constexpr index_t most_shown = 1000;
-  static constexpr index_t edge_items = 3;
-  static constexpr std::size_t line_width = 75;
+/// The elements of a vector as `print_view` writes them, all to one width.
+std::vector<std::string> element_texts(const AnyView& vector);
 
-  /// The position shown after `position` of the first axis.
-  [[nodiscard]] index_t next_shown(const AnyView& view, index_t position) const {
-    const bool skips = elides_ && position + 1 == edge_items;
-    return skips ? larger(edge_items, view.extent(0) - edge_items) : position + 1;
-  }
-
-  NDVIEW_COLD void show_elements(const AnyView& view,
-                                 void (ElementFormat::*pass)(const PrintedElement&)) {
-    if (view.rank() == 0) return (format_.*pass)(PrintedElement(pointer_of(view)));
-    for (index_t i = 0; i < view.extent(0); i = next_shown(view, i)) show_elements(view[i], pass);
-  }
-
-  /// `depth` counts the open brackets, this view's among them.
-  NDVIEW_COLD void write(const AnyView& view, std::size_t depth) {
-    text_ += '[';
-    for (index_t i = 0, previous = -1; i < view.extent(0); previous = i, i = next_shown(view, i)) {
-      if (i != previous + 1) {
-        separate(view, depth, 3);
-        text_ += "...";
-      }
-      if (view.rank() == 1) {
-        const std::string word = format_.text(PrintedElement(pointer_of(view[i])));
-        if (i > 0) separate(view, depth, columns_from(word, 0));
-        text_ += word;
-      } else {
-        if (i > 0) separate(view, depth, 0);
-        write(view[i], depth + 1);
-      }
-    }
-    text_ += ']';
-  }
-
-  /// Makes way for another item of `view`, `width` columns wide.
-  NDVIEW_COLD void separate(const AnyView& view, std::size_t depth, std::size_t width) {
-    // Room is kept for every closing bracket.
-    if (view.rank() == 1 && columns_from(text_, line_start_) + 1 + width + depth <= line_width) {
-      text_ += ' ';
-      return;
-    }
-    while (text_.back() == ' ') text_.pop_back();
-    text_.append(static_cast<std::size_t>(larger(view.rank() - 1, 1)), '\n');
-    line_start_ = text_.size();
-    text_.append(depth, ' ');
-  }
-
-  /// Counts UTF-8 characters.
-  static std::size_t columns_from(const std::string& text, std::size_t start) {
-    std::size_t count = 0;
-    for (std::size_t i = start; i < text.size(); ++i) count += (text[i] & 0xC0) != 0x80 ? 1U : 0U;
-    return count;
-  }
-
-  ElementFormat format_;
-  bool elides_;
-  std::string text_;
-  std::size_t line_start_ = 0;
-};
-
-NDVIEW_COLD inline std::ostream& print_element(std::ostream& stream,
-                                               const PrintedElement& element) {
-  switch (element.kind) {
-    case PrintedElement::Kind::boolean:
-      return stream << (element.integer != 0);
-    case PrintedElement::Kind::signed_integer:
-      return stream << element.integer;
-    case PrintedElement::Kind::unsigned_integer:
-      return stream << static_cast<std::uint64_t>(element.integer);
-    case PrintedElement::Kind::real:
-      return stream << element.real;
-    case PrintedElement::Kind::complex:
-      return stream << std::complex<double>(element.real, element.imaginary);
-    default:
-      return stream << *element.string;
-  }
-}
-
-NDVIEW_COLD inline std::ostream& print_view(std::ostream& stream, const AnyView& view) {
-  if (view.rank() == 0) return print_element(stream, PrintedElement(pointer_of(view)));
-  if (view.empty()) return stream << "[]";
-  return stream << Printer(view).text();
-}
-
-}  // namespace detail::inline NDVIEW_BUILD
+}  // namespace detail::inline NDVIEW_COMPILED
 
 /// Prints as NumPy's `print` does, whatever the stream's flags and locale, and elides the middle of
 /// more than 1000 elements. A rank-0 view prints as its element would, flags and all, except that
 /// 8-bit integers are numbers.
 template <detail::Dense X>
 NDVIEW_PER_BUILD std::ostream& operator<<(std::ostream& stream, const X& x) {
-  return detail::print_view(stream, x);
+  if constexpr (requires { requires std::integral<typename X::value_type>; }) {
+    return detail::print_integers(stream, x);
+  } else {
+    return detail::print_view(stream, x);
+  }
 }
 
 }  // namespace ndv

@@ -4,9 +4,19 @@
 #include <array>
 #include <string_view>
 
-#include "ndview/core/layout/relayout.hpp"
-#include "ndview/core/layout/slice_parser.hpp"
+#include "ndview/core/layout/slice.hpp"
 #include "ndview/core/view/strided.hpp"
+
+#ifndef NDVIEW_SEPARATE_COMPILATION
+#include "ndview/core/layout/slice_parser.hpp"
+#endif
+
+namespace ndv::detail::inline NDVIEW_COMPILED {
+
+/// Writes up to `most_slice_items` items, and returns how many.
+std::size_t parse_slice(std::string_view text, SliceItem* items);
+
+}  // namespace ndv::detail::inline NDVIEW_COMPILED
 
 namespace ndv::detail::adl_barrier::inline NDVIEW_BUILD {
 
@@ -30,7 +40,8 @@ class ViewsOfViews : public Base {
 
   /// NumPy's basic indexing, from text such as "0, :, 1:-1, ::-1, None, ...".
   [[nodiscard]] auto slice(std::string_view text) const {
-    return as_self<dynamic_rank>(sliced(this->layout_, SliceParser(text).items()));
+    SliceItem items[most_slice_items];
+    return as_self<dynamic_rank>(sliced(this->layout_, {items, parse_slice(text, items)}));
   }
 
   /// Applies a `range` to one axis, which may be chosen at run time.

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "ndview/core/text/scanner.hpp"
 #include "ndview/io/file/file_path.hpp"
 #include "ndview/io/file/limits.hpp"
 #include "ndview/io/file/raw_elements.hpp"
@@ -25,7 +26,8 @@ struct NpyHeader {
 /// Reads the dict, however it is ordered, spaced and quoted.
 class NpyDictParser {
  public:
-  NpyDictParser(const char* context, std::string_view text) : context_(context), rest_(text) {}
+  NpyDictParser(const char* context, std::string_view text)
+      : context_(context), scanner_(text, " \t\n\v\f\r#") {}
 
   NpyHeader parse() {
     NpyHeader header;
@@ -33,7 +35,7 @@ class NpyDictParser {
     bool has_order = false;
     bool has_shape = false;
     expect("{");
-    for (bool more = true; more && !next_is("}"); more = take(",")) {
+    for (bool more = true; more && !scanner_.next_is("}"); more = scanner_.take(",")) {
       const std::string_view key = quoted_text();
       expect(":");
       if (key == "descr") {
@@ -50,8 +52,7 @@ class NpyDictParser {
       }
     }
     expect("}");
-    skip_space();
-    if (!rest_.empty()) fail_expecting("nothing more");
+    if (!scanner_.at_end()) fail_expecting("nothing more");
     if (!has_descr) fail_lacking("descr");
     if (!has_order) fail_lacking("fortran_order");
     if (!has_shape) fail_lacking("shape");
@@ -60,7 +61,7 @@ class NpyDictParser {
 
  private:
   std::string_view descr() {
-    if (next_is("[") || next_is("(")) {
+    if (scanner_.next_is("[") || scanner_.next_is("(")) {
       fail(ErrorKind::unsupported, context_,
            {"the elements have a structured type; save each field as an array of its own"});
     }
@@ -68,8 +69,8 @@ class NpyDictParser {
   }
 
   bool truth() {
-    if (take("True")) return true;
-    if (!take("False")) fail_expecting("True or False");
+    if (scanner_.take("True")) return true;
+    if (!scanner_.take("False")) fail_expecting("True or False");
     return false;
   }
 
@@ -77,7 +78,7 @@ class NpyDictParser {
     Shape extents;
     expect("(");
     bool more = true;
-    for (; more && !next_is(")"); more = take(",")) {
+    for (; more && !scanner_.next_is(")"); more = scanner_.take(",")) {
       if (extents.rank() == max_rank) {
         fail(ErrorKind::unsupported, context_, {"the array has more than ", max_rank, " axes"});
       }
@@ -90,61 +91,34 @@ class NpyDictParser {
   }
 
   index_t extent() {
-    if (next_is("-")) fail(ErrorKind::format, context_, {"the shape has a negative extent"});
-    if (!at_digit()) fail_expecting("an extent");
-    index_t value = 0;
-    for (; at_digit(); rest_.remove_prefix(1)) {
-      const int digit = rest_[0] - '0';
-      if (value > (INT64_MAX - digit) / 10) {
-        fail(ErrorKind::overflow, context_, {"an extent of the shape overflows"});
-      }
-      value = value * 10 + digit;
-    }
-    take("L");  // Python 2 wrote its long integers so.
-    return value;
+    if (scanner_.next_is("-"))
+      fail(ErrorKind::format, context_, {"the shape has a negative extent"});
+    const std::string_view digits = scanner_.take_digits();
+    if (digits.empty()) fail_expecting("an extent");
+    const std::uint64_t value = value_of_digits(digits);
+    if (value > INT64_MAX)
+      fail(ErrorKind::overflow, context_, {"an extent of the shape overflows"});
+    scanner_.take("L");  // Python 2 put this after a long integer.
+    return static_cast<index_t>(value);
   }
 
   std::string_view quoted_text() {
-    take("u");  // And its Unicode strings so.
-    const bool opens = next_is("'") || next_is("\"");
-    const std::size_t close = opens ? rest_.find(rest_[0], 1) : std::string_view::npos;
+    scanner_.take("u");  // Python 2 put this before a Unicode string.
+    const bool opens = scanner_.next_is("'") || scanner_.next_is("\"");
+    const std::string_view rest = scanner_.rest();
+    const std::size_t close = opens ? rest.find(rest[0], 1) : std::string_view::npos;
     if (close == std::string_view::npos) fail_expecting("a quoted string");
-    const std::string_view text = rest_.substr(1, close - 1);
-    rest_.remove_prefix(close + 1);
-    return text;
-  }
-
-  [[nodiscard]] bool at_digit() const {
-    return !rest_.empty() && rest_[0] >= '0' && rest_[0] <= '9';
-  }
-
-  /// Comments count as space.
-  void skip_space() {
-    for (bool in_comment = false; !rest_.empty(); rest_.remove_prefix(1)) {
-      const char c = rest_[0];
-      in_comment = c == '#' || (in_comment && c != '\n');
-      if (!in_comment && c != ' ' && (c < '\t' || c > '\r')) return;
-    }
-  }
-
-  bool next_is(std::string_view token) {
-    skip_space();
-    return rest_.starts_with(token);
-  }
-
-  bool take(std::string_view token) {
-    if (!next_is(token)) return false;
-    rest_.remove_prefix(token.size());
-    return true;
+    return scanner_.advance(close + 1).substr(1, close - 1);
   }
 
   void expect(std::string_view token) {
-    if (!take(token)) fail_expecting(in_quotes(token));
+    if (!scanner_.take(token)) fail_expecting(in_quotes(token));
   }
 
-  [[noreturn]] void fail_expecting(std::string_view wanted) const {
+  [[noreturn]] void fail_expecting(std::string_view wanted) {
     fail(ErrorKind::format, context_,
-         {"the header is malformed: expected ", wanted, " at ", in_quotes(rest_.substr(0, 20))});
+         {"the header is malformed: expected ", wanted, " at ",
+          in_quotes(scanner_.rest().substr(0, 20))});
   }
 
   [[noreturn]] void fail_lacking(const char* key) const {
@@ -152,7 +126,7 @@ class NpyDictParser {
   }
 
   const char* context_;
-  std::string_view rest_;
+  Scanner scanner_;
 };
 
 inline void check_npy_magic(const char* context, std::string_view file) {

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "ndview/core/dtype/dtype.hpp"
+#include "ndview/core/text/scanner.hpp"
 #include "ndview/io/file/file_path.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
@@ -79,7 +80,7 @@ inline NpyType parse_npy_type(const char* context, std::string_view descr) {
   if (rest.find_first_of("biufcSUV") == 0 && rest.size() <= 1 + most_digits &&
       rest.find_first_not_of("0123456789", 1) == std::string_view::npos) {
     type.kind = rest[0];
-    for (const char digit : rest.substr(1)) type.bytes = type.bytes * 10 + (digit - '0');
+    type.bytes = static_cast<index_t>(value_of_digits(rest.substr(1)));
     if (type.kind == 'U') type.bytes *= bytes_of<char32_t>;
   }
   if (type.bytes == 0) {

@@ -1,30 +1,37 @@
 // cast and cast_into: from any element type to another.
 #pragma once
 
-#include <concepts>
 #include <string>
 #include <type_traits>
 
-#include "ndview/core/dtype/convert.hpp"
-#include "ndview/core/view/copy.hpp"
-#include "ndview/core/view/packed.hpp"
-#include "ndview/engine/convert_run.hpp"
+#include "ndview/engine/map.hpp"
 #include "ndview/ops/cast/cast_string.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
 
+template <class To, class From>
+void cast_rows(const MapJob& job) {
+  for (index_t row = 0; row < job.rows; ++row) {
+    To* const out = static_cast<To*>(job.out) + row * job.out_row_step;
+    const From* const in = job.in[0].row<From>(row);
+    if (!job.in[0].is_constant) {
+      convert_run(out, in, job.count);
+    } else {
+      for (index_t i = 0; i < job.count; ++i) out[i] = convert<To>(*in);
+    }
+  }
+}
+
 template <class To, NumberConvertible<To> From>
 void cast_numbers(To* out, const Layout& to, const From* in, const Layout& from) {
-  const auto convert_run = [=](Offsets<2> at, Loop<2> run) {
-    To* const target = out + at.of[0];
-    const From* const source = in + at.of[1];
-    if (run.stride.of[0] == 1 && run.stride.of[1] == 1) return cast_run(target, source, run.extent);
-    for (index_t i = 0; i < run.extent; ++i) {
-      target[i * run.stride.of[0]] = convert<To>(source[i * run.stride.of[1]]);
-    }
-  };
-  for_each_run(convert_run, to, from);
+  if constexpr (VectorCastable<From, To>) {
+    if (to.size() == 0) return;
+    run_map({cast_rows<To, From>, {}, {map_output<To>(out, to), map_input<From>(in, from)}});
+  } else {
+    for_each_pair(to, from,
+                  [=](index_t target, index_t source) { out[target] = convert<To>(in[source]); });
+  }
 }
 
 template <class From, class To>
@@ -63,7 +70,7 @@ void cast_packed(To* out, const Layout& to, const AnyPointer& in, const Layout& 
 
 /// Converts any view to a layout of its shape that it does not overlap.
 template <class To, Dense X>
-void cast_apart(const char* operation, To* out, const Layout& to, const X& x) {
+void cast_unaliased(const char* operation, To* out, const Layout& to, const X& x) {
   if constexpr (!Untyped<X>) {
     static_assert(Castable<value_t<X>, To>,
                   "complex numbers cast only to complex ones, and strings only to real ones; for "
@@ -83,13 +90,6 @@ void cast_apart(const char* operation, To* out, const Layout& to, const X& x) {
     };
     with_element_type(operation, x.dtype(), cast_from, ElementTypes());
   }
-}
-
-template <Element To, Dense X>
-Tensor<To> cast_to_new(const char* operation, const X& x) {
-  Tensor<To> result = allocate<To>(operation, x.shape());
-  cast_apart(operation, result.data(), layout_of(result), x);
-  return result;
 }
 
 /// A contiguous `result` itself if it holds `To`s, and otherwise rounded to them.
@@ -113,24 +113,26 @@ namespace ops::inline NDVIEW_BUILD {
 /// number is an error.
 template <Element U, detail::Dense X>
 [[nodiscard]] Tensor<std::remove_const_t<U>> cast(const X& x) {
-  return detail::cast_to_new<std::remove_const_t<U>>("cast", x);
+  auto result = detail::allocate<std::remove_const_t<U>>("cast", x.shape());
+  detail::cast_unaliased("cast", result.data(), detail::layout_of(result), x);
+  return result;
 }
 
 /// As `cast`, to the element type of `out`, which has the shape of `x` and may overlap it.
 template <detail::Dense Out, detail::Dense X>
 void cast_into(const Out& out, const X& x) {
   using To = detail::value_t<Out>;
-  To* const target = detail::writable_data(out);
-  const detail::Layout& to = detail::layout_of(out);
-  detail::check_shape("cast_into", "the output", out.shape(), x.shape());
-  detail::check_distinct("cast_into", to);
-  if (detail::same_elements(out, x)) return;
-  if (detail::may_share_memory(out, x)) {
-    const Tensor<To> apart = detail::cast_to_new<To>("cast_into", x);
-    detail::copy_elements<To>(target, to, apart.data(), detail::layout_of(apart));
-  } else {
-    detail::cast_apart("cast_into", target, to, x);
-  }
+  detail::check_output("cast_into", "the output", detail::layout_of(out), x.shape());
+  // An empty input still has its dtype checked.
+  if (x.empty())
+    return detail::cast_unaliased("cast_into", detail::writable_data(out), detail::layout_of(out),
+                                  x);
+  const detail::Footprint in = detail::footprint_of(x);
+  if (x.dtype() == dtype_of<To> && detail::coincide(detail::footprint_of(out), in)) return;
+  detail::write_unaliased(out, {in}, detail::InPlace::never,
+                          [&](To* target, const detail::Layout& to) {
+                            detail::cast_unaliased("cast_into", target, to, x);
+                          });
 }
 
 }  // namespace ops::inline NDVIEW_BUILD

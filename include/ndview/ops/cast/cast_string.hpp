@@ -1,35 +1,29 @@
-// Numbers to and from the strings of ONNX's Cast, whatever the locale.
+// Casting arrays to and from strings.
 #pragma once
 
-#include <bit>
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
-#include <limits>
 #include <string>
 #include <string_view>
-#include <type_traits>
 
-#include "ndview/core/dtype/convert.hpp"
-#include "ndview/core/text/decimal.hpp"
 #include "ndview/core/text/parsed_number.hpp"
 #include "ndview/core/view/copy.hpp"
 
-namespace ndv::detail::inline NDVIEW_BUILD {
+#ifndef NDVIEW_SEPARATE_COMPILATION
+#include "ndview/core/text/number_text.hpp"
+#endif
+
+namespace ndv::detail::inline NDVIEW_COMPILED {
 
 /// "NaN", "INF", "-INF", or the fewest digits that read back as `value`, with an exponent only
 /// outside [1e-4, 1e16).
-inline std::string float_text(double value, DType precision) {
-  if (is_nan(value)) return "NaN";
-  std::string text = has_sign_bit(value) ? "-" : "";
-  if (!is_finite(value)) return text + "INF";
-  const Decimal decimal = shortest_decimal(value, precision);
-  const bool is_plain = decimal.exponent >= -4 && decimal.exponent < 16;
-  text += is_plain ? decimal.positional() : decimal.scientific();
-  const std::size_t point = text.find('.');
-  if (point + 1 == text.size() || text[point + 1] == 'e') text.erase(point, 1);
-  return text;
-}
+std::string float_text(double value, DType precision);
+
+/// Reads "12", "-.5", "1E-8", or "INF", "infinity" or "NaN" in either case. It gives the nearest
+/// float32 or float64, or for an undefined `precision` the whole part.
+ParsedNumber parse_number(std::string_view text, DType precision);
+
+}  // namespace ndv::detail::inline NDVIEW_COMPILED
+
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// A `bool` is "0" or "1", and a narrow float is written as the float32 it widens to.
 template <Real T>
@@ -46,7 +40,7 @@ inline void check_numbers(const char* operation, const std::string* in, const La
   constexpr std::size_t most_quoted = 40;
   index_t position = 0;
   for (const std::string& text : Access::make<TensorView<const std::string>>(layout, in).flat()) {
-    if (!ParsedNumber(text).is_valid()) {
+    if (!parse_number(text, DType::undefined).is_valid) {
       fail(ErrorKind::argument, operation,
            {"\"", text.substr(0, most_quoted), text.size() > most_quoted ? "..." : "",
             "\", element ", position, " of shape ", layout.shape, ", is not a number"});
@@ -72,9 +66,12 @@ void cast_text(const char* /*operation*/, std::string* out, const Layout& to, co
 template <Real To>
 void cast_text(const char* operation, To* out, const Layout& to, const std::string* in,
                const Layout& from) {
+  constexpr DType precision = is_narrow_float<To> ? DType::float64
+                              : Floating<To>      ? dtype_of<To>
+                                                  : DType::undefined;
   check_numbers(operation, in, from);
   for_each_pair(to, from, [=](index_t target, index_t source) {
-    out[target] = ParsedNumber(in[source]).as<To>();
+    out[target] = convert_parsed<To>(parse_number(in[source], precision));
   });
 }
 

@@ -1,65 +1,79 @@
 // The six comparisons. Each gives a Tensor<bool>; against NaN, only not_equal is true.
 #pragma once
 
-#include <concepts>
-#include <type_traits>
-#include <utility>
-
-#include "ndview/engine/map_engine.hpp"
-#include "ndview/ops/elementwise/elementwise.hpp"
+#include "ndview/ops/elementwise/apply.hpp"
 
 namespace ndv {
-namespace detail::inline NDVIEW_BUILD {
-
-/// `Swapped` compares `b` with `a`.
-template <Relation Which, bool Swapped = false>
-struct Comparison {
-  static constexpr bool compares = true;
-
-  template <class T>
-  bool operator()(const T& a, const T& b) const {
-    if constexpr (Which == Relation::equal || Which == Relation::not_equal) {
-      return (a == b) == (Which == Relation::equal);
-    } else {
-      static_assert(!ComplexNumber<T>, "complex numbers have no order: compare abs(x) or real(x)");
-      if constexpr (Which == Relation::greater) return Swapped ? b > a : a > b;
-      if constexpr (Which == Relation::greater_equal) return Swapped ? b >= a : a >= b;
-    }
-  }
-
-  template <class T, class Other>
-    requires(Floating<T> || Integer<T>)
-  void map_patch(const Patch<3>& patch, bool* out, const T* a, const Other* b) const {
-    using Key = std::conditional_t<Floating<T>, compute_t<T>, BitsOf<T>>;
-    const auto kernel = [](VectorJob job) {
-      if (Swapped) std::swap(job.in[0], job.in[1]);
-      run_comparison<Key>(job, Which, std::is_unsigned_v<T> ? lowest_value<Key> : Key{});
-    };
-    map_vectors<compute_t<T>>(kernel, patch, out, a, b);
-  }
-};
-
-}  // namespace detail::inline NDVIEW_BUILD
-
 namespace ops::inline NDVIEW_BUILD {
 
 /// `a > b`.
-NDVIEW_BINARY(greater, detail::Comparison<detail::Relation::greater>)
+template <class A, detail::PairedWith<A> B>
+[[nodiscard]] auto greater(const A& a, const B& b, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::Greater>("greater", options, a, b);
+}
+/// `greater`, written to `out`.
+template <detail::Dense Out, class A, detail::PairedWith<A> B>
+void greater_into(const Out& out, const A& a, const B& b, const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::Greater>("greater_into", out, options, a, b);
+}
 
 /// `a >= b`.
-NDVIEW_BINARY(greater_equal, detail::Comparison<detail::Relation::greater_equal>)
+template <class A, detail::PairedWith<A> B>
+[[nodiscard]] auto greater_equal(const A& a, const B& b, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::GreaterEqual>("greater_equal", options, a, b);
+}
+/// `greater_equal`, written to `out`.
+template <detail::Dense Out, class A, detail::PairedWith<A> B>
+void greater_equal_into(const Out& out, const A& a, const B& b,
+                        const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::GreaterEqual>("greater_equal_into", out, options, a, b);
+}
 
 /// `a < b`.
-NDVIEW_BINARY(less, detail::Comparison<detail::Relation::greater, true>)
+template <class A, detail::PairedWith<A> B>
+[[nodiscard]] auto less(const A& a, const B& b, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::Less>("less", options, a, b);
+}
+/// `less`, written to `out`.
+template <detail::Dense Out, class A, detail::PairedWith<A> B>
+void less_into(const Out& out, const A& a, const B& b, const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::Less>("less_into", out, options, a, b);
+}
 
 /// `a <= b`.
-NDVIEW_BINARY(less_equal, detail::Comparison<detail::Relation::greater_equal, true>)
+template <class A, detail::PairedWith<A> B>
+[[nodiscard]] auto less_equal(const A& a, const B& b, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::LessEqual>("less_equal", options, a, b);
+}
+/// `less_equal`, written to `out`.
+template <detail::Dense Out, class A, detail::PairedWith<A> B>
+void less_equal_into(const Out& out, const A& a, const B& b,
+                     const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::LessEqual>("less_equal_into", out, options, a, b);
+}
 
 /// `a == b`.
-NDVIEW_BINARY(equal, detail::Comparison<detail::Relation::equal>)
+template <class A, detail::PairedWith<A> B>
+[[nodiscard]] auto equal(const A& a, const B& b, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::Equal>("equal", options, a, b);
+}
+/// `equal`, written to `out`.
+template <detail::Dense Out, class A, detail::PairedWith<A> B>
+void equal_into(const Out& out, const A& a, const B& b, const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::Equal>("equal_into", out, options, a, b);
+}
 
 /// `a != b`.
-NDVIEW_BINARY(not_equal, detail::Comparison<detail::Relation::not_equal>)
+template <class A, detail::PairedWith<A> B>
+[[nodiscard]] auto not_equal(const A& a, const B& b, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::NotEqual>("not_equal", options, a, b);
+}
+/// `not_equal`, written to `out`.
+template <detail::Dense Out, class A, detail::PairedWith<A> B>
+void not_equal_into(const Out& out, const A& a, const B& b,
+                    const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::NotEqual>("not_equal_into", out, options, a, b);
+}
 
 }  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

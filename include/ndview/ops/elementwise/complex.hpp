@@ -3,28 +3,29 @@
 
 #include <complex>
 
-#include "ndview/ops/elementwise/elementwise.hpp"
+#include "ndview/ops/elementwise/apply.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
 
-struct Conjugate {
+namespace formula {
+
+struct Conj : Formula<1, Takes::anything, Kernels::none> {
   template <class T>
-  T operator()(T z) const {
+  static T apply(T z) {
     static_assert(ComplexNumber<T>, "conj takes complex numbers; a real one is its own conjugate");
     return std::conj(z);
   }
 };
 
-struct FromParts {
+struct MakeComplex : Formula<2, Takes::floats, Kernels::none> {
   template <class T>
-  std::complex<T> operator()(T real, T imag) const {
-    static_assert(OneOf<T, float, double>,
-                  "complex numbers have float or double parts: cast first");
-    return {real, imag};
-  }
+  using Result = std::complex<compute_t<T>>;
+
+  static auto apply(auto real, auto imag) { return std::complex(real, imag); }
 };
 
+}  // namespace formula
 }  // namespace detail::inline NDVIEW_BUILD
 
 namespace ops::inline NDVIEW_BUILD {
@@ -70,9 +71,26 @@ template <detail::Dense X>
 }
 
 /// The complex numbers with real parts `a` and imaginary parts `b`.
-NDVIEW_BINARY(make_complex, detail::FromParts)
+template <class A, detail::PairedWith<A> B>
+[[nodiscard]] auto make_complex(const A& a, const B& b, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::MakeComplex>("make_complex", options, a, b);
+}
+/// `make_complex`, written to `out`.
+template <detail::Dense Out, class A, detail::PairedWith<A> B>
+void make_complex_into(const Out& out, const A& a, const B& b,
+                       const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::MakeComplex>("make_complex_into", out, options, a, b);
+}
+
 /// The complex conjugate.
-NDVIEW_UNARY(conj, detail::Conjugate)
+[[nodiscard]] auto conj(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::Conj>("conj", options, x);
+}
+/// `conj`, written to `out`.
+void conj_into(const detail::Dense auto& out, const detail::Dense auto& x,
+               const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::Conj>("conj_into", out, options, x);
+}
 
 }  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

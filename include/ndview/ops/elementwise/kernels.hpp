@@ -1,12 +1,12 @@
-// The kernels of the array vocabulary: formulas, comparisons, folds and flags.
+// The kernels of the element-wise functions.
 #pragma once
 
-#include <bit>
-#include <cstdint>
 #include <cstring>
-#include <limits>
+#include <tuple>
+#include <utility>
 
-#include "ndview/engine/map.hpp"
+#include "ndview/engine/map_job.hpp"
+#include "ndview/ops/elementwise/transcendental_kernel.hpp"
 #include "ndview/simd/convert.hpp"
 #include "ndview/simd/math.hpp"
 
@@ -33,13 +33,25 @@ struct TanhFraction<double> {
 
 }  // namespace ndv::detail::inline NDVIEW_BUILD
 
-#define NDVIEW_PER_TARGET "ndview/ops/elementwise/exponential.inl"
+#define NDVIEW_PER_TARGET "ndview/ops/elementwise/functions.inl"
 #include "ndview/simd/for_each_target.inl"
+
+#define NDVIEW_PER_TARGET "ndview/ops/elementwise/formulas.inl"
+#include "ndview/simd/for_each_target.inl"  // NOLINT(readability-duplicate-include)
+
 #define NDVIEW_PER_TARGET "ndview/ops/elementwise/kernels.inl"
-#include "ndview/simd/for_each_target.inl"
-#define NDVIEW_PER_TARGET "ndview/ops/reduce/flags.inl"
-#include "ndview/simd/for_each_target.inl"
-#define NDVIEW_PER_TARGET "ndview/ops/reduce/folds.inl"
-#include "ndview/simd/for_each_target.inl"
-#define NDVIEW_PER_TARGET "ndview/ops/reduce/extremes.inl"
-#include "ndview/simd/for_each_target.inl"
+#include "ndview/simd/for_each_target.inl"  // NOLINT(readability-duplicate-include)
+
+namespace ndv::detail::inline NDVIEW_BUILD {
+
+/// The kernel of `F` on vectors of `T`, for the active target.
+template <class F, VectorElement T>
+MapKernel pick_kernel() {
+  if constexpr (place_of<F> < std::tuple_size_v<formula::Formulas>) {
+    return NDVIEW_DISPATCH(map_rows<place_of<F>, T>);
+  } else {
+    return map_transcendental<F, T>;
+  }
+}
+
+}  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -1,74 +1,50 @@
-// Element-wise formulas on floats.
+// The loop that applies a formula to rows of elements.
 
-/// Reads one row of an operand. A constant is read from a vector's worth of copies, so that one
-/// loop serves every mix of arrays and scalars.
+/// Reads one row of an input. A constant is read from a vector's worth of copies, so that one loop
+/// serves every mix of arrays and scalars.
 template <class T>
 struct RowReader {
-  NDVIEW_INLINE void start(const VectorOperand& operand, index_t index) {
-    data = operand.row<T>(index);
-    moving = operand.is_constant ? 0 : -1;
-    if (!operand.is_constant) return;
-    using Same = std::conditional_t<VectorElement<T>, T, std::int8_t>;
-    Same value;
-    std::memcpy(&value, data, sizeof value);
-    store(reinterpret_cast<Same*>(copies), splat(value));
-    data = copies;
+  NDVIEW_INLINE RowReader(const MapInput& input, index_t row, void* copies)
+      : data(input.row<T>(row)), moving(input.is_constant ? 0 : -1) {
+    if (!input.is_constant) return;
+    BitsOf<T> bits;
+    std::memcpy(&bits, data, sizeof bits);
+    store(static_cast<BitsOf<T>*>(copies), splat(bits));
+    data = static_cast<const T*>(copies);
   }
 
   [[nodiscard]] NDVIEW_INLINE const T* at(index_t i) const { return data + (i & moving); }
 
-  T* copies;  ///< room for a vector
-  const T* data = nullptr;
-  index_t moving = 0;
+  const T* data;
+  index_t moving;
 };
 
-template <Formula Which, VectorFloat F>
-NDVIEW_INLINE Vec<F> evaluate(Vec<F> a, Vec<F> b, Vec<F> c) {
-  if constexpr (Which == Formula::add) return a + b;
-  if constexpr (Which == Formula::subtract) return a - b;
-  if constexpr (Which == Formula::multiply) return a * b;
-  if constexpr (Which == Formula::divide) return a / b;
-  if constexpr (Which == Formula::exp) return exp_of(a);
-  if constexpr (Which == Formula::log) return log_of(a);
-  if constexpr (Which == Formula::tanh) return tanh_of(a);
-  if constexpr (Which == Formula::sigmoid) return sigmoid_of(a);
-  if constexpr (Which == Formula::dequantize) return opaque(a - c) * b;
-  if constexpr (Which == Formula::clip) {
-    const Vec<F> raised = maximum(b, a);
-    return select(both_numbers(equal(b, b), b, c), select(raised > c, c, raised), b + c);
-  }
-  if constexpr (Which == Formula::quantize) {
-    // Adding this rounds to a whole number, ties to even; a quotient too large for that saturates.
-    const Vec<F> rounder = splat(static_cast<F>(std::int64_t{3} << (mantissa_bits<F> - 1)));
-    return opaque(opaque(opaque(a / b) + rounder) - rounder) + c;
-  }
-}
-
-constexpr int operand_count(Formula which) {
-  return which <= Formula::divide ? 2 : which <= Formula::sigmoid ? 1 : 3;
-}
-
-template <VectorFloat F, ByteInteger Byte>
-NDVIEW_INLINE Vec<BitsOf<F>> load_bytes(const Byte* from, WholeVector /*part*/) {
-  return load_widened<BitsOf<F>>(from);
-}
-template <VectorFloat F, ByteInteger Byte>
-NDVIEW_INLINE Vec<BitsOf<F>> load_bytes(const Byte* from, FirstElements part) {
-  Byte few[vector_size<F>] = {};
-  std::memcpy(few, from, static_cast<std::size_t>(part.count));
-  return load_widened<BitsOf<F>>(few);
-}
-
-template <VectorFloat F, class T, class Part>
-NDVIEW_INLINE Vec<F> load_operand(const T* from, Part part) {
-  if constexpr (ByteInteger<T>) {
-    return to_float(load_bytes<F>(from, part));
+template <VectorInteger To, ByteInteger Byte, class Part>
+NDVIEW_INLINE Vec<To> load_bytes(const Byte* from, Part part) {
+  if constexpr (std::same_as<Part, FirstElements>) {
+    Byte few[vector_size<To>] = {};
+    std::memcpy(few, from, static_cast<std::size_t>(part.count));
+    return load_bytes<To>(+few, WholeVector());
+  } else if constexpr (sizeof(To) == 1) {
+    return bits_as<To>(load(from));
   } else {
-    return load(from, part, splat<F>(1));
+    return load_widened<To>(from);
   }
 }
 
-/// Saturates, as `cast` does.
+/// Flags become a mask, and quantised bytes become floats.
+template <VectorElement T, class Stored, class Part>
+NDVIEW_INLINE auto load_operand(const Stored* from, Part part) {
+  if constexpr (std::same_as<Stored, T>) {
+    return load(from, part, splat<T>(1));
+  } else if constexpr (std::same_as<Stored, bool>) {
+    return is_true(load_bytes<T>(reinterpret_cast<const std::uint8_t*>(from), part));
+  } else {
+    return to_float(load_bytes<BitsOf<T>>(from, part));
+  }
+}
+
+/// Stores floats as bytes. It saturates, as `cast` does.
 template <ByteInteger Byte, class Part>
 NDVIEW_INLINE void store(Byte* to, Vec<float> v, Part part) {
   float values[vector_size<float>];
@@ -80,45 +56,62 @@ NDVIEW_INLINE void store(Byte* to, Vec<float> v, Part part) {
   }
 }
 
-template <Formula Which, class Out, class First, VectorFloat F, class Third, class Part>
-NDVIEW_INLINE void evaluate_vector(Out* out, const First* first, const F* second,
-                                   const Third* third, Part part) {
-  using Bits = BitsOf<F>;
-  const Vec<F> b = operand_count(Which) > 1 ? load_operand<F>(second, part) : splat<F>(0);
-  const Vec<F> c = operand_count(Which) > 2 ? load_operand<F>(third, part) : splat<F>(0);
-  if constexpr (Which == Formula::where) {
-    const Mask<Bits> is_false = equal(load_bytes<F>(first, part), splat<Bits>(0));
-    store(out, bits_as<F>(select(is_false, bits_as<Bits>(c), bits_as<Bits>(b))), part);
+template <class F, VectorElement T, class Part, class... In>
+NDVIEW_INLINE auto apply_at(index_t i, Part part, const RowReader<In>&... in) {
+  return F::apply(load_operand<T>(in.at(i), part)...);
+}
+
+/// One bit for each element of `Count` vectors.
+template <class F, VectorElement T, int Count, class... In>
+NDVIEW_INLINE std::uint64_t bits_at(index_t i, const RowReader<In>&... in) {
+  std::uint64_t bits = to_bits(apply_at<F, T>(i, WholeVector(), in...));
+  if constexpr (Count > 1)
+    bits |= bits_at<F, T, Count - 1>(i + vector_size<T>, in...) << vector_size<T>;
+  return bits;
+}
+
+template <class F, VectorElement T, class Out, class First, class... Others>
+NDVIEW_INLINE void map_row(Out* out, index_t count, const RowReader<First> first,
+                           const RowReader<Others>... others) {
+  constexpr index_t w = vector_size<T>;
+  index_t i = 0;
+  if constexpr (std::same_as<Out, bool>) {
+    // A vector of flags takes as many vectors of elements as an element has bytes.
+    auto* const flags = reinterpret_cast<std::int8_t*>(out);
+    for (; i + vector_bytes <= count; i += vector_bytes)
+      store(flags + i, flags_from(bits_at<F, T, sizeof(T)>(i, first, others...)));
+    if (i == count) return;
+    std::uint64_t bits = 0;
+    index_t k = i;
+    for (; k + w <= count; k += w) bits |= bits_at<F, T, 1>(k, first, others...) << (k - i);
+    if (k < count)
+      bits |= to_bits(apply_at<F, T>(k, FirstElements{count - k}, first, others...)) << (k - i);
+    store(flags + i, flags_from(bits), FirstElements{count - i});
   } else {
-    store(out, evaluate<Which>(load_operand<F>(first, part), b, c), part);
+    for (; i + w <= count; i += w) {
+      prefetch(first.at(i), 2048 / bytes_of<First>);
+      prefetch(out + i, 2048 / bytes_of<Out>);
+      store(out + i, apply_at<F, T>(i, WholeVector(), first, others...), WholeVector());
+    }
+    const FirstElements rest{count - i};
+    if (i < count) store(out + i, apply_at<F, T>(i, rest, first, others...), rest);
   }
 }
 
-template <Formula Which, VectorFloat F, class Q>
-void evaluate_rows(const VectorJob& job) {
-  using Number = std::conditional_t<Which == Formula::dequantize, Q, F>;
-  using First = std::conditional_t<Which == Formula::where, std::uint8_t, Number>;
-  using Out = std::conditional_t<Which == Formula::quantize, Q, F>;
-  alignas(vector_bytes) First first_copies[vector_bytes / sizeof(First)];
-  alignas(vector_bytes) F second_copies[vector_size<F>];
-  alignas(vector_bytes) Q third_copies[vector_bytes / sizeof(Q)];
-  RowReader<First> a{first_copies};
-  RowReader<F> b{second_copies};
-  RowReader<Q> c{third_copies};
-  const index_t count = job.count;
+template <class F, VectorElement T, int... Each>
+NDVIEW_INLINE void map_rows_with(const MapJob& job,
+                                 std::integer_sequence<int, Each...> /*inputs*/) {
+  alignas(vector_bytes) std::byte copies[F::arity][vector_bytes];
   for (index_t row = 0; row < job.rows; ++row) {
-    a.start(job.in[0], row);
-    if constexpr (operand_count(Which) > 1) b.start(job.in[1], row);
-    if constexpr (operand_count(Which) > 2) c.start(job.in[2], row);
-    Out* const out = static_cast<Out*>(job.out) + row * job.out_row_step;
-    index_t i = 0;
-    for (; i + vector_size<F> <= count; i += vector_size<F>) {
-      prefetch(a.at(i), 2048 / bytes_of<First>);
-      prefetch(out + i, 2048 / bytes_of<Out>);
-      evaluate_vector<Which>(out + i, a.at(i), b.at(i), c.at(i), WholeVector());
-    }
-    if (i < count) {
-      evaluate_vector<Which>(out + i, a.at(i), b.at(i), c.at(i), FirstElements{count - i});
-    }
+    map_row<F, T>(
+        static_cast<typename F::template Result<T>*>(job.out) + row * job.out_row_step, job.count,
+        RowReader<typename F::template Operand<T, Each>>(job.in[Each], row, copies[Each])...);
   }
+}
+
+/// The kernel of the formula at this `Place` in the list.
+template <std::size_t Place, VectorElement T>
+void map_rows(const MapJob& job) {
+  using F = std::tuple_element_t<Place, Formulas>;
+  map_rows_with<F, T>(job, std::make_integer_sequence<int, F::arity>());
 }

@@ -1,12 +1,10 @@
 // quantize and dequantize: ONNX's QuantizeLinear and DequantizeLinear.
 #pragma once
 
-#include <concepts>
 #include <cstdint>
 #include <type_traits>
 
-#include "ndview/engine/map_engine.hpp"
-#include "ndview/ops/elementwise/elementwise.hpp"
+#include "ndview/ops/elementwise/apply.hpp"
 
 namespace ndv {
 
@@ -19,64 +17,21 @@ struct QuantizeOptions {
 
 namespace detail::inline NDVIEW_BUILD {
 
-/// Bytes go to and from float within the kernel; other types are staged.
-template <Formula Which, class F, class Q, class R, class... Ts>
-void map_quantized(const Patch<4>& patch, R* out, const Ts*... in) {
-  using Narrow = std::conditional_t<is_f32<F> && OneOf<Q, std::int8_t, std::uint8_t>, Q, F>;
-  map_vectors<F, Narrow>(run_formula<Which, F, Narrow>, patch, out, in...);
+/// The quantised type if a kernel on `F` converts it itself, or else `void`.
+template <class Q, class F>
+using code_t = std::conditional_t<is_f32<F> && OneOf<Q, std::int8_t, std::uint8_t>, Q, void>;
+
+/// `a - b`, rounded only once.
+template <VectorFloat Wide, class Q>
+Wide exact_difference(Q a, Q b) {
+  if constexpr (!Integer<Q>) {
+    return convert<Wide>(a) - convert<Wide>(b);
+  } else {
+    const std::uint64_t wrapped = static_cast<std::uint64_t>(a) - static_cast<std::uint64_t>(b);
+    if constexpr (sizeof(Q) < 8) return static_cast<Wide>(static_cast<std::int64_t>(wrapped));
+    return a < b ? -static_cast<Wide>(0 - wrapped) : static_cast<Wide>(wrapped);
+  }
 }
-
-template <class Q>
-struct Quantize {
-  static_assert((Integer<Q> && sizeof(Q) <= 2) || (Floating<Q> && sizeof(Q) == 1),
-                "quantize gives 8- or 16-bit integers, or 8-bit floats");
-
-  /// The kernel, which also rounds, takes the integers.
-  template <class T, class S>
-  Q operator()(T x, S scale, Q zero_point) const {
-    require_floats<T>();
-    using F = compute_t<T>;
-    return convert<Q>(convert<F>(x) / convert<F>(scale) + convert<F>(zero_point));
-  }
-
-  template <Floating T, class S>
-    requires Integer<Q>
-  void map_patch(const Patch<4>& patch, Q* out, const T* x, const S* scale, const Q* zero) const {
-    map_quantized<Formula::quantize, compute_t<T>, Q>(patch, out, x, scale, zero);
-  }
-};
-
-template <class F>
-struct Dequantize {
-  /// For the types that rounding to float would damage, which have no kernel.
-  template <class Q, class S>
-  F operator()(Q x, S scale, Q zero_point) const {
-    static_assert(Floating<F> && (Integer<Q> || Floating<Q>),
-                  "dequantize turns real numbers into floats");
-    using Wide = std::conditional_t<std::same_as<Q, double>, double, compute_t<F>>;
-    return round_result<F>(difference<Wide>(x, zero_point) * convert<Wide>(scale));
-  }
-
-  template <class Q, class S>
-    requires(sizeof(Q) < sizeof(compute_t<F>) || std::same_as<Q, compute_t<F>>)
-  void map_patch(const Patch<4>& patch, F* out, const Q* x, const S* scale, const Q* zero) const {
-    map_quantized<Formula::dequantize, compute_t<F>, Q>(patch, out, x, scale, zero);
-  }
-
- private:
-  /// `a - b`, rounded only once.
-  template <VectorFloat Wide, class Q>
-  static Wide difference(Q a, Q b) {
-    if constexpr (!Integer<Q>) {
-      return convert<Wide>(a) - convert<Wide>(b);
-    } else if constexpr (sizeof(Q) < 8) {
-      return static_cast<Wide>(std::int64_t{a} - std::int64_t{b});
-    } else {
-      const std::uint64_t wrapped = static_cast<std::uint64_t>(a) - static_cast<std::uint64_t>(b);
-      return a < b ? -static_cast<Wide>(0 - wrapped) : static_cast<Wide>(wrapped);
-    }
-  }
-};
 
 /// A scale or zero point, as an input that broadcasts against `shape`.
 template <class T, ArrayOrScalar Parameter>
@@ -103,16 +58,57 @@ template <class Scale, class F>
 using scale_t = typename std::conditional_t<Dense<Scale>, FirstArray<Scale>,
                                             std::type_identity<compute_t<F>>>::type;
 
-/// Calls `map(x, scale, zero_point)` with the three as inputs.
-template <class F, class Q, Dense X, class Scale, class Zero, class Map>
-auto with_quantization(const char* operation, const X& x, const Scale& scale,
-                       const Zero& zero_point, index_t axis, const Map& map) {
+/// Runs `map` on `x`, a scale for floats of type `F`, and a zero point of type `Q`.
+template <class F, class Q, class Out, class Map, Dense X, class Scale, class Zero>
+auto map_quantized(const char* operation, const Out& out, const Map& map, const X& x,
+                   const Scale& scale, const Zero& zero_point, const QuantizeOptions& options) {
   using S = scale_t<Scale, F>;
   static_assert(Floating<S>, "a scale holds floats: use cast<float>");
-  return map(
-      Input<value_t<X>>(operation, x),
-      Input<S>(operation, along_axis<S>(operation, "the scale", scale, x.shape(), axis)),
-      Input<Q>(operation, along_axis<Q>(operation, "the zero point", zero_point, x.shape(), axis)));
+  return map_inputs(
+      operation, out, map, options.executor, Input<value_t<X>>(operation, x),
+      Input<S>(operation, along_axis<S>(operation, "the scale", scale, x.shape(), options.axis)),
+      Input<Q>(operation,
+               along_axis<Q>(operation, "the zero point", zero_point, x.shape(), options.axis)));
+}
+
+template <class Q, class Out, Dense X, class... Parameters>
+auto quantized(const char* operation, const Out& out, const X& x, const Parameters&... parameters) {
+  static_assert((Integer<Q> && sizeof(Q) <= 2) || (Floating<Q> && sizeof(Q) == 1),
+                "quantize gives 8- or 16-bit integers, or 8-bit floats");
+  using T = value_t<X>;
+  using C = compute_t<T>;
+  require_elements<Takes::floats, T>();
+  if constexpr (Integer<Q>) {
+    return map_quantized<T, Q>(operation, out, FormulaMap<formula::Quantize<code_t<Q, C>>, C, Q>(),
+                               x, parameters...);
+  } else {
+    const auto to_float8 = [](T element, auto scale, Q zero_point) {
+      return convert<Q>(convert<C>(element) / convert<C>(scale) + convert<C>(zero_point));
+    };
+    return map_quantized<T, Q>(operation, out, FunctionMap<decltype(to_float8), Q>{to_float8}, x,
+                               parameters...);
+  }
+}
+
+template <class F, class Out, Dense X, class... Parameters>
+auto dequantized(const char* operation, const Out& out, const X& x,
+                 const Parameters&... parameters) {
+  using Q = value_t<X>;
+  using C = compute_t<F>;
+  static_assert(Floating<F> && (Integer<Q> || Floating<Q>),
+                "dequantize turns real numbers into floats");
+  if constexpr (sizeof(Q) < sizeof(C) || std::same_as<Q, C>) {
+    return map_quantized<F, Q>(
+        operation, out, FormulaMap<formula::Dequantize<code_t<Q, C>>, C, F>(), x, parameters...);
+  } else {
+    // The kernel would round these elements before it subtracted them.
+    using Wide = std::conditional_t<std::same_as<Q, double>, double, C>;
+    const auto exactly = [](Q element, auto scale, Q zero_point) {
+      return round_result<F>(exact_difference<Wide>(element, zero_point) * convert<Wide>(scale));
+    };
+    return map_quantized<F, Q>(operation, out, FunctionMap<decltype(exactly), F>{exactly}, x,
+                               parameters...);
+  }
 }
 
 }  // namespace detail::inline NDVIEW_BUILD
@@ -124,10 +120,7 @@ namespace ops::inline NDVIEW_BUILD {
 template <Element Q, detail::Dense X, detail::ArrayOrScalar Scale, detail::ArrayOrScalar Zero = int>
 [[nodiscard]] Tensor<Q> quantize(const X& x, const Scale& scale, const Zero& zero_point = 0,
                                  const QuantizeOptions& options = {}) {
-  return detail::with_quantization<detail::value_t<X>, Q>(
-      "quantize", x, scale, zero_point, options.axis, [&](const auto&... in) {
-        return detail::map_inputs("quantize", detail::Quantize<Q>(), options.executor, in...);
-      });
+  return detail::quantized<Q>("quantize", detail::NewTensor(), x, scale, zero_point, options);
 }
 
 /// `quantize`, to the element type of `out`.
@@ -135,12 +128,7 @@ template <detail::Dense Out, detail::Dense X, detail::ArrayOrScalar Scale,
           detail::ArrayOrScalar Zero = int>
 void quantize_into(const Out& out, const X& x, const Scale& scale, const Zero& zero_point = 0,
                    const QuantizeOptions& options = {}) {
-  using Q = detail::value_t<Out>;
-  detail::with_quantization<detail::value_t<X>, Q>(
-      "quantize_into", x, scale, zero_point, options.axis, [&](const auto&... in) {
-        detail::map_inputs_into("quantize_into", out, detail::Quantize<Q>(), options.executor,
-                                in...);
-      });
+  detail::quantized<detail::value_t<Out>>("quantize_into", out, x, scale, zero_point, options);
 }
 
 /// (x - zero_point) * scale as an `F`, with parameters as for `quantize`.
@@ -148,10 +136,7 @@ template <Element F = float, detail::Dense X, detail::ArrayOrScalar Scale,
           detail::ArrayOrScalar Zero = int>
 [[nodiscard]] Tensor<F> dequantize(const X& x, const Scale& scale, const Zero& zero_point = 0,
                                    const QuantizeOptions& options = {}) {
-  return detail::with_quantization<F, detail::value_t<X>>(
-      "dequantize", x, scale, zero_point, options.axis, [&](const auto&... in) {
-        return detail::map_inputs("dequantize", detail::Dequantize<F>(), options.executor, in...);
-      });
+  return detail::dequantized<F>("dequantize", detail::NewTensor(), x, scale, zero_point, options);
 }
 
 /// `dequantize`, to the element type of `out`.
@@ -159,12 +144,7 @@ template <detail::Dense Out, detail::Dense X, detail::ArrayOrScalar Scale,
           detail::ArrayOrScalar Zero = int>
 void dequantize_into(const Out& out, const X& x, const Scale& scale, const Zero& zero_point = 0,
                      const QuantizeOptions& options = {}) {
-  using F = detail::value_t<Out>;
-  detail::with_quantization<F, detail::value_t<X>>(
-      "dequantize_into", x, scale, zero_point, options.axis, [&](const auto&... in) {
-        detail::map_inputs_into("dequantize_into", out, detail::Dequantize<F>(), options.executor,
-                                in...);
-      });
+  detail::dequantized<detail::value_t<Out>>("dequantize_into", out, x, scale, zero_point, options);
 }
 
 }  // namespace ops::inline NDVIEW_BUILD

@@ -1,98 +1,161 @@
-// Element-wise roots, logarithms, trigonometry and special functions, on the C library's.
+// Circular and hyperbolic functions. docs/numerics.md gives their error bounds.
 #pragma once
 
-#include <cmath>
-#include <concepts>
-
-#include "ndview/ops/elementwise/elementwise.hpp"
-#include "ndview/ops/elementwise/scalar_math.hpp"
+#include "ndview/ops/elementwise/apply.hpp"
 
 namespace ndv {
-namespace detail::inline NDVIEW_BUILD {
-
-// The functions of <cmath> are overloaded, and their addresses may not be taken.
-#define NDVIEW_FLOAT_FUNCTION(Name, function) \
-  struct Name {                               \
-    template <class T, class... Rest>         \
-    T operator()(T x, Rest... rest) const {   \
-      require_floats<T>();                    \
-      return function(x, rest...);            \
-    }                                         \
-  };
-
-NDVIEW_FLOAT_FUNCTION(Sqrt, std::sqrt)
-NDVIEW_FLOAT_FUNCTION(Cbrt, std::cbrt)
-NDVIEW_FLOAT_FUNCTION(Log2, std::log2)
-NDVIEW_FLOAT_FUNCTION(Log10, std::log10)
-NDVIEW_FLOAT_FUNCTION(Sin, std::sin)
-NDVIEW_FLOAT_FUNCTION(Cos, std::cos)
-NDVIEW_FLOAT_FUNCTION(Tan, std::tan)
-NDVIEW_FLOAT_FUNCTION(Asin, std::asin)
-NDVIEW_FLOAT_FUNCTION(Acos, std::acos)
-NDVIEW_FLOAT_FUNCTION(Atan, std::atan)
-NDVIEW_FLOAT_FUNCTION(Sinh, std::sinh)
-NDVIEW_FLOAT_FUNCTION(Cosh, std::cosh)
-NDVIEW_FLOAT_FUNCTION(Asinh, std::asinh)
-NDVIEW_FLOAT_FUNCTION(Acosh, std::acosh)
-NDVIEW_FLOAT_FUNCTION(Atanh, std::atanh)
-NDVIEW_FLOAT_FUNCTION(Erf, std::erf)
-NDVIEW_FLOAT_FUNCTION(Atan2, std::atan2)
-NDVIEW_FLOAT_FUNCTION(Degrees, to_degrees)
-NDVIEW_FLOAT_FUNCTION(Radians, to_radians)
-NDVIEW_FLOAT_FUNCTION(Xlogy, x_log_y)
-NDVIEW_FLOAT_FUNCTION(Erfinv, inverse_erf)
-NDVIEW_FLOAT_FUNCTION(Gammaln, log_gamma)
-
-#undef NDVIEW_FLOAT_FUNCTION
-
-}  // namespace detail::inline NDVIEW_BUILD
-
 namespace ops::inline NDVIEW_BUILD {
 
-/// The square root.
-NDVIEW_UNARY(sqrt, detail::Sqrt)
-/// The cube root.
-NDVIEW_UNARY(cbrt, detail::Cbrt)
-/// The logarithm to base 2.
-NDVIEW_UNARY(log2, detail::Log2)
-/// The logarithm to base 10.
-NDVIEW_UNARY(log10, detail::Log10)
 /// The sine of radians.
-NDVIEW_UNARY(sin, detail::Sin)
+[[nodiscard]] auto sin(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::Sin>("sin", options, x);
+}
+/// `sin`, written to `out`.
+void sin_into(const detail::Dense auto& out, const detail::Dense auto& x,
+              const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::Sin>("sin_into", out, options, x);
+}
+
 /// The cosine of radians.
-NDVIEW_UNARY(cos, detail::Cos)
+[[nodiscard]] auto cos(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::Cos>("cos", options, x);
+}
+/// `cos`, written to `out`.
+void cos_into(const detail::Dense auto& out, const detail::Dense auto& x,
+              const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::Cos>("cos_into", out, options, x);
+}
+
 /// The tangent of radians.
-NDVIEW_UNARY(tan, detail::Tan)
+[[nodiscard]] auto tan(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::Tan>("tan", options, x);
+}
+/// `tan`, written to `out`.
+void tan_into(const detail::Dense auto& out, const detail::Dense auto& x,
+              const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::Tan>("tan_into", out, options, x);
+}
+
 /// The inverse of `sin`.
-NDVIEW_UNARY(asin, detail::Asin)
+[[nodiscard]] auto asin(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::Asin>("asin", options, x);
+}
+/// `asin`, written to `out`.
+void asin_into(const detail::Dense auto& out, const detail::Dense auto& x,
+               const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::Asin>("asin_into", out, options, x);
+}
+
 /// The inverse of `cos`.
-NDVIEW_UNARY(acos, detail::Acos)
+[[nodiscard]] auto acos(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::Acos>("acos", options, x);
+}
+/// `acos`, written to `out`.
+void acos_into(const detail::Dense auto& out, const detail::Dense auto& x,
+               const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::Acos>("acos_into", out, options, x);
+}
+
 /// The inverse of `tan`.
-NDVIEW_UNARY(atan, detail::Atan)
-/// The hyperbolic sine.
-NDVIEW_UNARY(sinh, detail::Sinh)
-/// The hyperbolic cosine.
-NDVIEW_UNARY(cosh, detail::Cosh)
-/// The inverse of `sinh`.
-NDVIEW_UNARY(asinh, detail::Asinh)
-/// The inverse of `cosh`.
-NDVIEW_UNARY(acosh, detail::Acosh)
-/// The inverse of `tanh`.
-NDVIEW_UNARY(atanh, detail::Atanh)
-/// The error function.
-NDVIEW_UNARY(erf, detail::Erf)
-/// The inverse of `erf`: infinite at -1 and 1, and NaN beyond.
-NDVIEW_UNARY(erfinv, detail::Erfinv)
-/// The logarithm of the absolute value of the gamma function.
-NDVIEW_UNARY(gammaln, detail::Gammaln)
-/// Radians as degrees.
-NDVIEW_UNARY(degrees, detail::Degrees)
-/// Degrees as radians.
-NDVIEW_UNARY(radians, detail::Radians)
+[[nodiscard]] auto atan(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::Atan>("atan", options, x);
+}
+/// `atan`, written to `out`.
+void atan_into(const detail::Dense auto& out, const detail::Dense auto& x,
+               const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::Atan>("atan_into", out, options, x);
+}
+
 /// The angle of the point whose y is `a` and whose x is `b`, from -pi to pi.
-NDVIEW_BINARY(atan2, detail::Atan2)
-/// a * log(b), but 0 where `a` is 0 and `b` is not NaN.
-NDVIEW_BINARY(xlogy, detail::Xlogy)
+template <class A, detail::PairedWith<A> B>
+[[nodiscard]] auto atan2(const A& a, const B& b, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::Atan2>("atan2", options, a, b);
+}
+/// `atan2`, written to `out`.
+template <detail::Dense Out, class A, detail::PairedWith<A> B>
+void atan2_into(const Out& out, const A& a, const B& b, const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::Atan2>("atan2_into", out, options, a, b);
+}
+
+/// The hyperbolic sine.
+[[nodiscard]] auto sinh(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::Sinh>("sinh", options, x);
+}
+/// `sinh`, written to `out`.
+void sinh_into(const detail::Dense auto& out, const detail::Dense auto& x,
+               const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::Sinh>("sinh_into", out, options, x);
+}
+
+/// The hyperbolic cosine.
+[[nodiscard]] auto cosh(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::Cosh>("cosh", options, x);
+}
+/// `cosh`, written to `out`.
+void cosh_into(const detail::Dense auto& out, const detail::Dense auto& x,
+               const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::Cosh>("cosh_into", out, options, x);
+}
+
+/// The hyperbolic tangent.
+[[nodiscard]] auto tanh(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::Tanh>("tanh", options, x);
+}
+/// `tanh`, written to `out`.
+void tanh_into(const detail::Dense auto& out, const detail::Dense auto& x,
+               const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::Tanh>("tanh_into", out, options, x);
+}
+
+/// The inverse of `sinh`.
+[[nodiscard]] auto asinh(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::Asinh>("asinh", options, x);
+}
+/// `asinh`, written to `out`.
+void asinh_into(const detail::Dense auto& out, const detail::Dense auto& x,
+                const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::Asinh>("asinh_into", out, options, x);
+}
+
+/// The inverse of `cosh`.
+[[nodiscard]] auto acosh(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::Acosh>("acosh", options, x);
+}
+/// `acosh`, written to `out`.
+void acosh_into(const detail::Dense auto& out, const detail::Dense auto& x,
+                const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::Acosh>("acosh_into", out, options, x);
+}
+
+/// The inverse of `tanh`.
+[[nodiscard]] auto atanh(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::Atanh>("atanh", options, x);
+}
+/// `atanh`, written to `out`.
+void atanh_into(const detail::Dense auto& out, const detail::Dense auto& x,
+                const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::Atanh>("atanh_into", out, options, x);
+}
+
+/// Radians as degrees.
+[[nodiscard]] auto degrees(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::Degrees>("degrees", options, x);
+}
+/// `degrees`, written to `out`.
+void degrees_into(const detail::Dense auto& out, const detail::Dense auto& x,
+                  const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::Degrees>("degrees_into", out, options, x);
+}
+
+/// Degrees as radians.
+[[nodiscard]] auto radians(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+  return detail::apply<detail::formula::Radians>("radians", options, x);
+}
+/// `radians`, written to `out`.
+void radians_into(const detail::Dense auto& out, const detail::Dense auto& x,
+                  const ElementwiseOptions& options = {}) {
+  detail::apply_into<detail::formula::Radians>("radians_into", out, options, x);
+}
 
 }  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

@@ -21,6 +21,14 @@ struct ArgmaxOptions {
   Executor executor = {};
 };
 
+namespace detail::inline NDVIEW_COMPILED {
+
+/// `call.values` is optional.
+template <class T, bool Largest>
+void run_argmax(const AxisCall& call, bool select_last);
+
+}  // namespace detail::inline NDVIEW_COMPILED
+
 namespace detail::inline NDVIEW_BUILD {
 
 /// A search along one axis, with its arguments checked.
@@ -36,48 +44,45 @@ class Search {
         options_(options),
         axis_(checked_axis(operation, x.shape(), axis)),
         shape_(reduced_shape(x.shape(), axis_, options.keepdims)) {
-    require_order<T>();
+    require_elements<Takes::ordered, T>();
     if (length() == 0) {
       fail(ErrorKind::shape, operation, {"axis ", axis, " of shape ", x.shape(), " is empty"});
     }
   }
 
-  template <Dense Indices>
-  void write(const Indices& indices) const {
-    run({}, checked_indices(operation_, "the output", indices, shape_, length()));
-  }
-
-  template <Dense Values, Dense Indices>
+  template <class Values, Dense Indices>
   void write(const Values& values, const Indices& indices) const {
-    const AxisOutput to_values = checked_values<T>(operation_, "values", values, shape_);
-    const AxisOutput to_indices = checked_indices(operation_, "indices", indices, shape_, length());
-    check_separate(operation_, to_values, to_indices);
-    run(to_values, to_indices);
+    if constexpr (Dense<Values>) {
+      check_values_and_indices<T>(operation_, values, indices, shape_, length());
+    } else {
+      check_indices(operation_, "the output", indices, shape_, length());
+    }
+    run_into(values, indices, x_, axis_, options_.executor,
+             [this](const AxisCall& call) { run(call.values, call.indices); });
   }
 
   template <Integer Int>
   [[nodiscard]] Tensor<Int> indices() const {
+    check_holds_indices<Int>(operation_, length());
     Tensor<Int> result = allocate<Int>(operation_, shape_);
-    write(result);
+    run({}, erased(result));
     return result;
   }
 
   [[nodiscard]] ValuesAndIndices<T> values_and_indices() const {
     ValuesAndIndices<T> result{allocate<T>(operation_, shape_),
                                allocate<index_t>(operation_, shape_)};
-    write(result.values, result.indices);
+    run(erased(result.values), erased(result.indices));
     return result;
   }
 
  private:
   [[nodiscard]] index_t length() const { return layout_of(x_).extent(axis_); }
 
-  NDVIEW_INLINE void run(const AxisOutput& values, const AxisOutput& indices) const {
+  NDVIEW_INLINE void run(const ErasedView& values, const ErasedView& indices) const {
     if (x_.empty()) return;
-    run_apart<T>({x_.data(), layout_of(x_), axis_, options_.executor, values, indices},
-                 [&](const AxisCall& call) {
-                   run_argmax<canonical_t<T>, Largest>(call, options_.select_last);
-                 });
+    run_argmax<canonical_t<T>, Largest>({erased(x_), axis_, options_.executor, values, indices},
+                                        options_.select_last);
   }
 
   const char* operation_;
@@ -114,7 +119,7 @@ index_t search_flat(const char* operation, const T* data, const Layout& layout) 
       index_t winner = 0;
       const TensorView<const T> winners(&values[0], {1 + count});
       Search<Largest, TensorView<const T>>(operation, winners, 0, {})
-          .write(TensorView<index_t>(&winner, {}));
+          .write(NoOutput(), TensorView<index_t>(&winner, {}));
       if (winner > 0) positions[0] = (runs_done + winner - 1) * run.extent + positions[winner];
       values[0] = values[winner];
       runs_done += count;
@@ -143,7 +148,7 @@ template <detail::Integer Int = index_t, detail::Dense X>
 /// `argmax`, written to `out`, whose integer type must be able to hold every index of the axis.
 template <detail::Dense Out, detail::Dense X>
 void argmax_into(const Out& out, const X& x, Index axis, const ArgmaxOptions& options = {}) {
-  detail::Search<true, X>("argmax_into", x, axis, options).write(out);
+  detail::Search<true, X>("argmax_into", x, axis, options).write(detail::NoOutput(), out);
 }
 
 /// The largest element of each lane along `axis`, and its position.
@@ -176,7 +181,7 @@ template <detail::Integer Int = index_t, detail::Dense X>
 /// `argmin`, written to `out`, whose integer type must be able to hold every index of the axis.
 template <detail::Dense Out, detail::Dense X>
 void argmin_into(const Out& out, const X& x, Index axis, const ArgmaxOptions& options = {}) {
-  detail::Search<false, X>("argmin_into", x, axis, options).write(out);
+  detail::Search<false, X>("argmin_into", x, axis, options).write(detail::NoOutput(), out);
 }
 
 /// The smallest element of each lane along `axis`, and its position.

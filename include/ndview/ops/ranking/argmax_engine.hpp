@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include "ndview/engine/plan.hpp"
+#include "ndview/engine/axis_panel.hpp"
 #include "ndview/engine/staging.hpp"
 #include "ndview/ops/ranking/argmax_kernels.hpp"
 #include "ndview/ops/ranking/positions.hpp"
@@ -103,18 +103,15 @@ inline constexpr index_t most_buffered_positions = 512;
 /// the elements to pick are still in the cache.
 template <class T, bool Largest>
 NDVIEW_NOINLINE void argmax_through_buffer(const ArgmaxEngine<T, Largest>& engine,
-                                           const AxisCall& call, const PlannedPanel& panel) {
-  const auto in = panel.of<const T>(PlannedPanel::in, call.in);
-  const PanelSteps& steps = panel.steps[PlannedPanel::indices];
+                                           const AxisPanel& panel) {
+  const auto in = panel.in.as<const T>();
   index_t positions[most_buffered_positions];
   const auto find = [&](index_t block, index_t column, const PanelShape& part) {
     const Panel<const T> source = in.from(block, 0, column);
     engine.find(part, source, positions);
-    const index_t start =
-        panel.start.of[PlannedPanel::indices] + block * steps.block + column * steps.lane;
-    store_positions(call.indices, start, steps, part, positions);
-    if (call.values.data == nullptr) return;
-    const auto values = panel.of<T>(PlannedPanel::values, call.values.data).from(block, 0, column);
+    store_positions(panel.indices.from(block, 0, column), part, positions);
+    if (panel.values.data == nullptr) return;
+    const auto values = panel.values.as<T>().from(block, 0, column);
     for_each_lane(part, [&](index_t lane, index_t b, index_t c) {
       copy_element(values.at(b, 0, c), source.at(b, positions[lane], c));
     });
@@ -125,15 +122,14 @@ NDVIEW_NOINLINE void argmax_through_buffer(const ArgmaxEngine<T, Largest>& engin
 template <class T, bool Largest>
 void run_argmax(const AxisCall& call, bool select_last) {
   const ArgmaxEngine<T, Largest> engine(select_last);
-  Plan(call).run(call.executor, [&](const PlannedPanel& panel) {
+  for_each_panel(call, [&](const AxisPanel& panel) {
     const FloatMode mode(Subnormals::exact);
     const PanelShape& shape = panel.shape;
     if (call.values.data == nullptr && call.indices.element_bytes == bytes_of<index_t> &&
-        is_dense({shape.blocks, 1, shape.width}, panel.steps[PlannedPanel::indices])) {
-      engine.find(shape, panel.of<const T>(PlannedPanel::in, call.in),
-                  panel.of<index_t>(PlannedPanel::indices, call.indices.data).data);
+        is_dense({shape.blocks, 1, shape.width}, panel.indices.steps)) {
+      engine.find(shape, panel.in.as<const T>(), panel.indices.as<index_t>().data);
     } else {
-      argmax_through_buffer(engine, call, panel);
+      argmax_through_buffer(engine, panel);
     }
   });
 }

@@ -3,7 +3,9 @@
 #pragma once
 
 #include <cstring>
+#include <limits>
 
+#include "ndview/core/dtype/dtype.hpp"
 #include "ndview/simd/vector.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
@@ -44,6 +46,25 @@ struct NumberOrder {
 template <VectorElement K>
 using PlainOrder = std::conditional_t<VectorFloat<K>, NumberOrder<FloatOfSize<sizeof(K)>, true>,
                                       IntegerOrder<BitsOf<K>>>;
+
+/// Types whose bits the kernels can rank as they are. The 8-bit floats are widened first.
+template <class T>
+concept Rankable = std::integral<T> || (Floating<T> && sizeof(T) > 1);
+
+/// The order with integer keys. `nan_wins` puts NaN before every number, and otherwise after.
+template <Rankable T>
+auto bits_order(bool largest, bool nan_wins) {
+  using K = BitsOf<T>;
+  if constexpr (Floating<T>) {
+    constexpr int mantissa = std::numeric_limits<T>::digits - 1;
+    constexpr auto infinity = static_cast<K>(highest_value<K> >> mantissa << mantissa);
+    const K invert = largest ? 0 : -1;
+    return FloatBitsOrder<K>{invert, infinity,
+                             static_cast<K>(nan_wins ? infinity + 1 : -infinity - 1)};
+  } else {
+    return IntegerOrder<K>{integer_flip<T>(largest)};
+  }
+}
 
 /// The key of an element that may have been written as another type of the same size.
 template <class Order>

@@ -15,9 +15,7 @@ NDVIEW_INLINE Vec<K> keys(const FloatBitsOrder<K>& order, Vec<K> bits) {
 
 template <VectorFloat F, bool Largest>
 NDVIEW_INLINE Vec<F> keys(const NumberOrder<F, Largest>& /*order*/, Vec<F> values) {
-  using Bits = BitsOf<F>;
-  if constexpr (Largest) return values;
-  return bits_as<F>(bits_as<Bits>(values) ^ splat(lowest_value<Bits>));
+  return Largest ? values : -values;
 }
 
 template <class Order>

@@ -4,8 +4,10 @@
 
 #include <cstdint>
 #include <cstring>
+#include <limits>
 
 #include "ndview/core/config.hpp"
+#include "ndview/core/dtype/dtype.hpp"
 #include "ndview/simd/element_types.hpp"
 
 namespace ndv::detail {
@@ -63,6 +65,33 @@ struct SortOrder {
   }
 };
 
+inline namespace NDVIEW_BUILD {
+
+template <Real T>
+constexpr SortOrder<BitsOf<T>> sort_order(bool descending = false) {
+  using K = BitsOf<T>;
+  using Limits = std::numeric_limits<T>;
+  constexpr K sign = lowest_value<K>;
+  const K flip = descending ? -1 : 0;
+  if constexpr (std::integral<T>) {
+    return {.offset = Limits::is_signed ? K{0} : sign, .flip = flip};
+  } else if constexpr (bit_cast<K>(Limits::quiet_NaN()) == sign) {
+    // The one NaN has the bits that -0 has in other formats.
+    return {.first_mirrored = sign + 1, .offset = 1, .flip = flip};
+  } else {
+    constexpr K nans = ~sign - bit_cast<K>((Limits::max)()) - Limits::has_infinity;
+    return {.first_mirrored = sign, .offset = nans, .flip = flip, .has_ties = true};
+  }
+}
+
+/// An integer that has the order of `value`: -0 ties with +0, and every NaN ranks above +inf. It
+/// comes from the bits, so -ffast-math takes no subnormal for 0.
+template <Real T>
+NDVIEW_INLINE index_t rank_of(T value) {
+  constexpr SortOrder<BitsOf<T>> order = sort_order<T>();
+  return order.rank(bit_cast<BitsOf<T>>(value));
+}
+
 /// The bits of an element, which may have been written as another type of the same size.
 template <VectorInteger K>
 NDVIEW_INLINE K bits_at(const K* element) {
@@ -76,4 +105,5 @@ NDVIEW_INLINE void store_bits(K* element, K bits) {
   std::memcpy(element, &bits, sizeof bits);
 }
 
+}  // namespace NDVIEW_BUILD
 }  // namespace ndv::detail

@@ -7,6 +7,7 @@
 
 #include "ndview/ops/cast/cast.hpp"
 #include "ndview/ops/elementwise/compare.hpp"
+#include "ndview/ops/reduce/extremes.hpp"
 #include "ndview/ops/reduce/sum.hpp"
 #include "ndview/ops/select/nonzero.hpp"
 
@@ -107,7 +108,7 @@ namespace ops::inline NDVIEW_BUILD {
 template <detail::Dense X>
 [[nodiscard]] ValuesAndIndices<detail::value_t<X>> top_p(const X& probabilities, double p,
                                                          Index axis = -1) {
-  detail::require_floats<detail::value_t<X>>();
+  detail::require_elements<detail::Takes::floats, detail::value_t<X>>();
   const int along = detail::checked_axis("top_p", probabilities.shape(), axis);
   if (detail::is_nan(p) || p < 0 || p > 1) {
     detail::fail(ErrorKind::argument, "top_p", {"p = ", p, " is not between 0 and 1"});

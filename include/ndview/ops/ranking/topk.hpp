@@ -18,6 +18,13 @@ struct TopkOptions {
   Executor executor = {};
 };
 
+namespace detail::inline NDVIEW_COMPILED {
+
+template <class T>
+void run_topk(const AxisCall& call, index_t k, bool largest);
+
+}  // namespace detail::inline NDVIEW_COMPILED
+
 namespace detail::inline NDVIEW_BUILD {
 
 /// The shape of the best `k` along `axis`; an error if there are not that many.
@@ -41,16 +48,10 @@ ValuesAndIndices<T> allocate_topk(const char* operation, const Shape& shape, ind
 template <Dense Values, Dense Indices, Dense X, class Engine>
 void pick_best(const char* operation, const Values& values, const Indices& indices, const X& x,
                index_t k, index_t axis, const Executor& executor, const Engine& engine) {
-  require_order<value_t<X>>();
+  require_elements<Takes::ordered, value_t<X>>();
   const Shape shape = topk_shape(operation, x.shape(), k, axis);
-  const AxisOutput to_values = checked_values<value_t<X>>(operation, "values", values, shape);
-  const AxisOutput to_indices =
-      checked_indices(operation, "indices", indices, shape, x.extent(axis));
-  check_separate(operation, to_values, to_indices);
-  if (values.empty()) return;
-  run_apart<value_t<X>>({x.data(), layout_of(x), checked_axis(operation, shape, axis), executor,
-                         to_values, to_indices},
-                        engine);
+  check_values_and_indices<value_t<X>>(operation, values, indices, shape, x.extent(axis));
+  if (k > 0) run_into(values, indices, x, checked_axis(operation, shape, axis), executor, engine);
 }
 
 template <Dense Values, Dense Indices, Dense X>
@@ -64,12 +65,11 @@ void write_topk(const char* operation, const Values& values, const Indices& indi
 template <Dense Values, Dense Indices, Dense X>
 void write_softmax_topk(const char* operation, const Values& values, const Indices& indices,
                         const X& x, index_t k, index_t axis, const SoftmaxOptions& options) {
-  require_floats<value_t<X>>();
-  const SoftmaxParameters parameters = checked_parameters(operation, options);
+  checked_softmax_axis<value_t<X>>(operation, x.shape(), axis, options);
   // In place, k is the whole axis, and a lane has the same sum once it is sorted.
   pick_best(operation, values, indices, x, k, axis, options.executor, [&](const AxisCall& call) {
     run_topk<value_t<X>>(call, k, true);
-    run_softmax_of_picked<value_t<X>>(call, parameters);
+    run_softmax_of_picked<value_t<X>>(call, options.temperature, options.masked_rows_to_zero);
   });
 }
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <type_traits>
 
-#include "ndview/engine/plan.hpp"
+#include "ndview/engine/axis_panel.hpp"
 #include "ndview/engine/staging.hpp"
 #include "ndview/ops/ranking/argmax_engine.hpp"
 #include "ndview/ops/ranking/positions.hpp"
@@ -46,10 +46,9 @@ class TopkEngine {
   using K = typename Order::Key;
 
  public:
-  TopkEngine(const AxisCall& call, const PlannedPanel& panel, index_t k, bool largest)
-      : call_(call),
-        panel_(panel),
-        in_(panel.of<const T>(PlannedPanel::in, call.in)),
+  TopkEngine(const AxisPanel& panel, index_t k, bool largest)
+      : panel_(panel),
+        in_(panel.in.as<const T>()),
         order_(bits_order<Ranked>(largest, largest)),
         storage_(k),
         list_(storage_.list()) {}
@@ -117,8 +116,7 @@ class TopkEngine {
   NDVIEW_INLINE void write_lane(index_t block, index_t column, const index_t* best) {
     const index_t k = list_.k;
     const Panel<const T> lane = in_.from(block, 0, column);
-    const Panel<T> values =
-        panel_.of<T>(PlannedPanel::values, call_.values.data).from(block, 0, column);
+    const Panel<T> values = panel_.values.as<T>().from(block, 0, column);
     if (values.data == lane.data) {
       // In place, every value is read before any is written. The keys have served their purpose.
       T* const held = reinterpret_cast<T*>(list_.keys);
@@ -127,14 +125,10 @@ class TopkEngine {
     } else {
       for (index_t i = 0; i < k; ++i) copy_element(values.at(0, i), lane.at(0, best[i]));
     }
-    const PanelSteps& steps = panel_.steps[PlannedPanel::indices];
-    const index_t start =
-        panel_.start.of[PlannedPanel::indices] + block * steps.block + column * steps.lane;
-    store_positions(call_.indices, start, {steps.axis, 0, 0}, {k, 1, 1}, best);
+    store_lane_of_positions(panel_.indices.from(block, 0, column), k, best);
   }
 
-  const AxisCall& call_;
-  const PlannedPanel& panel_;
+  const AxisPanel& panel_;
   Panel<const T> in_;
   Order order_;
   CandidateStorage<K> storage_;
@@ -148,9 +142,9 @@ template <class T>
 void run_topk(const AxisCall& call, index_t k, bool largest) {
   // The best one is argmax. The smallest is not argmin, where NaN wins; in top-k it comes last.
   if (k == 1 && largest) return run_argmax<T, true>(call, false);
-  Plan(call).run(call.executor, [&](const PlannedPanel& panel) {
+  for_each_panel(call, [&](const AxisPanel& panel) {
     const FloatMode mode(Subnormals::exact);
-    TopkEngine<T>(call, panel, k, largest).run();
+    TopkEngine<T>(panel, k, largest).run();
   });
 }
 

@@ -5,7 +5,7 @@
 #include <bit>
 #include <concepts>
 
-#include "ndview/engine/plan.hpp"
+#include "ndview/engine/axis_panel.hpp"
 #include "ndview/engine/staging.hpp"
 #include "ndview/ops/reduce/fold.hpp"
 #include "ndview/ops/reduce/reduced_elements.hpp"
@@ -133,13 +133,13 @@ class ReductionEngine {
   ReductionEngine(const Reducer& reducer, const ReductionLayout& layout, const Executor& executor)
       : reducer_(reducer), layout_(layout), executor_(executor) {}
 
-  /// `out` is apart from `in`.
+  /// `out` shares no memory with `in`.
   void run(Result* out, const T* in) const {
-    const AxisCall call{
-        in, layout_.in, layout_.in.rank() - 1, executor_, {out, &layout_.out, bytes_of<Result>}};
-    Plan(call).run(executor_, [&](const PlannedPanel& panel) {
-      const auto source = panel.of<const T>(PlannedPanel::in, in);
-      const auto target = panel.of<Result>(PlannedPanel::values, out);
+    const AxisCall call{erased(in, layout_.in), layout_.in.rank() - 1, executor_,
+                        erased(out, layout_.out)};
+    for_each_panel(call, [&](const AxisPanel& panel) {
+      const auto source = panel.in.as<const T>();
+      const auto target = panel.values.as<Result>();
       const index_t leaves = divide_up(panel.shape.length, shortest_leaf) * layout_.repeats.turns();
       for_each_part(panel.shape, tile_shape(panel.shape, INT64_MAX, lanes_per_tree<Total>(leaves)),
                     [&](index_t block, index_t column, const PanelShape& part) {
@@ -193,7 +193,7 @@ class ReductionEngine {
                        chunks * (branch + 1) / branches, leaf);
         parts[branch] = tree[0];
       };
-      executor_(branches, Task(fold_branch));
+      for_each_in_tasks(executor_, branches, layout_.count, fold_branch);
       for (index_t half = branches / 2; half > 0; half /= 2) {
         for (index_t i = 0; i < half; ++i) {
           parts[i] = reducer_.merge(parts[2 * i], parts[2 * i + 1]);

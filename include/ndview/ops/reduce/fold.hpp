@@ -1,18 +1,15 @@
-// The boundary between the array functions and their kernels; ops/engine/calls.hpp says why.
+// The kernels that reductions call.
 #pragma once
 
-#include "ndview/engine/map.hpp"
+#include "ndview/ops/reduce/fold_job.hpp"
+#include "ndview/simd/element_types.hpp"
 #include "ndview/simd/targets.hpp"
 
+#ifndef NDVIEW_SEPARATE_COMPILATION
+#include "ndview/ops/reduce/kernels.hpp"
+#endif
+
 namespace ndv::detail::inline NDVIEW_COMPILED {
-
-/// Quantised numbers, zero points among them, are `Q`s: `F` again, or bytes beside float.
-template <Formula Which, class F, class Q = F>
-void run_formula(const VectorJob& job);
-
-/// `flip` has the sign bit set if the integers are unsigned, and is otherwise 0.
-template <class K>
-void run_comparison(const VectorJob& job, Relation relation, K flip);
 
 template <class F>
 void run_fold(Fold fold, const FoldJob<F>& job);

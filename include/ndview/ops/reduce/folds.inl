@@ -13,7 +13,7 @@ NDVIEW_INLINE Vec<F> load_terms(const F* from, Part part = {}) {
   const Vec<F> x = load(from, part, neutral_element<Which, F>());
   if constexpr (Which == Fold::sum_of_squares) return x * x;
   if constexpr (Which == Fold::sum_of_magnitudes || Which == Fold::largest_magnitude) {
-    return without_sign(x);
+    return absolute(x);
   }
   return x;
 }

@@ -1,20 +1,22 @@
-// Picks the kernels of the array vocabulary for the active target.
+// The kernels of the reductions: folds of floats, extremes of integers, and flags.
 #pragma once
 
-#include "ndview/ops/elementwise/kernels.hpp"
-#include "ndview/ops/reduce/fold.hpp"
+#include <bit>
+#include <cstring>
+
+#include "ndview/ops/reduce/fold_job.hpp"
+#include "ndview/simd/vector.hpp"
+
+#define NDVIEW_PER_TARGET "ndview/ops/reduce/folds.inl"
+#include "ndview/simd/for_each_target.inl"
+
+#define NDVIEW_PER_TARGET "ndview/ops/reduce/extremes.inl"
+#include "ndview/simd/for_each_target.inl"  // NOLINT(readability-duplicate-include)
+
+#define NDVIEW_PER_TARGET "ndview/ops/reduce/flags.inl"
+#include "ndview/simd/for_each_target.inl"  // NOLINT(readability-duplicate-include)
 
 namespace ndv::detail::inline NDVIEW_COMPILED {
-
-template <Formula Which, class F, class Q>
-void run_formula(const VectorJob& job) {
-  NDVIEW_DISPATCH(evaluate_rows<Which, F, Q>)(job);
-}
-
-template <class K>
-void run_comparison(const VectorJob& job, Relation relation, K flip) {
-  NDVIEW_DISPATCH(compare_rows<K>)(job, relation, flip);
-}
 
 template <class F>
 void run_fold(Fold fold, const FoldJob<F>& job) {

@@ -4,9 +4,8 @@
 #include <algorithm>
 
 #include "ndview/ops/cast/cast.hpp"
-#include "ndview/ops/reduce/norm.hpp"
+#include "ndview/ops/reduce/count_nonzero.hpp"
 #include "ndview/ops/reduce/paired_sum.hpp"
-#include "ndview/ops/select/nonzero.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
@@ -24,8 +23,8 @@ void sum_kept(compute_t<T>* totals, const PanelShape& shape, const Panel<const T
       const F zero = 0;
       const Panel<const bool> source = kept.from(block, row, column);
       const bool is_ready = is_dense(part, source.steps);
-      if (!is_ready) stage_lanes(flags, part, source);
-      run_formula<Formula::where, F>(
+      if (!is_ready) stage(flags, part, source);
+      kernel_of<formula::Where, F>()(
           {1,
            part.blocks * part.block_size(),
            tile,
@@ -97,9 +96,9 @@ template <Dense Out, Dense X, Dense Mask>
 void write_masked_mean(const char* operation, const Out& out, const X& x, const Mask& mask,
                        int axis, const ReduceOptions& options) {
   using T = value_t<X>;
-  require_floats<T>();
+  require_elements<Takes::floats, T>();
   using F = compute_t<T>;
-  checked_values<T>(operation, "the output", out, reduced_shape(x.shape(), axis, options.keepdims));
+  check_values<T>(operation, "the output", out, reduced_shape(x.shape(), axis, options.keepdims));
   const auto flags = nonzero_flags(operation, mask);
   const Layout kept = aligned_mask(operation, layout_of(flags), x.shape(), axis);
   if (x.empty()) return fill(out, 0);
@@ -114,9 +113,11 @@ void write_masked_mean(const char* operation, const Out& out, const X& x, const 
   const Input<F> dividend(operation, sums);
   const Input<F> divisor(operation, counts);
   if (all_finite(sums)) {
-    return map_inputs_into(operation, out, QuotientAs<T>(), options.executor, dividend, divisor);
+    return map_inputs(operation, out, FormulaMap<formula::Divide, F, T>(), options.executor,
+                      dividend, divisor);
   }
-  map_inputs_into(operation, sums, QuotientAs<F>(), options.executor, dividend, divisor);
+  map_inputs(operation, sums, FormulaMap<formula::Divide, F, F>(), options.executor, dividend,
+             divisor);
   recompute_non_finite<T, bool>(sums, x, Access::make<TensorView<const bool>>(kept, flags.data()),
                                 axis, careful_masked_mean<T>);
   copy_into(out, in_type<T>(sums));

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "ndview/ops/elementwise/apply.hpp"
 #include "ndview/ops/reduce/reduce.hpp"
 #include "ndview/ops/reduce/vector_fold.hpp"
 
@@ -125,12 +126,6 @@ NDVIEW_COLD void normalize_carefully(const NormReducer<T>& reducer, const Tensor
   }
 }
 
-/// Divides elements by wider ones, and gives an `R`.
-template <class R>
-struct QuotientAs : Vectorised<Formula::divide> {
-  R operator()(compute_t<R> a, compute_t<R> b) const { return round_result<R>(a / b); }
-};
-
 template <Dense Out, Dense X>
 void write_normalized(const char* operation, const Out& out, const X& x, index_t axis,
                       const NormalizeOptions& options) {
@@ -148,8 +143,8 @@ void write_normalized(const char* operation, const Out& out, const X& x, index_t
   const auto divisors = allocate<compute_t<T>>(operation, reduced.result);
   reduce_unaliased(operation, reducer, reduced, options.executor, divisors.view(), x.data(),
                    layout_of(x));
-  map_inputs_into(operation, out, QuotientAs<T>(), options.executor, Input<T>(operation, x),
-                  Input<compute_t<T>>(operation, divisors));
+  map_inputs(operation, out, FormulaMap<formula::Divide, compute_t<T>, T>(), options.executor,
+             Input<T>(operation, x), Input<compute_t<T>>(operation, divisors));
   if (std::count(divisors.data(), divisors.data() + divisors.size(), reducer.deferred) > 0) {
     normalize_carefully<T>(reducer, out, divisors.data(), axis, options.epsilon);
   }
@@ -160,7 +155,29 @@ void write_normalized(const char* operation, const Out& out, const X& x, index_t
 namespace ops::inline NDVIEW_BUILD {
 
 /// The vector norm of the elements along the axes, as NumPy's `linalg.vector_norm`.
-NDVIEW_REDUCTION_WITH(norm, detail::NormReducer, NormOptions)
+[[nodiscard]] auto norm(const detail::Dense auto& x) {
+  return detail::reduce_to_scalar<detail::NormReducer, NormOptions>("norm", x);
+}
+/// `norm` along `axes`.
+template <detail::Dense X>
+[[nodiscard]] auto norm(const X& x, const Axes& axes, const NormOptions& options = {}) {
+  return detail::reduce<detail::NormReducer>("norm", x, &axes, options);
+}
+/// `norm` of all the elements, as a tensor.
+template <detail::Dense X, std::same_as<NormOptions> O = NormOptions>
+[[nodiscard]] auto norm(const X& x, const O& options) {
+  return detail::reduce<detail::NormReducer>("norm", x, nullptr, options);
+}
+/// `norm` along `axes`, written to `out`.
+template <detail::Dense Out, detail::Dense X>
+void norm_into(const Out& out, const X& x, const Axes& axes, const NormOptions& options = {}) {
+  detail::reduce_into<detail::NormReducer>("norm_into", out, x, &axes, options);
+}
+/// `norm` of all the elements, written to `out`.
+template <detail::Dense Out, detail::Dense X, std::same_as<NormOptions> O = NormOptions>
+void norm_into(const Out& out, const X& x, const O& options = {}) {
+  detail::reduce_into<detail::NormReducer>("norm_into", out, x, nullptr, options);
+}
 
 /// Each lane along `axis` divided by its norm, as PyTorch's `normalize`.
 template <detail::Dense X>

@@ -25,17 +25,11 @@ Tensor<compute_t<T>> paired_sums(const char* operation, const Shape& result_shap
                                  PairedLeaf<T, Other> sum_leaf) {
   using F = compute_t<T>;
   Tensor<F> sums = allocate<F>(operation, result_shape);
-  // The planner walks the second array in the place of indices.
-  const AxisCall call{x.data(),
-                      layout_of(x),
-                      axis,
-                      executor,
-                      {sums.data(), &layout_of(sums), bytes_of<F>},
-                      {nullptr, &other_layout, bytes_of<Other>}};
-  Plan(call).run(executor, [&](const PlannedPanel& panel) {
-    const auto in = panel.of<const T>(PlannedPanel::in, x.data());
-    const auto partner = panel.of<const Other>(PlannedPanel::indices, other);
-    const auto out = panel.of<F>(PlannedPanel::values, sums.data());
+  const ErasedView operands[] = {erased(x), erased(other, other_layout), erased(sums)};
+  for_each_panel(operands, axis, executor, [&](const PlannedPanel<3>& panel) {
+    const auto in = panel.operands[0].as<const T>();
+    const auto partner = panel.operands[1].as<const Other>();
+    const auto out = panel.operands[2].as<F>();
     const auto sum_part = [&](index_t block, index_t column, const PanelShape& part) {
       const index_t length = part.width == 1 ? row_leaf_length : column_leaf_length;
       const auto leaf = [&](F* totals, index_t chunk) {

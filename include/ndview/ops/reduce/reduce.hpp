@@ -1,6 +1,7 @@
 // What every reduction is defined with.
 //
-// A reduction is a class template over the element type, and one line:
+// A reduction is a class template over the element type, which its public functions pass to
+// `reduce`:
 //
 //   template <class T>
 //   struct Any {
@@ -11,23 +12,22 @@
 //     static Result finish(Total total, index_t count) { return total; }
 //     static Result of_nothing() { return false; }      // without it, no elements are an error
 //   };
-//   NDVIEW_REDUCTION(any, detail::Any)    // in ndv::ops; defines any and any_into
 //
 // If a total can leave its range although the result fits, `is_doubtful(total, count)` says when it
 // may have, and `recompute(total, elements)` then gives the result.
+//
+// The public overloads that take options but no axes deduce their type, as `O`. That makes them the
+// less specialised, so that `{0}` is axes and not options.
 #pragma once
 
-#include <concepts>
-#include <ranges>
-
+#include "ndview/engine/axis_arguments.hpp"
 #include "ndview/engine/reduce_options.hpp"
-#include "ndview/ops/elementwise/elementwise.hpp"
 #include "ndview/ops/reduce/axes.hpp"
 #include "ndview/ops/reduce/engine.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 
-/// `out` has the shape of the result, and is apart from `in`.
+/// `out` has the shape of the result, and shares no memory with `in`.
 template <class Reducer, class T>
 void reduce_unaliased(const char* operation, const Reducer& reducer, const ReducedAxes& axes,
                       const Executor& executor, const TensorView<typename Reducer::Result>& out,
@@ -66,7 +66,7 @@ Reducer reducer_for(const char* operation, const Options& options) {
 }
 
 template <template <class> class Reducer, Dense X, class Options>
-auto reduce_to_new(const char* operation, const X& x, const Axes* axes, const Options& options) {
+auto reduce(const char* operation, const X& x, const Axes* axes, const Options& options) {
   using Bound = Reducer<value_t<X>>;
   const ReducedAxes reduced(operation, x.shape(), axes, options.keepdims);
   auto result = allocate<typename Bound::Result>(operation, reduced.result);
@@ -82,52 +82,24 @@ void reduce_into(const char* operation, const Out& out, const X& x, const Axes* 
   static_assert(std::same_as<typename Bound::Result, value_t<Out>>,
                 "the output must have the result's element type; to change it, use cast_into");
   const ReducedAxes reduced(operation, x.shape(), axes, options.keepdims);
-  checked_output(operation, "the output", out, reduced.result);
-  if (!x.empty() && may_overlap(footprint_of(out), footprint_of(x))) {
-    return copy_into(out, reduce_to_new<Reducer>(operation, x, axes, options));
-  }
-  reduce_unaliased(operation, reducer_for<Bound>(operation, options), reduced, options.executor,
-                   out, x.data(), layout_of(x));
+  check_output(operation, "the output", layout_of(out), reduced.result);
+  const auto reducer = reducer_for<Bound>(operation, options);
+  write_unaliased(
+      out, {footprint_of(x)}, InPlace::never, [&](value_t<Out>* data, const Layout& to) {
+        reduce_unaliased(operation, reducer, reduced, options.executor,
+                         Access::make<TensorView<value_t<Out>>>(to, data), x.data(), layout_of(x));
+      });
 }
 
-template <template <class> class Reducer, class Options, Dense X>
+template <template <class> class Reducer, class Options = ReduceOptions, Dense X>
 auto reduce_to_scalar(const char* operation, const X& x) {
-  using Result = typename Reducer<value_t<X>>::Result;
+  using Bound = Reducer<value_t<X>>;
+  using Result = typename Bound::Result;
   Result result{};
-  reduce_into<Reducer>(operation, Access::make<TensorView<Result>>(Layout(), &result), x, nullptr,
-                       Options());
+  reduce_unaliased(operation, reducer_for<Bound>(operation, Options()),
+                   ReducedAxes(operation, x.shape(), nullptr, false), {},
+                   Access::make<TensorView<Result>>(Layout(), &result), x.data(), layout_of(x));
   return result;
 }
 
 }  // namespace ndv::detail::inline NDVIEW_BUILD
-
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types
-
-/// Defines `name(x)`, which gives a scalar; `name(x, axes, options)` and `name(x, options)`, which
-/// give a tensor; and their `_into` forms. `O` makes an overload the less specialised, so that
-/// `{0}` is axes and not options.
-#define NDVIEW_REDUCTION_WITH(name, Reducer, Options)                                           \
-  template <detail::Dense X>                                                                    \
-  [[nodiscard]] auto name(const X& x) {                                                         \
-    return detail::reduce_to_scalar<Reducer, Options>(#name, x);                                \
-  }                                                                                             \
-  template <detail::Dense X>                                                                    \
-  [[nodiscard]] auto name(const X& x, const Axes& axes, const Options& options = {}) {          \
-    return detail::reduce_to_new<Reducer>(#name, x, &axes, options);                            \
-  }                                                                                             \
-  template <detail::Dense X, std::same_as<Options> O = Options>                                 \
-  [[nodiscard]] auto name(const X& x, const O& options) {                                       \
-    return detail::reduce_to_new<Reducer>(#name, x, nullptr, options);                          \
-  }                                                                                             \
-  template <detail::Dense Out, detail::Dense X>                                                 \
-  void name##_into(const Out& out, const X& x, const Axes& axes, const Options& options = {}) { \
-    detail::reduce_into<Reducer>(#name "_into", out, x, &axes, options);                        \
-  }                                                                                             \
-  template <detail::Dense Out, detail::Dense X, std::same_as<Options> O = Options>              \
-  void name##_into(const Out& out, const X& x, const O& options = {}) {                         \
-    detail::reduce_into<Reducer>(#name "_into", out, x, nullptr, options);                      \
-  }
-
-#define NDVIEW_REDUCTION(name, Reducer) NDVIEW_REDUCTION_WITH(name, Reducer, ReduceOptions)
-
-// NOLINTEND(bugprone-macro-parentheses)

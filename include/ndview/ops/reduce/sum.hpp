@@ -1,4 +1,4 @@
-// sum, mean, amax and amin. Each is `name(x)`, which gives a scalar, or `name(x, axes, options)`.
+// sum, mean and trace.
 #pragma once
 
 #include <concepts>
@@ -23,15 +23,6 @@ struct Adding {
 
 template <Floating T, class Sum>
 struct Adding<T, Sum> : VectorFold<T> {};
-
-template <class Total>
-bool has_finite_parts(Total total) {
-  if constexpr (ComplexNumber<Total>) {
-    return is_finite(total.real()) && is_finite(total.imag());
-  } else {
-    return is_finite(total);
-  }
-}
 
 /// The sum of floats or complex numbers over `divisor`, given a `total` that is not finite.
 template <class T, class Total>
@@ -64,7 +55,7 @@ struct SumReducer : Adding<T, std::conditional_t<std::integral<T>, std::uint64_t
   static bool is_doubtful(auto total, index_t /*count*/)
     requires(!std::integral<T>)
   {
-    return !has_finite_parts(total);
+    return !is_finite(total);
   }
 
   static Result recompute(auto total, const ReducedElements<T>& elements) {
@@ -86,7 +77,7 @@ struct MeanReducer : Adding<T, mean_t<T>> {
   static bool is_doubtful(auto total, index_t /*count*/)
     requires(!std::integral<T>)
   {
-    return !has_finite_parts(total);
+    return !is_finite(total);
   }
 
   static Result recompute(auto total, const ReducedElements<T>& elements) {
@@ -94,62 +85,68 @@ struct MeanReducer : Adding<T, mean_t<T>> {
   }
 };
 
-template <class T, Fold Which>
-struct ExtremeReducer {
-  static_assert(Real<T>, "amax and amin take real numbers");
-  using Total = T;
-  using Result = T;
-  static T lift(T element) { return element; }
-  static T merge(T a, T b) { return (Which == Fold::largest ? a < b : b < a) ? b : a; }
-  static T finish(T total, index_t /*count*/) { return total; }
-
-  static index_t leaf_length(const PanelShape& /*shape*/, const PanelSteps& /*steps*/) {
-    return exact_leaf_length;
-  }
-
-  void fold(T* totals, const PanelShape& shape, const Panel<const T>& in) const {
-    const index_t run = shape.width == 1 ? shape.length : shape.width;
-    if (!has_contiguous_runs(shape, in.steps) || run * bytes_of<T> < widest_vector_bytes) {
-      return fold_each(*this, totals, shape, in);
-    }
-    using K = BitsOf<T>;
-    run_extremes<K>({reinterpret_cast<K*>(totals),
-                     shape,
-                     {reinterpret_cast<const K*>(in.data), in.steps},
-                     false},
-                    integer_flip<T>(Which == Fold::largest));
-  }
-};
-
-template <Floating T, Fold Which>
-struct ExtremeReducer<T, Which> : VectorFold<T> {
-  using Result = T;
-  ExtremeReducer() : VectorFold<T>{Which} {}
-  static T finish(compute_t<T> total, index_t /*count*/) { return round_result<T>(total); }
-};
-
-template <class T>
-using LargestReducer = ExtremeReducer<T, Fold::largest>;
-
-template <class T>
-using SmallestReducer = ExtremeReducer<T, Fold::smallest>;
-
 }  // namespace detail::inline NDVIEW_BUILD
 
 namespace ops::inline NDVIEW_BUILD {
 
 /// The sum. Floats are summed pairwise, narrow ones in float32; integers and `bool` give 64-bit
 /// integers.
-NDVIEW_REDUCTION(sum, detail::SumReducer)
+[[nodiscard]] auto sum(const detail::Dense auto& x) {
+  return detail::reduce_to_scalar<detail::SumReducer>("sum", x);
+}
+/// `sum` along `axes`.
+template <detail::Dense X>
+[[nodiscard]] auto sum(const X& x, const Axes& axes, const ReduceOptions& options = {}) {
+  return detail::reduce<detail::SumReducer>("sum", x, &axes, options);
+}
+/// `sum` of all the elements, as a tensor.
+template <detail::Dense X, std::same_as<ReduceOptions> O = ReduceOptions>
+[[nodiscard]] auto sum(const X& x, const O& options) {
+  return detail::reduce<detail::SumReducer>("sum", x, nullptr, options);
+}
+/// `sum` along `axes`, written to `out`.
+template <detail::Dense Out, detail::Dense X>
+void sum_into(const Out& out, const X& x, const Axes& axes, const ReduceOptions& options = {}) {
+  detail::reduce_into<detail::SumReducer>("sum_into", out, x, &axes, options);
+}
+/// `sum` of all the elements, written to `out`.
+template <detail::Dense Out, detail::Dense X, std::same_as<ReduceOptions> O = ReduceOptions>
+void sum_into(const Out& out, const X& x, const O& options = {}) {
+  detail::reduce_into<detail::SumReducer>("sum_into", out, x, nullptr, options);
+}
 
 /// The mean: a `double` for integers and `bool`, and NaN for no elements.
-NDVIEW_REDUCTION(mean, detail::MeanReducer)
+[[nodiscard]] auto mean(const detail::Dense auto& x) {
+  return detail::reduce_to_scalar<detail::MeanReducer>("mean", x);
+}
+/// `mean` along `axes`.
+template <detail::Dense X>
+[[nodiscard]] auto mean(const X& x, const Axes& axes, const ReduceOptions& options = {}) {
+  return detail::reduce<detail::MeanReducer>("mean", x, &axes, options);
+}
+/// `mean` of all the elements, as a tensor.
+template <detail::Dense X, std::same_as<ReduceOptions> O = ReduceOptions>
+[[nodiscard]] auto mean(const X& x, const O& options) {
+  return detail::reduce<detail::MeanReducer>("mean", x, nullptr, options);
+}
+/// `mean` along `axes`, written to `out`.
+template <detail::Dense Out, detail::Dense X>
+void mean_into(const Out& out, const X& x, const Axes& axes, const ReduceOptions& options = {}) {
+  detail::reduce_into<detail::MeanReducer>("mean_into", out, x, &axes, options);
+}
+/// `mean` of all the elements, written to `out`.
+template <detail::Dense Out, detail::Dense X, std::same_as<ReduceOptions> O = ReduceOptions>
+void mean_into(const Out& out, const X& x, const O& options = {}) {
+  detail::reduce_into<detail::MeanReducer>("mean_into", out, x, nullptr, options);
+}
 
-/// The largest element, or NaN if there is one. No elements are an error.
-NDVIEW_REDUCTION(amax, detail::LargestReducer)
-
-/// The smallest element, or NaN if there is one. No elements are an error.
-NDVIEW_REDUCTION(amin, detail::SmallestReducer)
+/// The sum along the diagonal of two axes, `offset` above the main one. A matrix gives rank 0.
+template <detail::Dense X>
+[[nodiscard]] auto trace(const X& x, Index offset = 0, Index axis1 = 0, Index axis2 = 1) {
+  detail::checked_axis("trace", x.shape(), axis1);
+  detail::checked_axis("trace", x.shape(), axis2);
+  return sum(x.diagonal(offset, axis1, axis2), -1);
+}
 
 }  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

@@ -4,7 +4,7 @@
 #include "ndview/engine/axis_arguments.hpp"
 #include "ndview/engine/reduce_options.hpp"
 #include "ndview/ops/cast/cast.hpp"
-#include "ndview/ops/elementwise/operands.hpp"
+#include "ndview/ops/elementwise/apply.hpp"
 #include "ndview/ops/reduce/paired_sum.hpp"
 
 namespace ndv {
@@ -17,8 +17,8 @@ void sum_products(compute_t<T>* totals, const PanelShape& shape, const Panel<con
   const auto scale = [&](F* tile, const PanelShape& part, index_t block, index_t row,
                          index_t column) {
     alignas(cache_line_bytes) F factors[paired_tile_size<F>];
-    stage_lanes(factors, part, b.from(block, row, column));
-    run_formula<Formula::multiply, F>(
+    stage(factors, part, b.from(block, row, column));
+    kernel_of<formula::Multiply, F>()(
         {1, part.blocks * part.block_size(), tile, 0, {{tile, 0, false}, {factors, 0, false}}});
   };
   VectorFold<T>().template fold_tiles<paired_tile_size<F>>(totals, shape, a, false, scale);
@@ -72,7 +72,7 @@ template <detail::Dense A, detail::Dense B>
 [[nodiscard]] Tensor<detail::value_t<A>> vecdot(const A& a, const B& b, Index axis = -1,
                                                 const ReduceOptions& options = {}) {
   using T = detail::shared_t<A, B>;
-  detail::require_floats<T>();
+  detail::require_elements<detail::Takes::floats, T>();
   return detail::dot_products<T>(a, b, axis, options);
 }
 

@@ -3,19 +3,10 @@
 
 #include <concepts>
 
-#include "ndview/engine/map_engine.hpp"
 #include "ndview/engine/plan.hpp"
 #include "ndview/ops/reduce/engine.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
-
-/// `stage`, which takes lanes of width 1 as rows, so that contiguous ones are copied whole.
-template <class Wide, class T>
-void stage_lanes(Wide* tile, const PanelShape& shape, const Panel<const T>& from) {
-  if (shape.width > 1) return stage(tile, shape, from);
-  stage<Wide, T>(tile, {1, shape.blocks, shape.length},
-                 {from.data, {0, from.steps.block, from.steps.axis}});
-}
 
 /// The base of a reducer of floats, which the kernel for `which` folds.
 template <Floating T>
@@ -64,7 +55,7 @@ struct VectorFold {
     for_each_part(shape, tile, [&](index_t block, index_t column, const PanelShape& whole) {
       for (index_t row = 0; row < shape.length; row += tile.length) {
         const PanelShape part{whole.blocks, smaller(tile.length, shape.length - row), whole.width};
-        stage_lanes(staged, part, in.from(block, row, column));
+        stage(staged, part, in.from(block, row, column));
         edit(staged, part, block, row, column);
         fold_runs({totals + block * shape.width + column,
                    part,

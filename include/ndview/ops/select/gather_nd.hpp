@@ -20,7 +20,7 @@ template <detail::Dense X, detail::Dense Indices>
 [[nodiscard]] Tensor<detail::value_t<X>> gather_nd(const X& x, const Indices& indices,
                                                    const GatherNdOptions& options = {}) {
   using T = detail::value_t<X>;
-  detail::require_indices<detail::value_t<Indices>>();
+  detail::require_elements<detail::Takes::indices, detail::value_t<Indices>>();
   const detail::Layout& from = detail::layout_of(x);
   const detail::Layout lists =
       detail::axes_between(detail::layout_of(indices), 0, indices.rank() - 1);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ndview/ops/arrange/create.hpp"
+#include "ndview/ops/elementwise/elementwise.hpp"
 #include "ndview/ops/elementwise/where.hpp"
 #include "ndview/ops/select/nonzero.hpp"
 #include "ndview/ops/select/take.hpp"
@@ -14,9 +15,10 @@ namespace detail::inline NDVIEW_BUILD {
 template <Dense Indices>
 Tensor<index_t> copied_positions(const char* operation, const Indices& indices, const Shape& shape,
                                  int axis) {
-  require_indices<value_t<Indices>>();
+  require_elements<Takes::indices, value_t<Indices>>();
   const auto position = [&](Index index) { return checked_index(operation, shape, axis, index); };
-  return map_inputs(operation, position, {}, Input<value_t<Indices>>(operation, indices));
+  return map_function(operation, NewTensor(), position, {},
+                      Input<value_t<Indices>>(operation, indices));
 }
 
 /// A contiguous copy of `values`, an array or a scalar, for writing to `x`.
@@ -48,15 +50,16 @@ void put_flat(const char* operation, const X& x, const Tensor<index_t>& position
 template <Dense X, Dense Indices, ArrayOrScalar Values>
 void put_in_lanes(const char* operation, const X& x, const Indices& indices, const Values& values,
                   int axis) {
-  const TakePlan plan = plan_take_along(operation, layout_of(x), layout_of(indices), axis);
+  const TakeLayouts layouts =
+      layouts_of_take_along(operation, layout_of(x), layout_of(indices), axis);
   const Tensor<index_t> positions = copied_positions(operation, indices, x.shape(), axis);
   const auto given = copied_values(operation, x, values);
   const auto spread = [&](const Layout& layout) {
-    return broadcast(operation, layout, plan.shape, 1).layout;
+    return broadcast(operation, layout, layouts.shape, 1).layout;
   };
   value_t<X>* const target = writable_data(x);
   const index_t stride = x.stride(axis);
-  loops_over(spread(plan.lanes), spread(layout_of(positions)), spread(layout_of(given)))
+  loops_over(spread(layouts.lanes), spread(layout_of(positions)), spread(layout_of(given)))
       .for_each([&](Offsets<3> at) {
         target[at.of[0] + positions.data()[at.of[1]] * stride] = given.data()[at.of[2]];
       });
@@ -92,42 +95,7 @@ void place(const X& x, const Mask& mask, const Values& values) {
 /// Overwrites `x` with `values` wherever `mask` is true. Both broadcast to the shape of `x`.
 template <detail::Dense X, detail::Dense Mask, detail::ArrayOrScalar Values>
 void put_where(const X& x, const Mask& mask, const Values& values) {
-  using Choice = detail::Input<detail::shared_t<X, Values>>;
-  detail::map_inputs_into("put_where", x, detail::Where(), {},
-                          detail::condition_input("put_where", mask), Choice("put_where", values),
-                          Choice("put_where", x));
-}
-
-/// A copy of `x`, of shape [batch, time, ...], with `value` from time `lengths[b]` on in each
-/// `x[b]`.
-template <detail::Dense X, detail::Dense Lengths, detail::Scalar Value = detail::value_t<X>>
-[[nodiscard]] Tensor<detail::value_t<X>> sequence_mask(const X& x, const Lengths& lengths,
-                                                       const Value& value = {}) {
-  using T = detail::value_t<X>;
-  const index_t time = x.extent(detail::checked_axis("sequence_mask", x.shape(), 1));
-  detail::check_shape("sequence_mask", "lengths", lengths.shape(), {x.extent(0)});
-  const T padding = detail::scalar_as<T>("sequence_mask", value);
-  Tensor<T> result = clone(x);
-  for (index_t b = 0; b < x.extent(0); ++b) {
-    const index_t length = Index(lengths(b));
-    if (length < 0 || length > time) {
-      detail::fail(ErrorKind::index, "sequence_mask",
-                   {"length ", length, " is out of range for axis 1 of shape ", x.shape()});
-    }
-    fill(result[b].narrow(0, length, time - length), padding);
-  }
-  return result;
-}
-
-/// Zeros, with a 1 at each of `indices` along a new axis of extent `depth`.
-template <Element T = float, detail::Dense Indices>
-[[nodiscard]] Tensor<T> one_hot(const Indices& indices, Index depth, Index axis = -1) {
-  const auto lanes = indices.unsqueeze(axis);
-  const int along = detail::checked_axis("one_hot", lanes.shape(), axis);
-  Tensor<T> result =
-      detail::filled<T>("one_hot", detail::with_entry(lanes.shape(), along, depth), 0);
-  detail::put_in_lanes("one_hot", result, lanes, 1, along);
-  return result;
+  detail::choose<detail::shared_t<X, Values>>("put_where", x, mask, values, x, {});
 }
 
 }  // namespace ops::inline NDVIEW_BUILD

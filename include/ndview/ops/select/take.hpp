@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <initializer_list>
 
+#include "ndview/engine/axis_arguments.hpp"
 #include "ndview/ops/arrange/create.hpp"
 #include "ndview/ops/select/nonzero.hpp"
 
@@ -28,7 +30,7 @@ decltype(auto) index_view(const Indices& indices) {
 
 /// How each element of a result finds its index, and the start of the lane that the index is into.
 /// Both layouts broadcast to `shape`.
-struct TakePlan {
+struct TakeLayouts {
   Shape shape;
   Layout lanes;
   Layout indices;
@@ -36,27 +38,27 @@ struct TakePlan {
 };
 
 /// Every index is taken from every lane.
-inline TakePlan plan_take(const char* operation, const Layout& x, const Layout& indices,
-                          index_t axis) {
-  TakePlan plan{{}, {}, {}, checked_axis(operation, x.shape, axis)};
+inline TakeLayouts layouts_of_take(const char* operation, const Layout& x, const Layout& indices,
+                                   index_t axis) {
+  TakeLayouts layouts{{}, {}, {}, checked_axis(operation, x.shape, axis)};
   for (int a = 0; a < x.rank(); ++a) {
-    if (a != plan.axis) {
-      plan.lanes.append_from(x, a);
-      plan.indices.append(1, 0);
+    if (a != layouts.axis) {
+      layouts.lanes.append_from(x, a);
+      layouts.indices.append(1, 0);
       continue;
     }
     for (int own = 0; own < indices.rank(); ++own) {
-      plan.lanes.append(indices.extent(own), 0);
-      plan.indices.append_from(indices, own);
+      layouts.lanes.append(indices.extent(own), 0);
+      layouts.indices.append_from(indices, own);
     }
   }
-  plan.shape = plan.lanes.shape;
-  return plan;
+  layouts.shape = layouts.lanes.shape;
+  return layouts;
 }
 
 /// Each lane has its own indices.
-inline TakePlan plan_take_along(const char* operation, const Layout& x, const Layout& indices,
-                                index_t axis) {
+inline TakeLayouts layouts_of_take_along(const char* operation, const Layout& x,
+                                         const Layout& indices, index_t axis) {
   const int along = checked_axis(operation, x.shape, axis);
   for (int a = 0; a < x.rank(); ++a) {
     if (indices.rank() != x.rank() || (a != along && x.extent(a) != indices.extent(a) &&
@@ -77,8 +79,20 @@ bool check_taken(const char* operation, const Int* indices, const Layout& layout
   const index_t length = shape[axis];
   bool wraps = false;
   const auto check_run = [&](Offsets<1> at, Loop<1> run) {
-    for (index_t i = 0; i < run.extent; ++i) {
-      const index_t index = Index(indices[at.of[0] + i * run.stride.of[0]]);
+    const Int* const first = indices + at.of[0];
+    index_t i = 0;
+    // Compilers vectorise this loop, which passes over blocks that need no closer look.
+    using Unsigned = std::make_unsigned_t<Int>;
+    const auto last = static_cast<Unsigned>(smaller(length - 1, Index(highest_value<Int>)));
+    for (constexpr index_t block = 64;
+         run.stride.of[0] == 1 && length > 0 && i + block <= run.extent; i += block) {
+      Unsigned outside = 0;
+      for (index_t k = 0; k < block; ++k)
+        outside |= static_cast<Unsigned>(static_cast<Unsigned>(first[i + k]) > last);
+      if (outside != 0) break;
+    }
+    for (; i < run.extent; ++i) {
+      const index_t index = Index(first[i * run.stride.of[0]]);
       if (static_cast<std::uint64_t>(index) < static_cast<std::uint64_t>(length)) continue;
       checked_index(operation, shape, axis, index);
       wraps = true;
@@ -88,61 +102,74 @@ bool check_taken(const char* operation, const Int* indices, const Layout& layout
   return wraps;
 }
 
+/// The operands of the panel are the output, the starts of the lanes, and the indices.
 template <class T, Integer Int>
-void take_patch(const Patch<3> patch, T* out, const T* x, const Int* indices, const Loop<1> along,
-                bool wraps) {
+void take_panel(const PlannedPanel<3>& panel, const Loop<1> along, bool wraps) {
+  T* const out = panel.operands[0].as<T>().data;
+  const T* const x = panel.operands[1].as<const T>().data;
+  const Int* const indices = panel.operands[2].as<const Int>().data;
   const auto offset = [along](Int index) {
     const index_t position = Index(index);
-    return (position < 0 ? position + along.extent : position) * along.stride.of[0];
+    return (std::is_signed_v<Int> && position < 0 ? position + along.extent : position) *
+           along.stride.of[0];
   };
-  const auto [to, from, next] = patch.run.stride.of;
-  for (index_t row = 0; row < patch.rows.extent; ++row) {
-    T* const target = out + patch.offset(0, row);
-    const T* const source = x + patch.offset(1, row);
-    const Int* const picks = indices + patch.offset(2, row);
-    if (next == 0 && to == 1 && from == 1) {
-      std::copy_n(source + offset(*picks), patch.run.extent, target);
-    } else if (next == 1 && to == 1 && from == 0 && along.stride.of[0] == 1 && !wraps) {
-      // The fewer the instructions, the more cache misses are in flight.
-      for (index_t i = 0; i < patch.run.extent; ++i) target[i] = source[picks[i]];
-    } else {
-      for (index_t i = 0; i < patch.run.extent; ++i) {
-        target[i * to] = source[i * from + offset(picks[i * next])];
+  const Loop<3> rows = panel.rows();
+  const Loop<3> row = panel.row();
+  if (row.stride.of[0] == 1 && row.stride.of[1] == 1 && row.stride.of[2] == 0) {
+    const auto copy_rows = [=](auto length) {
+      for (index_t i = 0; i < rows.extent; ++i) {
+        const T* const source = x + i * rows.stride.of[1] + offset(indices[i * rows.stride.of[2]]);
+        if constexpr (std::is_trivially_copyable_v<T>) {
+          std::memcpy(out + i * rows.stride.of[0], source,
+                      static_cast<std::size_t>(length * bytes_of<T>));
+        } else {
+          std::copy_n(source, index_t{length}, out + i * rows.stride.of[0]);
+        }
       }
-    }
+    };
+    if (!with_short_length(row.extent, copy_rows)) copy_rows(row.extent);
+    return;
   }
+  for_each_long_run(rows, row, [=](Offsets<3> at, Loop<3> run) {
+    T* const target = out + at.of[0];
+    const T* const source = x + at.of[1];
+    const Int* const picks = indices + at.of[2];
+    const auto [to, from, next] = run.stride.of;
+    if (next == 1 && to == 1 && from == 0 && along.stride.of[0] == 1 && !wraps) {
+      // The fewer the instructions, the more cache misses are in flight.
+      for (index_t i = 0; i < run.extent; ++i) target[i] = source[picks[i]];
+    } else {
+      for (index_t i = 0; i < run.extent; ++i)
+        target[i * to] = source[i * from + offset(picks[i * next])];
+    }
+  });
 }
 
 template <Dense Out, Dense X, Dense Indices>
 void write_taken(const char* operation, const Out& out, const X& x, const Indices& indices,
-                 const TakePlan& plan, const ElementwiseOptions& options) {
+                 const TakeLayouts& layouts, const ElementwiseOptions& options) {
   using T = value_t<X>;
-  require_indices<value_t<Indices>>();
-  checked_values<T>(operation, "the output", out, plan.shape);
+  require_elements<Takes::indices, value_t<Indices>>();
+  check_values<T>(operation, "the output", out, layouts.shape);
   const bool wraps =
-      check_taken(operation, indices.data(), layout_of(indices), x.shape(), plan.axis);
+      check_taken(operation, indices.data(), layout_of(indices), x.shape(), layouts.axis);
   if (out.empty()) return;
-  const Loop<1> along{x.extent(plan.axis), {{x.stride(plan.axis)}}};
-  const auto write = [&](T* target, const Layout& to) {
-    const Layout* const layouts[] = {&to, &plan.lanes, &plan.indices};
-    Patches<3>(layouts).run(options.executor, [&](const Patch<3>& patch) {
-      take_patch<T>(patch, target, x.data(), indices.data(), along, wraps);
-    });
-  };
-  if (!may_overlap(footprint_of(out), footprint_of(x)) &&
-      !may_overlap(footprint_of(out), footprint_of(indices))) {
-    return write(out.data(), layout_of(out));
-  }
-  const Tensor<T> apart = allocate<T>(operation, plan.shape);
-  write(apart.data(), layout_of(apart));
-  copy_into(out, apart);
+  const Loop<1> along{x.extent(layouts.axis), {{x.stride(layouts.axis)}}};
+  write_unaliased(out, {footprint_of(x), footprint_of(indices)}, InPlace::never,
+                  [&](T* target, const Layout& to) {
+                    for_each_panel<3>({erased(target, to), erased(x.data(), layouts.lanes),
+                                       erased(indices.data(), layouts.indices)},
+                                      no_axis, options.executor, [&](const PlannedPanel<3>& panel) {
+                                        take_panel<T, value_t<Indices>>(panel, along, wraps);
+                                      });
+                  });
 }
 
 template <Dense X, Dense Indices>
 Tensor<value_t<X>> new_taken(const char* operation, const X& x, const Indices& indices,
-                             const TakePlan& plan, const ElementwiseOptions& options) {
-  auto result = allocate<value_t<X>>(operation, plan.shape);
-  write_taken(operation, result, x, indices, plan, options);
+                             const TakeLayouts& layouts, const ElementwiseOptions& options) {
+  auto result = allocate<value_t<X>>(operation, layouts.shape);
+  write_taken(operation, result, x, indices, layouts, options);
   return result;
 }
 
@@ -150,8 +177,8 @@ Tensor<value_t<X>> new_taken(const char* operation, const X& x, const Indices& i
 template <Dense X, Dense Indices>
 Tensor<value_t<X>> taken_from_each(const char* operation, const X& x, const Indices& indices,
                                    index_t axis, const ElementwiseOptions& options = {}) {
-  const TakePlan plan = plan_take(operation, layout_of(x), layout_of(indices), axis);
-  return new_taken(operation, x, indices, plan, options);
+  const TakeLayouts layouts = layouts_of_take(operation, layout_of(x), layout_of(indices), axis);
+  return new_taken(operation, x, indices, layouts, options);
 }
 
 }  // namespace detail::inline NDVIEW_BUILD
@@ -177,9 +204,9 @@ template <detail::Dense Out, detail::Dense X, detail::IndexSource Indices = deta
 void take_into(const Out& out, const X& x, const Indices& indices, Index axis,
                const ElementwiseOptions& options = {}) {
   const auto& picks = detail::index_view(indices);
-  const auto plan =
-      detail::plan_take("take_into", detail::layout_of(x), detail::layout_of(picks), axis);
-  detail::write_taken("take_into", out, x, picks, plan, options);
+  const auto layouts =
+      detail::layouts_of_take("take_into", detail::layout_of(x), detail::layout_of(picks), axis);
+  detail::write_taken("take_into", out, x, picks, layouts, options);
 }
 
 /// From each lane along `axis`, the elements at that lane of `indices`, which has the rank of `x`,
@@ -188,18 +215,18 @@ template <detail::Dense X, detail::Dense Indices>
 [[nodiscard]] Tensor<detail::value_t<X>> take_along_axis(const X& x, const Indices& indices,
                                                          Index axis,
                                                          const ElementwiseOptions& options = {}) {
-  const auto plan = detail::plan_take_along("take_along_axis", detail::layout_of(x),
-                                            detail::layout_of(indices), axis);
-  return detail::new_taken("take_along_axis", x, indices, plan, options);
+  const auto layouts = detail::layouts_of_take_along("take_along_axis", detail::layout_of(x),
+                                                     detail::layout_of(indices), axis);
+  return detail::new_taken("take_along_axis", x, indices, layouts, options);
 }
 
 /// `take_along_axis`, written to `out`.
 template <detail::Dense Out, detail::Dense X, detail::Dense Indices>
 void take_along_axis_into(const Out& out, const X& x, const Indices& indices, Index axis,
                           const ElementwiseOptions& options = {}) {
-  const auto plan = detail::plan_take_along("take_along_axis_into", detail::layout_of(x),
-                                            detail::layout_of(indices), axis);
-  detail::write_taken("take_along_axis_into", out, x, indices, plan, options);
+  const auto layouts = detail::layouts_of_take_along("take_along_axis_into", detail::layout_of(x),
+                                                     detail::layout_of(indices), axis);
+  detail::write_taken("take_along_axis_into", out, x, indices, layouts, options);
 }
 
 /// The slices of `x` along `axis` whose `condition`, of rank 1, is not zero. As in NumPy, a short

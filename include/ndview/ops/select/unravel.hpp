@@ -28,7 +28,7 @@ namespace ops::inline NDVIEW_BUILD {
 /// `unravel_index` for an array of positions: `result[axis]` has the shape of `flat`.
 template <detail::Dense X>
 [[nodiscard]] Tensor<index_t> unravel_index(const X& flat, const Shape& shape) {
-  detail::require_indices<detail::value_t<X>>();
+  detail::require_elements<detail::Takes::indices, detail::value_t<X>>();
   const index_t size = detail::checked_size("unravel_index", shape, 1);
   Shape stacked{shape.rank()};
   for (const index_t extent : flat.shape()) stacked.push_back(extent);

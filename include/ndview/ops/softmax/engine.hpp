@@ -2,10 +2,9 @@
 #pragma once
 
 #include <cmath>
-#include <limits>
 
+#include "ndview/engine/axis_panel.hpp"
 #include "ndview/engine/convert_engine.hpp"
-#include "ndview/engine/plan.hpp"
 #include "ndview/engine/staging.hpp"
 #include "ndview/ops/softmax/kernels.hpp"
 #include "ndview/simd/float_mode.hpp"
@@ -13,10 +12,10 @@
 namespace ndv::detail::inline NDVIEW_COMPILED {
 
 template <VectorFloat F>
-SoftmaxSettings<F> softmax_settings(SoftmaxParameters parameters) {
+SoftmaxSettings<F> softmax_settings(double temperature, bool masked_rows_to_zero) {
   static constexpr ExpScale<F> usual(1);
-  return {parameters.temperature == 1 ? usual : ExpScale<F>(parameters.temperature),
-          parameters.masked_rows_to_zero ? 0 : nan_of<F>()};
+  return {temperature == 1 ? usual : ExpScale<F>(temperature),
+          masked_rows_to_zero ? 0 : nan_of<F>()};
 }
 
 /// Takes panels of any strides and floating type to the kernels.
@@ -32,10 +31,7 @@ class SoftmaxEngine {
     F sums[capacity];
   };
 
-  explicit SoftmaxEngine(SoftmaxParameters parameters, bool streams = false)
-      : settings_(softmax_settings<F>(parameters)) {
-    settings_.streams = streams;
-  }
+  explicit SoftmaxEngine(const SoftmaxSettings<F>& settings) : settings_(settings) {}
 
   void normalise(const PanelShape& shape, const Panel<const T>& in, const Panel<T>& out) const {
     const FloatMode mode(Subnormals::flushed);
@@ -156,24 +152,25 @@ class SoftmaxEngine {
 };
 
 template <class T, bool Logarithms>
-void run_softmax(const AxisCall& call, SoftmaxParameters parameters) {
+void run_softmax(const AxisCall& call, double temperature, bool masked_rows_to_zero) {
   constexpr index_t largest_cache = 32 << 20;
-  const bool streams = call.layout.size() > largest_cache / bytes_of<T>;
+  auto settings = softmax_settings<compute_t<T>>(temperature, masked_rows_to_zero);
+  settings.streams = call.in.layout->size() > largest_cache / bytes_of<T>;
   const SoftmaxEngine<T, Logarithms ? SoftmaxForm::logarithms : SoftmaxForm::probabilities> engine(
-      parameters, streams);
-  Plan(call).run(call.executor, [&](const PlannedPanel& panel) {
-    engine.normalise(panel.shape, panel.of<const T>(PlannedPanel::in, call.in),
-                     panel.of<T>(PlannedPanel::values, call.values.data));
+      settings);
+  for_each_panel(call, [&](const AxisPanel& panel) {
+    engine.normalise(panel.shape, panel.in.as<const T>(), panel.values.as<T>());
   });
 }
 
 /// Calls `use(part, in, values, totals)` for a few lanes at a time.
 template <class T, class Use>
-void for_each_measured(const AxisCall& call, SoftmaxParameters parameters, const Use& use) {
-  const SoftmaxEngine<T, SoftmaxForm::logarithms> engine(parameters);
-  Plan(call).run(call.executor, [&](const PlannedPanel& panel) {
-    const auto in = panel.of<const T>(PlannedPanel::in, call.in);
-    const auto values = panel.of<T>(PlannedPanel::values, call.values.data);
+void for_each_measured(const AxisCall& call, double temperature, const Use& use) {
+  const SoftmaxEngine<T, SoftmaxForm::logarithms> engine(
+      softmax_settings<compute_t<T>>(temperature, false));
+  for_each_panel(call, [&](const AxisPanel& panel) {
+    const auto in = panel.in.as<const T>();
+    const auto values = panel.values.as<T>();
     engine.measure(panel.shape, in,
                    [&](index_t block, index_t column, const PanelShape& part, auto& totals) {
                      use(part, in.from(block, 0, column), values.from(block, 0, column), totals);
@@ -197,14 +194,14 @@ void run_logsumexp(const AxisCall& call) {
     });
     unstage(out, {part.blocks, 1, part.width}, totals.maxima);
   };
-  for_each_measured<T>(call, {}, finish);
+  for_each_measured<T>(call, 1, finish);
 }
 
 template <class T>
-void run_softmax_of_picked(const AxisCall& call, SoftmaxParameters parameters) {
+void run_softmax_of_picked(const AxisCall& call, double temperature, bool masked_rows_to_zero) {
   const index_t picked = call.values.layout->extent(call.axis);
-  const double masked = softmax_settings<double>(parameters).masked_lane;
-  const double temperature = ExpScale<compute_t<T>>::clamped(parameters.temperature);
+  const double masked = masked_rows_to_zero ? 0 : nan_of<double>();
+  const double divisor = ExpScale<compute_t<T>>::clamped(temperature);
   const auto finish = [&](const PanelShape& part, const Panel<const T>& /*in*/,
                           const Panel<T>& values, const auto& totals) {
     for_each_lane(part, [&](index_t lane, index_t block, index_t column) {
@@ -212,11 +209,11 @@ void run_softmax_of_picked(const AxisCall& call, SoftmaxParameters parameters) {
       for (index_t row = 0; row < picked; ++row) {
         T& value = *values.at(block, row, column);
         const double difference = convert<double>(value) - totals.maxima[lane];
-        value = convert<T>(sum == 0 ? masked : std::exp(difference / temperature) / sum);
+        value = convert<T>(sum == 0 ? masked : std::exp(difference / divisor) / sum);
       }
     });
   };
-  for_each_measured<T>(call, parameters, finish);
+  for_each_measured<T>(call, temperature, finish);
 }
 
 }  // namespace ndv::detail::inline NDVIEW_COMPILED

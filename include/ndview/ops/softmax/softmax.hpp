@@ -1,8 +1,6 @@
 // softmax, log_softmax and logsumexp. docs/numerics.md gives their error bounds.
 #pragma once
 
-#include <limits>
-
 #include "ndview/engine/axis_arguments.hpp"
 #include "ndview/engine/reduce_options.hpp"
 
@@ -21,35 +19,56 @@ struct SoftmaxOptions {
   Executor executor = {};
 };
 
+namespace detail::inline NDVIEW_COMPILED {
+
+template <class T, bool Logarithms>
+void run_softmax(const AxisCall& call, double temperature, bool masked_rows_to_zero);
+
+template <class T>
+void run_logsumexp(const AxisCall& call);
+
+/// Turns `call.values`, which are elements picked from each lane, into their probabilities.
+template <class T>
+void run_softmax_of_picked(const AxisCall& call, double temperature, bool masked_rows_to_zero);
+
+}  // namespace detail::inline NDVIEW_COMPILED
+
 namespace detail::inline NDVIEW_BUILD {
 
-inline SoftmaxParameters checked_parameters(const char* operation, const SoftmaxOptions& options) {
+/// Checks the arguments of a softmax of `T`s, and returns `axis` as a position.
+template <class T>
+int checked_softmax_axis(const char* operation, const Shape& shape, index_t axis,
+                         const SoftmaxOptions& options) {
+  require_elements<Takes::floats, T>();
+  const int along = checked_axis(operation, shape, axis);
   const double temperature = options.temperature;
   if (!is_finite(temperature) || has_sign_bit(temperature) || float_to_bits(temperature) == 0) {
     fail(ErrorKind::argument, operation,
          {"temperature ", temperature, " is not positive and finite"});
   }
-  return {temperature, options.masked_rows_to_zero};
+  return along;
 }
 
 template <bool Logarithms, Dense Out, Dense X>
 void write_softmax(const char* operation, const Out& out, const X& x, index_t axis,
                    const SoftmaxOptions& options) {
   using T = value_t<X>;
-  require_floats<T>();
-  const int along = checked_axis(operation, x.shape(), axis);
-  const SoftmaxParameters parameters = checked_parameters(operation, options);
-  const AxisOutput values = checked_values<T>(operation, "the output", out, x.shape());
-  if (x.empty()) return;
-  run_apart<T>({x.data(), layout_of(x), along, options.executor, values},
-               [&](const AxisCall& call) { run_softmax<T, Logarithms>(call, parameters); });
+  const int along = checked_softmax_axis<T>(operation, x.shape(), axis, options);
+  check_values<T>(operation, "the output", out, x.shape());
+  run_into(out, NoOutput(), x, along, options.executor, [&](const AxisCall& call) {
+    run_softmax<T, Logarithms>(call, options.temperature, options.masked_rows_to_zero);
+  });
 }
 
 template <bool Logarithms, Dense X>
 Tensor<value_t<X>> new_softmax(const char* operation, const X& x, index_t axis,
                                const SoftmaxOptions& options) {
-  auto result = allocate<value_t<X>>(operation, x.shape());
-  write_softmax<Logarithms>(operation, result, x, axis, options);
+  using T = value_t<X>;
+  const int along = checked_softmax_axis<T>(operation, x.shape(), axis, options);
+  Tensor<T> result = allocate<T>(operation, x.shape());
+  if (x.empty()) return result;
+  run_softmax<T, Logarithms>({erased(x), along, options.executor, erased(result)},
+                             options.temperature, options.masked_rows_to_zero);
   return result;
 }
 
@@ -57,11 +76,10 @@ template <Dense Out, Dense X>
 void write_logsumexp(const char* operation, const Out& out, const X& x, int axis,
                      const ReduceOptions& options) {
   using T = value_t<X>;
-  require_floats<T>();
-  const AxisOutput values = checked_values<T>(operation, "the output", out,
-                                              reduced_shape(x.shape(), axis, options.keepdims));
+  require_elements<Takes::floats, T>();
+  check_values<T>(operation, "the output", out, reduced_shape(x.shape(), axis, options.keepdims));
   if (x.empty()) return fill(out, round_result<T>(-infinity_of<float>()));
-  run_apart<T>({x.data(), layout_of(x), axis, options.executor, values}, run_logsumexp<T>);
+  run_into(out, NoOutput(), x, axis, options.executor, run_logsumexp<T>);
 }
 
 }  // namespace detail::inline NDVIEW_BUILD

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "ndview/engine/plan.hpp"
+#include "ndview/engine/axis_panel.hpp"
 #include "ndview/engine/radix_sort.hpp"
 #include "ndview/ops/ranking/positions.hpp"
 #include "ndview/ops/sort/lane_sorting.hpp"
@@ -102,21 +102,18 @@ class LaneRanker {
 
 template <VectorInteger K>
 void run_argsort(const AxisCall& call, SortOrder<K> order) {
-  Plan(call).run(call.executor, [&](const PlannedPanel& panel) {
+  for_each_panel(call, [&](const AxisPanel& panel) {
     const index_t length = panel.shape.length;
-    const Panel<const K> in = panel.of<const K>(PlannedPanel::in, call.in);
-    const PanelSteps& steps = panel.steps[PlannedPanel::indices];
-    const bool is_direct = call.indices.element_bytes == bytes_of<index_t> && steps.axis == 1;
+    const Panel<const K> in = panel.in.as<const K>();
+    const bool is_direct =
+        call.indices.element_bytes == bytes_of<index_t> && panel.indices.steps.axis == 1;
     LaneRanker<K> ranker(order, length, in.steps.axis);
     KeyBuffer<index_t> buffer(length);
     for_each_lane(panel.shape, [&](index_t /*lane*/, index_t block, index_t column) {
-      const index_t start =
-          panel.start.of[PlannedPanel::indices] + block * steps.block + column * steps.lane;
-      index_t* const positions =
-          is_direct ? static_cast<index_t*>(call.indices.data) + start : buffer.data();
+      const ErasedPanel out = panel.indices.from(block, 0, column);
+      index_t* const positions = is_direct ? out.as<index_t>().data : buffer.data();
       ranker.write_positions(positions, in.at(block, 0, column));
-      if (is_direct) return;
-      store_positions(call.indices, start, {steps.axis, 0, 0}, {length, 1, 1}, positions);
+      if (!is_direct) store_lane_of_positions(out, length, positions);
     });
   });
 }

@@ -3,6 +3,8 @@
 
 #include <memory>
 
+#include "ndview/engine/axis_panel.hpp"
+#include "ndview/ops/ranking/sort_order.hpp"
 #include "ndview/ops/sort/kernels.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <type_traits>
 
+#include "ndview/engine/tasks.hpp"
 #include "ndview/ops/reduce/reduce.hpp"
 
 namespace ndv {
@@ -17,7 +18,7 @@ template <Real T>
 mean_t<T> interpolated(T* values, index_t count, double fraction) {
   using Result = mean_t<T>;
   T* const end = values + count;
-  const T* const nan = std::find_if(values, end, is_nan<T>);
+  const T* const nan = std::find_if(values, end, [](T value) { return is_nan(value); });
   if (nan != end) return convert<Result>(*nan);
   const double place = fraction * static_cast<double>(count - 1);
   const auto below = static_cast<index_t>(place);
@@ -37,7 +38,7 @@ template <Dense X>
 auto percentiles(const char* operation, const X& x, double q, const Axes* axes,
                  const ReduceOptions& options) {
   using T = value_t<X>;
-  require_order<T>();
+  require_elements<Takes::ordered, T>();
   if (is_nan(q) || q < 0 || q > 100) {
     fail(ErrorKind::argument, operation,
          {"q = ", q, " is not from 0 to 100, for shape ", x.shape()});
@@ -55,14 +56,9 @@ auto percentiles(const char* operation, const X& x, double q, const Axes* axes,
   }
   const Tensor<T> rows = clone(x.permute(reduced_last));
   auto result = allocate<mean_t<T>>(operation, reduced.result);
-  const index_t count = result.size();
-  const index_t per_task = divide_up(grain, reduced.count);
-  const auto select = [&](index_t task) {
-    for (index_t i = task * per_task; i < smaller((task + 1) * per_task, count); ++i) {
-      result.data()[i] = interpolated(rows.data() + i * reduced.count, reduced.count, q / 100);
-    }
-  };
-  options.executor(divide_up(count, per_task), Task(select));
+  for_each_in_tasks(options.executor, result.size(), rows.size(), [&](index_t i) {
+    result.data()[i] = interpolated(rows.data() + i * reduced.count, reduced.count, q / 100);
+  });
   return result;
 }
 

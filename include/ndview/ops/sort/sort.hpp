@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "ndview/engine/axis_arguments.hpp"
+#include "ndview/ops/ranking/sort_order.hpp"
 
 #ifndef NDVIEW_SEPARATE_COMPILATION
 #include "ndview/ops/sort/argsort_engine.hpp"
@@ -20,47 +21,40 @@ struct SortOptions {
   Executor executor = {};
 };
 
-namespace detail::inline NDVIEW_BUILD {
+namespace detail::inline NDVIEW_COMPILED {
 
-template <Real T>
-constexpr SortOrder<BitsOf<T>> sort_order(bool descending = false) {
-  using K = BitsOf<T>;
-  using Limits = std::numeric_limits<T>;
-  constexpr K sign = lowest_value<K>;
-  const K flip = descending ? -1 : 0;
-  if constexpr (std::integral<T>) {
-    return {.offset = Limits::is_signed ? K{0} : sign, .flip = flip};
-  } else if constexpr (bit_cast<K>(Limits::quiet_NaN()) == sign) {
-    // The one NaN has the bits that -0 has in other formats.
-    return {.first_mirrored = sign + 1, .offset = 1, .flip = flip};
-  } else {
-    constexpr K nans = ~sign - bit_cast<K>((Limits::max)()) - Limits::has_infinity;
-    return {.first_mirrored = sign, .offset = nans, .flip = flip, .has_ties = true};
-  }
-}
+// These engines are compiled once for each width of element.
+
+template <VectorInteger K>
+void run_sort(const AxisCall& call, SortOrder<K> order);
+
+template <VectorInteger K>
+void run_argsort(const AxisCall& call, SortOrder<K> order);
+
+}  // namespace detail::inline NDVIEW_COMPILED
+
+namespace detail::inline NDVIEW_BUILD {
 
 template <Dense Out, Dense X>
 void write_sort(const char* operation, const Out& out, const X& x, index_t axis,
                 const SortOptions& options) {
   using T = value_t<X>;
-  require_order<T>();
+  require_elements<Takes::ordered, T>();
   const int along = checked_axis(operation, x.shape(), axis);
-  const AxisOutput values = checked_values<T>(operation, "values", out, x.shape());
-  if (x.empty()) return;
-  run_apart<T>({x.data(), layout_of(x), along, options.executor, values},
-               [&](const AxisCall& call) { run_sort(call, sort_order<T>(options.descending)); });
+  check_values<T>(operation, "values", out, x.shape());
+  run_into(out, NoOutput(), x, along, options.executor,
+           [&](const AxisCall& call) { run_sort(call, sort_order<T>(options.descending)); });
 }
 
 template <Dense Out, Dense X>
 void write_argsort(const char* operation, const Out& out, const X& x, index_t axis,
                    const SortOptions& options) {
   using T = value_t<X>;
-  require_order<T>();
+  require_elements<Takes::ordered, T>();
   const int along = checked_axis(operation, x.shape(), axis);
-  const AxisOutput indices = checked_indices(operation, "indices", out, x.shape(), x.extent(along));
-  if (x.empty()) return;
-  run_apart<T>({x.data(), layout_of(x), along, options.executor, {}, indices},
-               [&](const AxisCall& call) { run_argsort(call, sort_order<T>(options.descending)); });
+  check_indices(operation, "indices", out, x.shape(), x.extent(along));
+  run_into(NoOutput(), out, x, along, options.executor,
+           [&](const AxisCall& call) { run_argsort(call, sort_order<T>(options.descending)); });
 }
 
 }  // namespace detail::inline NDVIEW_BUILD

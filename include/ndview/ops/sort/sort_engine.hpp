@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "ndview/engine/plan.hpp"
+#include "ndview/engine/axis_panel.hpp"
 #include "ndview/engine/staging.hpp"
 #include "ndview/ops/sort/lane_sorting.hpp"
 
@@ -75,9 +75,8 @@ void sort_panel(const SortOrder<K> order, const PanelShape& shape, const Panel<K
 
 template <VectorInteger K>
 void run_sort(const AxisCall& call, SortOrder<K> order) {
-  Plan(call).run(call.executor, [&](const PlannedPanel& panel) {
-    sort_panel(order, panel.shape, panel.of<K>(PlannedPanel::values, call.values.data),
-               panel.of<const K>(PlannedPanel::in, call.in));
+  for_each_panel(call, [&](const AxisPanel& panel) {
+    sort_panel(order, panel.shape, panel.values.as<K>(), panel.in.as<const K>());
   });
 }
 

@@ -23,13 +23,11 @@ struct UniqueResult {
 
 namespace detail::inline NDVIEW_BUILD {
 
-/// Numbers go by their bits, so that subnormals stay distinct under -ffast-math.
 template <class T>
 bool sorts_before(const T& a, const T& b) {
   static_assert(!ComplexNumber<T>, "complex numbers have no order: use real elements or strings");
   if constexpr (Floating<T>) {
-    constexpr SortOrder<BitsOf<T>> order = sort_order<T>();
-    return order.rank(bit_cast<BitsOf<T>>(a)) < order.rank(bit_cast<BitsOf<T>>(b));
+    return rank_of(a) < rank_of(b);
   } else {
     return a < b;
   }

@@ -15,28 +15,23 @@ constexpr const char* format_name(SparseFormat format) {
   return names[static_cast<int>(format)];
 }
 
-template <class T>
-PrintedElement wide_element(const T& value) {
-  return PrintedElement(pointer_of(TensorView<const T>(&value, {})));
-}
-
 template <class T, class Int>
 std::string sparse_text(SparseFormat format, const Stored<const T, Int>& stored) {
   constexpr index_t edge_entries = 10;
   const adl_barrier::Entries<const T, Int> entries(stored, nullptr);
-  const auto for_each_shown = [&](auto show) {
-    index_t number = 0;
-    for (auto at = entries.begin(), end = entries.end(); at != end; ++at, ++number) {
-      if (number < edge_entries || number >= entries.size() - edge_entries) show(*at, number);
-    }
-  };
-  ElementFormat column(dtype_of<T>);
-  for_each_shown([&](const auto& entry, index_t) { column.survey(wide_element(entry.value)); });
-  for_each_shown([&](const auto& entry, index_t) { column.measure(wide_element(entry.value)); });
+  Shape indices[2 * edge_entries];
+  T values[2 * edge_entries] = {};
+  index_t shown = 0;
+  for (index_t number = 0; const auto& entry : entries) {
+    if (++number > edge_entries && number <= entries.size() - edge_entries) continue;
+    indices[shown] = entry.index;
+    values[shown++] = entry.value;
+  }
+  const std::vector<std::string> texts = element_texts(TensorView(+values, {shown}));
 
   std::string text;
   const auto write = [&](std::initializer_list<MessagePart> parts) {
-    for (const MessagePart& part : parts) part.append_to(text);
+    for (const MessagePart& part : parts) append_text(text, part);
   };
   const Pattern<Int>& pattern = stored.pattern;
   write({format_name(format), " ", dtype_name(dtype_of<T>), " ", pattern.shape, ", ",
@@ -44,11 +39,11 @@ std::string sparse_text(SparseFormat format, const Stored<const T, Int>& stored)
   if (format == SparseFormat::block || format == SparseFormat::bsr) {
     write({" in blocks of ", Shape{pattern.height, pattern.width}});
   }
-  for_each_shown([&](const auto& entry, index_t number) {
-    if (number > edge_entries && number == entries.size() - edge_entries) text += "\n  ...";
-    write({"\n  ", entry.index, "  ", column.text(wide_element(entry.value))});
+  for (index_t i = 0; i < shown; ++i) {
+    if (i == edge_entries && shown < entries.size()) text += "\n  ...";
+    write({"\n  ", indices[i], "  ", texts.data()[i]});
     while (text.back() == ' ') text.pop_back();
-  });
+  }
   return text;
 }
 
@@ -63,7 +58,10 @@ NDVIEW_PER_BUILD inline std::ostream& operator<<(std::ostream& stream, SparseFor
 /// of more than 20. A rank-0 tensor prints as its value.
 template <detail::Sparse S>
 NDVIEW_PER_BUILD std::ostream& operator<<(std::ostream& stream, const S& s) {
-  if (s.rank() == 0) return detail::print_element(stream, detail::wide_element(s.at()));
+  if (s.rank() == 0) {
+    const auto value = s.at();
+    return stream << TensorView(&value, {});
+  }
   return stream << detail::sparse_text(S::format(), detail::stored_of(s));
 }
 

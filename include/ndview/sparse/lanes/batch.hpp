@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "ndview/engine/tasks.hpp"
 #include "ndview/parallel/executor.hpp"
 #include "ndview/sparse/lanes/lanes.hpp"
 
@@ -140,7 +141,8 @@ void for_each_batch(const SparseLanes<T>& lanes, const Executor& executor, Work 
     LaneBatch<T> batch(lanes, first, last);
     work(batch);
   };
-  executor(divide_up(cost_before(lanes.groups.count), cost_per_batch), Task(run));
+  const index_t cost = cost_before(lanes.groups.count);
+  for_each_in_tasks(executor, divide_up(cost, cost_per_batch), cost, run);
 }
 
 }  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -21,7 +21,7 @@ class SparseSearch {
         axis_(checked_axis(operation, stored.pattern.shape, axis)),
         length_(stored.pattern.shape[axis_]),
         shape_(reduced_shape(stored.pattern.shape, axis_, options.keepdims)) {
-    require_order<T>();
+    require_elements<Takes::ordered, T>();
     if (length_ > 0 || unstored == Unstored::masked) return;
     fail(ErrorKind::shape, operation,
          {"axis ", axis, " of shape ", stored.pattern.shape, " is empty"});
@@ -47,7 +47,7 @@ class SparseSearch {
 
   template <Dense Indices>
   void write(const Indices& out) const {
-    checked_indices(operation_, "the output", out, shape_, length_);
+    check_indices(operation_, "the output", out, shape_, length_);
     cast_into(out, indices());
   }
 

@@ -31,7 +31,7 @@ struct BestSoFar {
 
  private:
   NDVIEW_INLINE static std::int64_t merit(T x) {
-    return Largest || is_nan(x) ? rank_of(x) : ~rank_of(x);
+    return is_nan(x) ? INT64_MAX : Largest ? rank_of(x) : ~rank_of(x);
   }
 };
 
@@ -71,9 +71,8 @@ struct LaneSearch {
       batch.for_each_matrix([&](const LaneMatrix<T>& in) {
         // Of no value or one, there is nothing to choose.
         if (in.length > 1) {
-          const char* const search = Largest ? "argmax" : "argmin";
-          Search<Largest, TensorView<const T>>(search, in.view(), 1, {.select_last = last})
-              .write(TensorView<index_t>(best.data(), {in.rows}));
+          const TensorView out(best.data(), {in.rows});
+          run_argmax<canonical_t<T>, Largest>({erased(in.view()), 1, {}, {}, erased(out)}, last);
         }
         for (index_t row = 0; row < in.rows; ++row) {
           settle(*in.lanes[row], in.values + row * in.length, in.length > 1 ? best.data()[row] : 0);

@@ -9,15 +9,6 @@
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
 
-/// Checks the arguments, and returns `axis` as a position.
-template <class T>
-int checked_softmax_axis(const char* operation, const Shape& shape, index_t axis,
-                         const SoftmaxOptions& options) {
-  require_floats<T>();
-  checked_parameters(operation, options);
-  return checked_axis(operation, shape, axis);
-}
-
 /// Every element of the result is non-zero in general, so nothing is saved by skipping the unstored
 /// ones: the entries are written to the output, which is normalised in place.
 template <bool Logarithms, class T, class Int>

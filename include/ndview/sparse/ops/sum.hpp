@@ -1,48 +1,11 @@
 // sum of a sparse tensor along an axis.
 #pragma once
 
-#include <type_traits>
-
-#include "ndview/core/dtype/wide_float.hpp"
-#include "ndview/engine/axis_arguments.hpp"
-#include "ndview/engine/reduce_options.hpp"
-#include "ndview/sparse/formats/base.hpp"
+#include "ndview/ops/reduce/sum.hpp"
 #include "ndview/sparse/lanes/batch.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
-
-/// Pairwise, so that the error grows with the logarithm of `count`.
-template <class Total, class T>
-Total pairwise_total(const T* values, index_t count) {
-  if (count > 16) {
-    const index_t half = count / 2;
-    return added(pairwise_total<Total>(values, half),
-                 pairwise_total<Total>(values + half, count - half));
-  }
-  Total total{};
-  for (index_t i = 0; i < count; ++i) total = added(total, convert<Total>(values[i]));
-  return total;
-}
-
-template <class T>
-sum_t<T> lane_sum(const T* values, index_t count) {
-  using Total = std::conditional_t<is_narrow_float<T>, float, sum_t<T>>;
-  const Total total = pairwise_total<Total>(values, count);
-  // The total may have overflowed on the way to a sum that fits.
-  [[maybe_unused]] const auto careful_sum = [=](auto part) {
-    return wide_sum(0, count, [=](index_t i) { return WideFloat(part(values[i])); }).value();
-  };
-  if constexpr (Floating<T>) {
-    if (!is_finite(total)) return round_result<T>(careful_sum([](T x) -> double { return x; }));
-  } else if constexpr (ComplexNumber<T>) {
-    if (!is_finite(total.real()) || !is_finite(total.imag())) {
-      return convert<T>(std::complex(careful_sum([](T z) { return z.real(); }),
-                                     careful_sum([](T z) { return z.imag(); })));
-    }
-  }
-  return round_result<sum_t<T>>(total);
-}
 
 template <class T, class Int>
 Tensor<sum_t<T>> sparse_sum(const Stored<const T, Int>& stored, index_t axis,
@@ -52,9 +15,12 @@ Tensor<sum_t<T>> sparse_sum(const Stored<const T, Int>& stored, index_t axis,
   auto result = allocate_array<sum_t<T>>("sum", reduced_shape(shape, along, options.keepdims));
   const SparseLanes<T> lanes(stored, along, Listed::all);
   for_each_batch(lanes, options.executor, [&](const LaneBatch<T>& batch) {
-    for (const BatchedLane& lane : batch.lanes()) {
-      result.data()[lane.number] = lane_sum(batch.values() + lane.start, lane.count);
-    }
+    const Tensor<sum_t<T>> sums = allocate<sum_t<T>>("sum", {batch.lanes().size()});
+    batch.for_each_matrix([&](const LaneMatrix<T>& in) {
+      sum_into(TensorView(sums.data(), {in.rows}), in.view(), 1);
+      for (index_t row = 0; row < in.rows; ++row)
+        result.data()[in.lanes[row]->number] = sums.data()[row];
+    });
   });
   return result;
 }
@@ -75,8 +41,8 @@ template <detail::Sparse S>
 template <detail::Dense Out, detail::Sparse S>
 void sum_into(const Out& out, const S& s, Index axis, const ReduceOptions& options = {}) {
   const int along = detail::checked_axis("sum_into", s.shape(), axis);
-  detail::checked_output("sum_into", "the output", out,
-                         detail::reduced_shape(s.shape(), along, options.keepdims));
+  detail::check_output("sum_into", "the output", detail::layout_of(out),
+                       detail::reduced_shape(s.shape(), along, options.keepdims));
   copy_into(out, sum(s, axis, options));
 }
 

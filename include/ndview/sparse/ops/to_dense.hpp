@@ -55,32 +55,27 @@ Tensor<T> densified(const char* operation, const Stored<const T, Int>& stored) {
   return result;
 }
 
-/// Whether writing to `out` might change any array of a sparse tensor.
-template <class T, class Int>
-bool may_overlap(const Footprint& out, const Stored<T, Int>& stored) {
-  const auto touches = [&]<class U>(const U* data, const Layout& layout) {
-    return layout.size() > 0 && may_overlap(out, Footprint{data, layout, bytes_of<U>});
-  };
-  const Pattern<Int>& pattern = stored.pattern;
-  const UnitValues<T>& values = stored.values;
-  const index_t axes = pattern.addressing == Addressing::coordinates ? pattern.grid.rank() : 1;
-  const index_t offsets = pattern.is_compressed() ? pattern.grid[0] + 1 : 0;
-  if (out.layout.size() == 0) return false;
-  return touches(values.data, {{pattern.count, pattern.height, pattern.width},
-                               {values.unit_stride, values.row_stride, values.column_stride}}) ||
-         touches(pattern.indices,
-                 {{pattern.count, axes}, {pattern.unit_stride, pattern.axis_stride}}) ||
-         touches(pattern.offsets, {{offsets}, {pattern.offset_stride}});
-}
-
 template <class T, class Int>
 void write_dense(const char* operation, const TensorView<T>& out,
                  const Stored<const T, Int>& stored) {
-  check_shape(operation, "the output", out.shape(), stored.pattern.shape);
-  check_distinct(operation, layout_of(out));
-  if (may_overlap(footprint_of(out), stored)) return copy_into(out, densified(operation, stored));
-  fill(out, T{});
-  scatter_entries(out.data(), layout_of(out), stored);
+  const Pattern<Int>& pattern = stored.pattern;
+  check_output(operation, "the output", layout_of(out), pattern.shape);
+  const UnitValues<const T>& values = stored.values;
+  const index_t axes = pattern.addressing == Addressing::coordinates ? pattern.grid.rank() : 1;
+  const Layout of_values{{pattern.count, pattern.height, pattern.width},
+                         {values.unit_stride, values.row_stride, values.column_stride}};
+  const Layout of_indices{{pattern.count, axes}, {pattern.unit_stride, pattern.axis_stride}};
+  const Layout of_offsets{{pattern.is_compressed() ? pattern.grid[0] + 1 : 0},
+                          {pattern.offset_stride}};
+  const auto write = [&](T* data, const Layout& to) {
+    fill(Access::make<TensorView<T>>(to, data), T{});
+    scatter_entries(data, to, stored);
+  };
+  write_unaliased(out,
+                  {{values.data, of_values, bytes_of<T>},
+                   {pattern.indices, of_indices, bytes_of<Int>},
+                   {pattern.offsets, of_offsets, bytes_of<Int>}},
+                  InPlace::never, write);
 }
 
 /// `out` as the view that an operation writes elements of type `T` to.

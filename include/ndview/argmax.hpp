@@ -1,0 +1,6 @@
+// Views, and argmax, argmin, max_with_index and min_with_index of dense tensors.
+// It compiles faster than ndview.hpp.
+#pragma once
+
+#include "ndview/ops/ranking/argmax.hpp"
+#include "ndview/view.hpp"

@@ -1,0 +1,4 @@
+// .npy files.
+#pragma once
+
+#include "ndview/io/npy/codec.hpp"

@@ -1,0 +1,97 @@
+// Questions about whole lanes or arrays, with a yes or no for an answer.
+#pragma once
+
+#include "ndview/ops/elementwise/compare.hpp"
+#include "ndview/ops/elementwise/logic.hpp"
+#include "ndview/ops/reduce/reduce.hpp"
+
+namespace ndv {
+namespace detail::inline NDVIEW_BUILD {
+
+template <class T, bool Every>
+struct Quantifier {
+  using Total = bool;
+  using Result = bool;
+
+  static bool lift(T element) {
+    require_elements<Takes::truth_values, T>();
+    return formula::is_true(element);
+  }
+  static bool merge(bool a, bool b) { return Every ? a && b : a || b; }
+  static bool finish(bool total, index_t /*count*/) { return total; }
+  static bool of_nothing() { return Every; }
+};
+
+template <class T>
+using All = Quantifier<T, true>;
+template <class T>
+using Any = Quantifier<T, false>;
+
+}  // namespace detail::inline NDVIEW_BUILD
+
+namespace ops::inline NDVIEW_BUILD {
+
+/// Whether every element is true, which a number is unless it is 0; of none, yes.
+[[nodiscard]] auto all(const detail::Dense auto& x) {
+  return detail::reduce_to_scalar<detail::All>("all", x);
+}
+/// `all` along `axes`.
+template <detail::Dense X>
+[[nodiscard]] auto all(const X& x, const Axes& axes, const ReduceOptions& options = {}) {
+  return detail::reduce<detail::All>("all", x, &axes, options);
+}
+/// `all` of all the elements, as a tensor.
+template <detail::Dense X, std::same_as<ReduceOptions> O = ReduceOptions>
+[[nodiscard]] auto all(const X& x, const O& options) {
+  return detail::reduce<detail::All>("all", x, nullptr, options);
+}
+/// `all` along `axes`, written to `out`.
+template <detail::Dense Out, detail::Dense X>
+void all_into(const Out& out, const X& x, const Axes& axes, const ReduceOptions& options = {}) {
+  detail::reduce_into<detail::All>("all_into", out, x, &axes, options);
+}
+/// `all` of all the elements, written to `out`.
+template <detail::Dense Out, detail::Dense X, std::same_as<ReduceOptions> O = ReduceOptions>
+void all_into(const Out& out, const X& x, const O& options = {}) {
+  detail::reduce_into<detail::All>("all_into", out, x, nullptr, options);
+}
+
+/// Whether some element is true; of none, no.
+[[nodiscard]] auto any(const detail::Dense auto& x) {
+  return detail::reduce_to_scalar<detail::Any>("any", x);
+}
+/// `any` along `axes`.
+template <detail::Dense X>
+[[nodiscard]] auto any(const X& x, const Axes& axes, const ReduceOptions& options = {}) {
+  return detail::reduce<detail::Any>("any", x, &axes, options);
+}
+/// `any` of all the elements, as a tensor.
+template <detail::Dense X, std::same_as<ReduceOptions> O = ReduceOptions>
+[[nodiscard]] auto any(const X& x, const O& options) {
+  return detail::reduce<detail::Any>("any", x, nullptr, options);
+}
+/// `any` along `axes`, written to `out`.
+template <detail::Dense Out, detail::Dense X>
+void any_into(const Out& out, const X& x, const Axes& axes, const ReduceOptions& options = {}) {
+  detail::reduce_into<detail::Any>("any_into", out, x, &axes, options);
+}
+/// `any` of all the elements, written to `out`.
+template <detail::Dense Out, detail::Dense X, std::same_as<ReduceOptions> O = ReduceOptions>
+void any_into(const Out& out, const X& x, const O& options = {}) {
+  detail::reduce_into<detail::Any>("any_into", out, x, nullptr, options);
+}
+
+/// Whether `isclose` holds everywhere.
+template <class A, detail::PairedWith<A> B>
+[[nodiscard]] bool allclose(const A& a, const B& b, const CloseOptions& options = {}) {
+  return all(detail::where_close("allclose", a, b, options));
+}
+
+/// Whether the shapes and all the elements are equal. NaN equals nothing.
+template <detail::Dense A, detail::Dense B>
+[[nodiscard]] bool array_equal(const A& a, const B& b) {
+  return a.shape() == b.shape() && all(equal(a, b));
+}
+
+}  // namespace ops::inline NDVIEW_BUILD
+}  // namespace ndv

@@ -1,2 +1,0 @@
-// The kernels, compiled once for all the tests.
-#include "ndview/implementation.hpp"
