@@ -1,32 +1,40 @@
 set(NDVIEW_BENCH_PEERS "" CACHE PATH "Prefix that holds the peers, as printed by tools/peers-env")
 option(NDVIEW_BENCH_FLOAT32_ONLY "Race ndview on float32 alone, to rebuild faster while tuning" OFF)
 
-set(rivals_dir "${CMAKE_CURRENT_BINARY_DIR}/rivals")
+set(modules_dir "${CMAKE_CURRENT_BINARY_DIR}/modules")
 
 add_library(bench_settings INTERFACE)
 target_compile_features(bench_settings INTERFACE cxx_std_20)
 target_include_directories(bench_settings INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_options(bench_settings INTERFACE -Wall -Wextra -Wconversion)
 
-add_subdirectory(contestants)
+add_subdirectory(peers)
 
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+add_executable(bench_benchmarks
+  benchmarks/axis.cpp benchmarks/indexing.cpp benchmarks/main.cpp benchmarks/pixels.cpp)
+target_link_libraries(bench_benchmarks PRIVATE
+  bench_settings benchmark::benchmark ndview::ndview OpenMP::OpenMP_CXX)
+set_target_properties(bench_benchmarks PROPERTIES OUTPUT_NAME benchmarks)
+# Where a loop of a few instructions happens to start would outweigh what is being compared.
+set_property(SOURCE benchmarks/indexing.cpp PROPERTY COMPILE_OPTIONS -falign-loops=64)
+
+find_package(gflags REQUIRED)
 add_library(bench_harness STATIC
-  harness/arena.cpp
-  harness/arguments.cpp
-  harness/chart.cpp
+  harness/buffers.cpp
   harness/check.cpp
-  harness/heat.cpp
-  harness/inputs.cpp
+  harness/comparison.cpp
+  harness/main.cpp
   harness/names.cpp
   harness/peer_process.cpp
+  harness/peers.cpp
   harness/reference.cpp
-  harness/rivals.cpp
   harness/table.cpp
   harness/timing.cpp
   harness/workloads.cpp)
-target_link_libraries(bench_harness PUBLIC bench_settings PRIVATE benchmark::benchmark ${CMAKE_DL_LIBS})
-set_property(SOURCE harness/rivals.cpp PROPERTY COMPILE_DEFINITIONS NDVIEW_BENCH_RIVALS="${rivals_dir}")
-set_property(SOURCE harness/workloads.cpp
+target_link_libraries(bench_harness PUBLIC bench_settings gflags PRIVATE benchmark::benchmark ${CMAKE_DL_LIBS})
+set_property(SOURCE harness/peers.cpp PROPERTY COMPILE_DEFINITIONS NDVIEW_BENCH_MODULES="${modules_dir}")
+set_property(SOURCE modes/race.cpp
   PROPERTY COMPILE_DEFINITIONS NDVIEW_BENCH_WORKLOADS="${CMAKE_CURRENT_SOURCE_DIR}/workloads.tsv")
 
 # add_mode(<name> <library>...)
@@ -38,15 +46,12 @@ endfunction()
 
 foreach(mode IN ITEMS race sweep accuracy)
   add_mode(${mode} bench_ndview)
-  add_dependencies(bench_${mode} bench_rivals)
+  add_dependencies(bench_${mode} bench_peers)
   if(NDVIEW_BENCH_PEERS)
     # The peers need their own, newer libstdc++, and a process loads only one.
     set_target_properties(bench_${mode} PROPERTIES BUILD_RPATH "${NDVIEW_BENCH_PEERS}/lib")
   endif()
 endforeach()
-
-add_mode(hard_inputs bench_ndview)
-add_mode(growth bench_ndview)
 
 # These race peers that answer from a Python process.
 if(NDVIEW_BENCH_PEERS)
@@ -54,22 +59,11 @@ if(NDVIEW_BENCH_PEERS)
     add_mode(${mode} ndview::ndview)
     target_compile_definitions(bench_${mode} PRIVATE
       NDVIEW_BENCH_PYTHON="${NDVIEW_BENCH_PEERS}/bin/python"
-      NDVIEW_BENCH_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/contestants/${mode}_peers.py")
+      NDVIEW_BENCH_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/peers/${mode}_peers.py")
   endforeach()
 else()
   message(STATUS "Benchmark: without NDVIEW_BENCH_PEERS, the array and sparse modes are not built")
 endif()
 
-add_mode(indexing ndview::ndview)
-# Where a loop of a few instructions happens to start would outweigh what is being compared.
-target_compile_options(bench_indexing PRIVATE -falign-loops=64)
-
 add_mode(pipelines ndview::ndview)
 target_include_directories(bench_pipelines PRIVATE "${PROJECT_SOURCE_DIR}/examples")
-
-find_package(OpenMP QUIET COMPONENTS CXX)
-if(OpenMP_CXX_FOUND)
-  add_mode(threads ndview::ndview OpenMP::OpenMP_CXX)
-else()
-  message(NOTICE "Benchmark: no OpenMP, so the threads mode is not built")
-endif()

@@ -1,6 +1,12 @@
 // The job of the README's example.
 #include <iostream>
+
+#ifdef NARROW
+#include <ndview/argmax.hpp>
+#include <ndview/softmax.hpp>
+#else
 #include <ndview/ndview.hpp>
+#endif
 
 void print_labels(const float* data) {
   const ndv::TensorView logits(data, {1, 10, 12});

@@ -1,15 +1,15 @@
-// Holding a contestant's answer against the reference.
+// Holding an implementation's answer against the reference.
 #pragma once
 
-#include "harness/arena.hpp"
+#include "harness/buffers.hpp"
 #include "harness/reference.hpp"
 
 namespace bench {
 
 /// Runs `call` once on spoiled outputs and judges its answer.
-Verdict try_out(const Call& call, const Arena& arena, const Reference& reference);
+Verdict try_out(const Call& call, const Buffers& buffers, const Reference& reference);
 
 /// Throws unless `call` answers as ndview promises to: the time of a wrong answer means nothing.
-void require_contract(const Call& call, const Arena& arena, const Reference& reference);
+void require_contract(const Call& call, const Buffers& buffers, const Reference& reference);
 
 }  // namespace bench

@@ -14,7 +14,7 @@ DType parse_dtype(std::string_view text);
 Index parse_integer(std::string_view text);
 std::vector<Index> parse_positive_integers(std::string_view text, char separator);
 
-/// Throws unless every contestant may assume that the problem makes sense.
+/// Throws unless every implementation may assume that the problem makes sense.
 void validate(const Problem& problem);
 
 /// For example "topk5 f32 64x1000 axis 1".

@@ -1,4 +1,4 @@
-// What a contestant is asked to compute, and on which memory.
+// What an implementation is asked to compute, and on which memory.
 #pragma once
 
 #include <cstddef>

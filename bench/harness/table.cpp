@@ -9,15 +9,14 @@
 
 namespace bench {
 
-Table::Table(std::vector<Column> columns, bool markdown)
-    : columns_(std::move(columns)), markdown_(markdown) {
+Table::Table(std::vector<Column> columns) : columns_(std::move(columns)) {
   std::vector<std::string> titles;
   std::vector<std::string> rules;
   for (Column& column : columns_) {
     column.width = std::max({column.width, static_cast<int>(column.title.size()), 4});
     titles.push_back(column.title);
     rules.emplace_back(static_cast<std::size_t>(column.width), '-');
-    if (markdown_ && !column.is_text) {
+    if (!column.is_text) {
       rules.back().back() = ':';
     }
   }
@@ -28,10 +27,10 @@ Table::Table(std::vector<Column> columns, bool markdown)
 
 void Table::print_row(const std::vector<std::string>& cells) const {
   for (std::size_t i = 0; i < columns_.size(); ++i) {
-    std::cout << (markdown_ ? "| " : "") << (columns_[i].is_text ? std::left : std::right)
-              << std::setw(columns_[i].width) << cells.at(i) << (markdown_ ? " " : "  ");
+    std::cout << "| " << (columns_[i].is_text ? std::left : std::right)
+              << std::setw(columns_[i].width) << cells.at(i) << ' ';
   }
-  std::cout << (markdown_ ? "|\n" : "\n") << std::flush;
+  std::cout << "|\n" << std::flush;
 }
 
 Table::Column problem_column() { return {.title = "operation", .width = 35, .is_text = true}; }

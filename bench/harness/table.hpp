@@ -7,7 +7,7 @@
 
 namespace bench {
 
-/// Prints each row as it comes, for a terminal or as Markdown.
+/// Prints each row as it comes, as Markdown.
 class Table {
  public:
   struct Column {
@@ -17,13 +17,12 @@ class Table {
   };
 
   /// Prints the titles.
-  Table(std::vector<Column> columns, bool markdown);
+  explicit Table(std::vector<Column> columns);
 
   void print_row(const std::vector<std::string>& cells) const;
 
  private:
   std::vector<Column> columns_;
-  bool markdown_;
 };
 
 /// The column for `describe(problem)`.

@@ -4,33 +4,23 @@
 
 #include <algorithm>
 #include <chrono>
-#include <map>
-#include <random>
-#include <string>
 
 namespace bench {
 namespace {
 
-/// Gathers each turn's seconds per iteration by benchmark name, and prints nothing.
-class Collector : public benchmark::BenchmarkReporter {
- public:
+/// Keeps the median seconds of each benchmark, and prints nothing.
+struct Medians : benchmark::BenchmarkReporter {
   bool ReportContext(const Context& /*context*/) override { return true; }
 
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& run : runs) {
-      samples_[run.run_name.function_name].push_back(run.real_accumulated_time /
-                                                     static_cast<double>(run.iterations));
+      if (run.aggregate_name != "median") continue;
+      seconds.at(static_cast<std::size_t>(run.family_index)) =
+          run.real_accumulated_time / static_cast<double>(run.iterations);
     }
   }
 
-  double median(const std::string& name) {
-    std::vector<double>& samples = samples_.at(name);
-    std::ranges::sort(samples);
-    return (samples[(samples.size() - 1) / 2] + samples[samples.size() / 2]) / 2;
-  }
-
- private:
-  std::map<std::string, std::vector<double>> samples_;
+  std::vector<double> seconds;
 };
 
 double estimate_seconds(const Call& call, double at_least) {
@@ -47,71 +37,32 @@ double estimate_seconds(const Call& call, double at_least) {
   }
 }
 
-struct Entry {
-  const Call* call;
-  std::string name;
-  benchmark::IterationCount iterations;
-  int rounds;
-  bool warms_up;
-};
-
-Entry plan(const Call& call, std::size_t number, const Effort& effort) {
+void register_call(const Call& call, const Effort& effort) {
   constexpr double min_rounds = 3;
   // Beyond this a call has either outgrown the cache or is too slow to notice a cold one.
   constexpr double longest_warm_up = 5e-3;
   const double seconds = estimate_seconds(call, effort.seconds_per_round / 4);
-  return {
-      .call = &call,
-      .name = std::to_string(number),
-      .iterations =
-          static_cast<benchmark::IterationCount>(std::max(1.0, effort.seconds_per_round / seconds)),
-      .rounds = static_cast<int>(
-          std::clamp<double>(effort.seconds_per_call / seconds, min_rounds, effort.rounds)),
-      .warms_up = seconds < longest_warm_up,
+  const auto round = [&call, seconds](benchmark::State& state) {
+    // Undoes what the previous call did to the cache.
+    if (seconds < longest_warm_up) call();
+    for ([[maybe_unused]] auto iteration : state) call();
   };
-}
-
-void register_turn(const Entry& entry) {
-  const auto turn = [entry](benchmark::State& state) {
-    // Undoes what the previous contestant did to the cache.
-    if (entry.warms_up) {
-      (*entry.call)();
-    }
-    for ([[maybe_unused]] auto iteration : state) {
-      (*entry.call)();
-    }
-  };
-  benchmark::RegisterBenchmark(entry.name.c_str(), turn)->Iterations(entry.iterations);
+  benchmark::RegisterBenchmark("call", round)
+      ->Iterations(
+          static_cast<benchmark::IterationCount>(std::max(1.0, effort.seconds_per_round / seconds)))
+      ->Repetitions(static_cast<int>(
+          std::clamp<double>(effort.seconds_per_call / seconds, min_rounds, effort.rounds)));
 }
 
 }  // namespace
 
 std::vector<double> time_interleaved(const std::vector<Call>& calls, const Effort& effort) {
-  std::vector<Entry> entries;
-  entries.reserve(calls.size());
-  for (const Call& call : calls) {
-    entries.push_back(plan(call, entries.size(), effort));
-  }
-
-  std::mt19937 engine(1);
-  std::vector<Entry> order = entries;
-  for (int round = 0; round < effort.rounds; ++round) {
-    std::ranges::shuffle(order, engine);
-    for (const Entry& entry : order) {
-      // True in `entry.rounds` evenly spread rounds.
-      if (round * entry.rounds % effort.rounds < entry.rounds) {
-        register_turn(entry);
-      }
-    }
-  }
-  Collector collector;
-  benchmark::RunSpecifiedBenchmarks(&collector, "all");
+  for (const Call& call : calls) register_call(call, effort);
+  Medians medians;
+  medians.seconds.resize(calls.size());
+  benchmark::RunSpecifiedBenchmarks(&medians, "all");
   benchmark::ClearRegisteredBenchmarks();
-
-  std::vector<double> medians(entries.size());
-  std::ranges::transform(entries, medians.begin(),
-                         [&](const Entry& entry) { return collector.median(entry.name); });
-  return medians;
+  return medians.seconds;
 }
 
 }  // namespace bench

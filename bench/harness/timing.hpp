@@ -10,7 +10,7 @@ namespace bench {
 struct Effort {
   int rounds;
   double seconds_per_round;  ///< A call is repeated to fill this.
-  double seconds_per_call;   ///< A call that needs more over all rounds sits some of them out.
+  double seconds_per_call;   ///< A call that needs more over all rounds gets fewer rounds.
   Index checked_elements;
 };
 
@@ -21,7 +21,7 @@ inline constexpr Effort full_effort{.rounds = 101,
                                     .seconds_per_call = 1.5,
                                     .checked_elements = Index{1} << 62};
 
-/// The median seconds of each call. They take turns in many short rounds, each in a new order, so
+/// The median seconds of each call. Their many short rounds run in a random order, so
 /// that drift and noise fall on all alike.
 std::vector<double> time_interleaved(const std::vector<Call>& calls, const Effort& effort);
 

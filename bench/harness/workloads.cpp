@@ -32,13 +32,12 @@ Workload parse_workload(const std::string& line) {
 
 }  // namespace
 
-std::vector<Workload> select_workloads(const Arguments& arguments) {
-  const std::string path = arguments.get("--workloads", NDVIEW_BENCH_WORKLOADS);
+std::vector<Workload> select_workloads(const std::string& path, const std::string& pattern) {
   std::ifstream file(path);
   if (!file) {
     throw std::runtime_error("cannot read " + path);
   }
-  const std::regex filter(arguments.get("--filter"));
+  const std::regex filter(pattern);
   std::vector<Workload> workloads;
   for (std::string line; std::getline(file, line);) {
     if (line.empty() || line.starts_with('#')) {

@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "harness/arguments.hpp"
 #include "harness/problem.hpp"
 
 namespace bench {
@@ -15,7 +14,7 @@ struct Workload {
   std::string origin;
 };
 
-/// The rows of --workloads (by default bench/workloads.tsv) that match --filter.
-std::vector<Workload> select_workloads(const Arguments& arguments);
+/// The rows of a file like bench/workloads.tsv that match a regular expression.
+std::vector<Workload> select_workloads(const std::string& path, const std::string& pattern);
 
 }  // namespace bench

@@ -1,20 +1,21 @@
+#include <gflags/gflags.h>
+
 #include <iostream>
 
-#include "harness/arguments.hpp"
 #include "harness/check.hpp"
+#include "harness/main.hpp"
 #include "harness/names.hpp"
-#include "harness/rivals.hpp"
+#include "harness/peers.hpp"
 #include "harness/table.hpp"
+
+DEFINE_string(dtype, "f32", "f32, f64, f16 or bf16");
 
 namespace bench {
 namespace {
 
 constexpr const char* usage =
-    R"(The worst error of softmax and log_softmax on random input, against long double, as a fraction
-of ndview's documented bound. For f16 and bf16 the bound includes the one rounding.
-  --dtype=NAME       f32 (default), f64, f16 or bf16
-  --markdown         print Markdown
-)";
+    R"(prints the worst error of softmax and log_softmax on random input, against long double, as
+a fraction of ndview's documented bound. For f16 and bf16 the bound includes the one rounding.)";
 
 std::vector<Problem> problems(DType dtype) {
   const std::vector<Shape> shapes{
@@ -31,28 +32,28 @@ std::vector<Problem> problems(DType dtype) {
   return result;
 }
 
-void measure_accuracy(const Arguments& arguments) {
-  const std::vector<Problem> rows = problems(parse_dtype(arguments.get("--dtype", "f32")));
-  std::vector<Rival> entrants = load_rivals();
-  const Arena trial(rows.front());
-  std::erase_if(entrants, [&](const Rival& rival) {
-    return rival.role == Role::floor || !rival.contestant.prepare(trial.task());
+void measure_accuracy() {
+  const std::vector<Problem> rows = problems(parse_dtype(FLAGS_dtype));
+  std::vector<Peer> measured = load_peers();
+  const Buffers trial(rows.front());
+  std::erase_if(measured, [&](const Peer& peer) {
+    return peer.role == Role::floor || !peer.implementation.prepare(trial.task());
   });
-  std::cout << describe_versions(entrants) << '\n';
-  entrants.insert(entrants.begin(), {"ndview", Role::library, ndview_contestant});
+  std::cout << describe_versions(measured) << '\n';
+  measured.insert(measured.begin(), {"ndview", Role::library, ndview_implementation});
 
   std::vector<Table::Column> columns{problem_column()};
-  for (const Rival& entrant : entrants) {
-    columns.push_back({entrant.name});
+  for (const Peer& each : measured) {
+    columns.push_back({each.name});
   }
-  const Table table(columns, arguments.has("--markdown"));
+  const Table table(columns);
   for (const Problem& problem : rows) {
-    const Arena arena(problem);
-    const Reference reference(arena.task());
+    const Buffers buffers(problem);
+    const Reference reference(buffers.task());
     std::vector<std::string> row{describe(problem)};
-    for (const Rival& entrant : entrants) {
-      const Call call = entrant.contestant.prepare(arena.task());
-      row.push_back(call ? format_number(try_out(call, arena, reference).error) : "-");
+    for (const Peer& each : measured) {
+      const Call call = each.implementation.prepare(buffers.task());
+      row.push_back(call ? format_number(try_out(call, buffers, reference).error) : "-");
     }
     table.print_row(row);
   }

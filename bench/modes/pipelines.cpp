@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "ctc/ctc.hpp"
-#include "harness/arguments.hpp"
+#include "harness/main.hpp"
 #include "harness/table.hpp"
 #include "harness/timing.hpp"
 #include "sampling/sampling.hpp"
@@ -20,10 +20,8 @@ namespace {
 namespace by_hand = examples::by_hand;
 
 constexpr const char* usage =
-    R"(The pipelines in examples/ against the loops in examples/support/by_hand.hpp, both built with
-the same flags. Each call allocates its result, and the results must be equal.
-  --markdown         print Markdown
-)";
+    R"(races the pipelines in examples/ against the loops in examples/support/by_hand.hpp, both
+built with the same flags. Each call allocates its result, and the results must be equal.)";
 
 /// Times two functions, and prints their row once `agree` has accepted their last results.
 template <class Ours, class Theirs, class Agree>
@@ -83,12 +81,11 @@ void race_sampling(const Table& table) {
   });
 }
 
-void measure_pipelines(const Arguments& arguments) {
+void measure_pipelines() {
   const Table table({{.title = "pipeline", .width = 28, .is_text = true},
                      {"ndview us"},
                      {"by hand us"},
-                     {"times as fast"}},
-                    arguments.has("--markdown"));
+                     {"times as fast"}});
   race_yolo(table);
   race_segmentation(table);
   race_ctc(table, "CTC of speech, 1x500x32", examples::synthetic_speech());

@@ -1,23 +1,25 @@
+#include <gflags/gflags.h>
+
 #include <cstdint>
 #include <iostream>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "harness/arguments.hpp"
+#include "harness/main.hpp"
 #include "harness/peer_process.hpp"
 #include "harness/table.hpp"
 #include "harness/timing.hpp"
 #include "ndview/ndview.hpp"
 
+DEFINE_string(filter, "", "only the rows whose matrix and operation, as printed, contain this");
+
 namespace bench {
 namespace {
 
 constexpr const char* usage =
-    R"(Sparse operations against SciPy and torch.sparse, each allocating its result. Needs 4 GB.
-  --filter=TEXT      only the rows whose matrix and operation, as printed, contain TEXT
-  --markdown         print Markdown
-)";
+    R"(races sparse operations against SciPy and torch.sparse, each allocating its result.
+It needs 4 GB.)";
 
 constexpr Effort effort{
     .rounds = 11, .seconds_per_round = 1e-3, .seconds_per_call = 1.0, .checked_elements = 0};
@@ -34,8 +36,7 @@ struct Matrix {
 
 class SparseRace {
  public:
-  explicit SparseRace(const Arguments& arguments)
-      : filter_(arguments.get("--filter")), markdown_(arguments.has("--markdown")) {
+  SparseRace() {
     std::cout << "ndview " << ndv::simd_target() << ", " << peers_.ask("versions") << '\n';
   }
 
@@ -44,8 +45,7 @@ class SparseRace {
                        {"operation", 22, true},
                        {"ndview ms"},
                        {"peer ms", 8},
-                       {"times faster"}},
-                      markdown_);
+                       {"times faster"}});
     for (const Index per_row : {10, 200}) {
       along_axes(table, {"csr", 100'000, per_row}, &SparseRace::csr);
       along_axes(table, {"coo", 100'000, per_row}, &SparseRace::coo);
@@ -68,8 +68,7 @@ class SparseRace {
     const Csr many = csr(large);
     std::cout << '\n';
     const Table table(
-        {{"growth, csr 1000000", 0, true}, {"10^6 entries, ms"}, {"10^7, ms"}, {"ratio"}},
-        markdown_);
+        {{"growth, csr 1000000", 0, true}, {"10^6 entries, ms"}, {"10^7, ms"}, {"ratio"}});
     for (const int axis : {1, 0}) {
       const auto on = [axis](const Csr& s) {
         return [&s, axis] { static_cast<void>(ndv::argmax(s, axis)); };
@@ -81,8 +80,8 @@ class SparseRace {
  private:
   using Csr = ndv::Csr<float, std::int32_t>;
 
-  [[nodiscard]] bool is_chosen(const std::string& row) const {
-    return row.find(filter_) != std::string::npos;
+  [[nodiscard]] static bool is_chosen(const std::string& row) {
+    return row.find(FLAGS_filter) != std::string::npos;
   }
 
   void make(const Matrix& matrix) {
@@ -163,15 +162,13 @@ class SparseRace {
     race(table, matrix, get, "to_dense", -1, [](const S& s) { return ndv::to_dense(s); });
   }
 
-  std::string filter_;
-  bool markdown_;
   PeerProcess peers_{NDVIEW_BENCH_PYTHON, NDVIEW_BENCH_SCRIPT};
   std::string directory_ = peers_.ask("where");
   std::string made_;
 };
 
-void measure_sparse(const Arguments& arguments) {
-  SparseRace race(arguments);
+void measure_sparse() {
+  SparseRace race;
   race.against_peers();
   race.growth();
 }

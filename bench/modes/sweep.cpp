@@ -1,50 +1,49 @@
+#include <gflags/gflags.h>
+
 #include <algorithm>
 #include <iostream>
 
-#include "harness/arguments.hpp"
-#include "harness/heat.hpp"
+#include "harness/comparison.hpp"
+#include "harness/main.hpp"
 #include "harness/names.hpp"
 #include "harness/table.hpp"
+
+DEFINE_string(op, "softmax", "softmax, log_softmax, logsumexp, argmax or topk");
+DEFINE_string(dtype, "f32", "f32, f64, f16, bf16, i8, u8 or i32");
+DEFINE_int64(k, 5, "for topk; never more than the length");
+DEFINE_string(lengths,
+              "1,2,3,4,5,7,8,9,13,16,17,31,32,33,63,64,65,127,128,129,256,511,1024,2049,4096",
+              "the lengths of the axis");
+DEFINE_string(widths, "1,2,3,4,5,7,8,9,15,16,17,31,32,33,63,64", "the inner widths");
+DEFINE_int64(elements, 65536, "outer is chosen to give at least this many elements");
+DEFINE_bool(careful, false, "more rounds, for a second look at a few cells");
 
 namespace bench {
 namespace {
 
 constexpr const char* usage =
-    R"(Looks for cliffs: how many times as fast ndview is as the fastest peer on shape
-[outer, length, width], axis 1, for each axis length (down) and inner width (across).
-  --op=NAME          softmax (default), log_softmax, logsumexp, argmax or topk
-  --dtype=NAME       f32 (default), f64, f16, bf16, i8, u8 or i32
-  --k=N              for topk: 5 by default, and never more than the length
-  --lengths=A,B,...  by default, odd sizes and powers of two up to 4096
-  --widths=A,B,...   by default, the same up to 64
-  --elements=N       outer is chosen to give at least this many; 65536 by default
-  --careful          more rounds, for a second look at a few cells
-  --markdown         print Markdown
-)";
+    R"(looks for cliffs: how many times as fast ndview is as the fastest peer on shape
+[outer, length, width], axis 1, for each axis length (down) and inner width (across).)";
 
-constexpr const char* default_lengths =
-    "1,2,3,4,5,7,8,9,13,16,17,31,32,33,63,64,65,127,128,129,256,511,1024,2049,4096";
-constexpr const char* default_widths = "1,2,3,4,5,7,8,9,15,16,17,31,32,33,63,64";
 constexpr Effort glance{
     .rounds = 7, .seconds_per_round = 2e-4, .seconds_per_call = 2e-3, .checked_elements = 1 << 13};
 
 struct Cell {
   Problem problem;
   double ndview_seconds;
-  Finish peer;
+  Timing peer;
 
   [[nodiscard]] double speedup() const { return peer.seconds / ndview_seconds; }
 };
 
-Problem problem_at(const Arguments& arguments, Index length, Index width) {
-  const Index elements = parse_integer(arguments.get("--elements", "65536"));
+Problem problem_at(Index length, Index width) {
   const Index slab = length * width;
   Problem problem{
-      .op = parse_op(arguments.get("--op", "softmax")),
-      .dtype = parse_dtype(arguments.get("--dtype", "f32")),
-      .shape = {std::max<Index>(1, (elements + slab - 1) / slab), length},
+      .op = parse_op(FLAGS_op),
+      .dtype = parse_dtype(FLAGS_dtype),
+      .shape = {std::max<Index>(1, (FLAGS_elements + slab - 1) / slab), length},
       .axis = 1,
-      .k = std::min(length, parse_integer(arguments.get("--k", "5"))),
+      .k = std::min(length, Index{FLAGS_k}),
   };
   // Some peers take their fast path only when the axis is literally the last.
   if (width > 1) {
@@ -54,7 +53,7 @@ Problem problem_at(const Arguments& arguments, Index length, Index width) {
   return problem;
 }
 
-void print_worst(std::vector<Cell> cells, bool markdown) {
+void print_worst(std::vector<Cell> cells) {
   constexpr std::size_t shown = 12;
   std::ranges::sort(cells, {}, &Cell::speedup);
   std::vector<double> speedups(cells.size());
@@ -67,42 +66,41 @@ void print_worst(std::vector<Cell> cells, bool markdown) {
                      {"ndview us"},
                      {.title = "fastest peer", .is_text = true},
                      {"peer us"},
-                     {"vs peer"}},
-                    markdown);
+                     {"vs peer"}});
   cells.resize(std::min(shown, cells.size()));
   for (const Cell& cell : cells) {
     table.print_row({describe(cell.problem), format_microseconds(cell.ndview_seconds),
-                     cell.peer.rival->name, format_microseconds(cell.peer.seconds),
+                     cell.peer.peer->name, format_microseconds(cell.peer.seconds),
                      format_number(cell.speedup())});
   }
 }
 
-void sweep(const Arguments& arguments) {
-  const auto lengths = parse_positive_integers(arguments.get("--lengths", default_lengths), ',');
-  const auto widths = parse_positive_integers(arguments.get("--widths", default_widths), ',');
-  const Effort effort = arguments.has("--careful") ? quick_effort : glance;
-  const std::vector<Rival> rivals = load_rivals();
-  std::cout << describe_versions(rivals) << '\n';
+void sweep() {
+  const auto lengths = parse_positive_integers(FLAGS_lengths, ',');
+  const auto widths = parse_positive_integers(FLAGS_widths, ',');
+  const Effort effort = FLAGS_careful ? quick_effort : glance;
+  const std::vector<Peer> peers = load_peers();
+  std::cout << describe_versions(peers) << '\n';
 
   std::vector<Table::Column> columns{{"length"}};
   for (const Index width : widths) {
     columns.push_back({std::to_string(width)});
   }
-  const Table grid(columns, arguments.has("--markdown"));
+  const Table grid(columns);
   std::vector<Cell> cells;
   for (const Index length : lengths) {
     std::vector<std::string> row{std::to_string(length)};
     for (const Index width : widths) {
-      const auto heat = run_heat(problem_at(arguments, length, width), rivals, effort);
-      const auto peer = heat ? heat->fastest_peer() : std::nullopt;
-      if (heat && peer) {
-        cells.push_back({heat->problem, heat->ndview_seconds, *peer});
+      const auto comparison = compare(problem_at(length, width), peers, effort);
+      const auto peer = comparison ? comparison->fastest_peer() : std::nullopt;
+      if (comparison && peer) {
+        cells.push_back({comparison->problem, comparison->ndview_seconds, *peer});
       }
       row.push_back(peer ? format_number(cells.back().speedup()) : "-");
     }
     grid.print_row(row);
   }
-  print_worst(cells, arguments.has("--markdown"));
+  print_worst(cells);
 }
 
 }  // namespace

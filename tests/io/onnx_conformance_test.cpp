@@ -120,7 +120,7 @@ TEST(OnnxConformance, SavesTheBytesThatOnnxWrote) {
     const std::string path = entry.path().string();
     if (entry.path().extension() != ".pb" || path.find("pytorch-") == std::string::npos) continue;
     const auto [name, tensor] = load_tensor_proto(path);
-    const auto original = detail::read_file("tensor", path, false);
+    const auto original = detail::OpenedFile("tensor", path, false).contents;
     EXPECT_TRUE(to_text(save_tensor_proto(tensor, name)) == to_text(original.bytes)) << path;
     ++compared;
   }

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "ndview/simd/element_types.hpp"
 #include "ndview/ops/cast/cast.hpp"
 #include "support/lanes.hpp"
 

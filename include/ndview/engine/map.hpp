@@ -44,30 +44,31 @@ MapOperand map_output(T* data, const Layout& layout) {
   return operand;
 }
 
+/// The arguments are copies, which a store through `out` cannot change.
+template <int... Each, class Function, class R, class... Ts>
+void map_run(std::integer_sequence<int, Each...> /*inputs*/, const Function& f,
+             const Loop<1 + sizeof...(Ts)> run, R* out, const Ts*... in) {
+  if (run.stride.of[0] == 1 && ((run.stride.of[Each + 1] == 1) && ...)) {
+    for (index_t i = 0; i < run.extent; ++i) out[i] = f(in[i]...);
+  } else {
+    for (index_t i = 0; i < run.extent; ++i)
+      out[i * run.stride.of[0]] = f(in[i * run.stride.of[Each + 1]]...);
+  }
+}
+
 /// Writes `f(elements...)` by a plain loop. `operands` are the output, of `R`s, and then the
 /// inputs.
 template <class R, class... Ts, class Function>
 void map_elements(const Function& f, const Executor& executor,
                   const ErasedView (&operands)[1 + sizeof...(Ts)]) {
   constexpr int count = 1 + sizeof...(Ts);
-  const auto map_panel = [&]<int... Each>(const PlannedPanel<count>& panel,
-                                          std::integer_sequence<int, Each...>) {
-    // The arguments are copies, which a store through `out` cannot change.
-    const auto map_run = [&f](const Loop<count> run, R* out, const Ts*... in) {
-      if (run.stride.of[0] == 1 && ((run.stride.of[Each + 1] == 1) && ...)) {
-        for (index_t i = 0; i < run.extent; ++i) out[i] = f(in[i]...);
-      } else {
-        for (index_t i = 0; i < run.extent; ++i)
-          out[i * run.stride.of[0]] = f(in[i * run.stride.of[Each + 1]]...);
-      }
-    };
-    for_each_long_run(panel.rows(), panel.row(), [&](Offsets<count> at, Loop<count> run) {
-      map_run(run, reinterpret_cast<R*>(panel.operands[0].data) + at.of[0],
-              reinterpret_cast<const Ts*>(panel.operands[Each + 1].data) + at.of[Each + 1]...);
-    });
-  };
   for_each_panel(operands, no_axis, executor, [&](const PlannedPanel<count>& panel) {
-    map_panel(panel, std::make_integer_sequence<int, count - 1>());
+    for_each_long_run(panel.rows(), panel.row(), [&](Offsets<count> at, Loop<count> run) {
+      [&]<int... Each>(std::integer_sequence<int, Each...> inputs) {
+        map_run(inputs, f, run, reinterpret_cast<R*>(panel.operands[0].data) + at.of[0],
+                reinterpret_cast<const Ts*>(panel.operands[Each + 1].data) + at.of[Each + 1]...);
+      }(std::make_integer_sequence<int, count - 1>());
+    });
   });
 }
 

@@ -103,10 +103,13 @@ NDVIEW_INLINE int active_target() {
   return target;
 }
 
-template <auto First, auto... Others>
-NDVIEW_INLINE auto for_active_target() {
-  static constexpr decltype(First) kernels[] = {First, Others...};
-  return kernels[active_target()];
+/// Picks one of the kernels, which are in the order of `targets`.
+template <int Place = 0, class Kernel, class... Wider>
+NDVIEW_INLINE Kernel for_target([[maybe_unused]] int target, Kernel kernel, Wider... wider) {
+  if constexpr (sizeof...(Wider) > 0) {
+    if (target != Place) return for_target<Place + 1>(target, wider...);
+  }
+  return kernel;
 }
 
 }  // namespace detail::inline NDVIEW_BUILD
@@ -121,4 +124,4 @@ inline std::string_view simd_target() { return detail::targets[detail::active_ta
 }  // namespace ndv
 
 // NDVIEW_DISPATCH(kernel<T>) is a pointer to that kernel, as compiled for the active target.
-#define NDVIEW_DISPATCH(...) for_active_target<NDVIEW_ON_EACH_TARGET(__VA_ARGS__)>()
+#define NDVIEW_DISPATCH(...) for_target(active_target(), NDVIEW_ON_EACH_TARGET(__VA_ARGS__))

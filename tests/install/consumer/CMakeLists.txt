@@ -20,6 +20,9 @@ endif()
 
 add_executable(main main.cpp)
 target_link_libraries(main PRIVATE ${LINK})
+if(PRECOMPILE)
+  target_precompile_headers(main PRIVATE <ndview/ndview.hpp>)
+endif()
 
 # A target that has nothing to do with ndview.
 add_library(bystander OBJECT EXCLUDE_FROM_ALL main.cpp)

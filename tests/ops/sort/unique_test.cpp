@@ -27,7 +27,7 @@ TEST(Sort, IsStableOnLongLanesAndInPlace) {
     argsort_into(narrow, x, 0);
     EXPECT_EQ(to_vector(cast<index_t>(narrow.select(1, 1))), order);
     sort_into(x, x, 0);
-    EXPECT_TRUE(array_equal(x.select(1, 1), take(listed(column), listed(order), 0)));
+    EXPECT_TRUE(array_equal(x.select(1, 1), take(TensorView(column), order, 0)));
   }
   EXPECT_EQ(to_vector(sort(arange(3), {.descending = true})), (Int64s{2, 1, 0}));
   EXPECT_ERROR(sort(arange(3), 1), axis, "sort", "axis 1", "[3]");

@@ -9,7 +9,6 @@
 
 #include "ndview/ops/arrange/create.hpp"
 #include "ndview/ops/elementwise/operands.hpp"
-#include "ndview/ops/select/take.hpp"
 
 namespace ndv {
 

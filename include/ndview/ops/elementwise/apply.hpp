@@ -64,22 +64,25 @@ struct FormulaMap {
   template <class... Ts>
     requires(sizeof...(Ts) == F::arity)
   void run(const Executor& executor, R* out, const Layout& to, const Input<Ts>&... in) const {
-    [&]<int... Each>(std::integer_sequence<int, Each...>) {
-      using K = kernel_t<F, C>;
-      if constexpr (std::is_void_v<K>) {
-        const auto apply = [this](const Ts&... x) -> R {
-          return in_precision<R>(
-              formula.apply(in_precision<typename F::template Operand<C, Each>>(x)...));
-        };
-        map_elements<R, Ts...>(apply, executor,
-                               {erased(out, to), erased(in.data(), in.layout())...});
-      } else {
-        run_map({kernel_of<F, C>(),
-                 executor,
-                 {map_output<typename F::template Result<K>>(out, to),
-                  map_input<typename F::template Operand<K, Each>>(in.data(), in.layout())...}});
-      }
-    }(std::make_integer_sequence<int, F::arity>());
+    run(std::make_integer_sequence<int, F::arity>(), executor, out, to, in...);
+  }
+
+  template <int... Each, class... Ts>
+  void run(std::integer_sequence<int, Each...> /*inputs*/, const Executor& executor, R* out,
+           const Layout& to, const Input<Ts>&... in) const {
+    using K = kernel_t<F, C>;
+    if constexpr (std::is_void_v<K>) {
+      const auto apply = [this](const Ts&... x) -> R {
+        return in_precision<R>(
+            formula.apply(in_precision<typename F::template Operand<C, Each>>(x)...));
+      };
+      map_elements<R, Ts...>(apply, executor, {erased(out, to), erased(in.data(), in.layout())...});
+    } else {
+      run_map({kernel_of<F, C>(),
+               executor,
+               {map_output<typename F::template Result<K>>(out, to),
+                map_input<typename F::template Operand<K, Each>>(in.data(), in.layout())...}});
+    }
   }
 
   F formula = {};

@@ -63,10 +63,10 @@ NDVIEW_INLINE auto apply_at(index_t i, Part part, const RowReader<In>&... in) {
 
 /// One bit for each element of `Count` vectors.
 template <class F, VectorElement T, int Count, class... In>
-NDVIEW_INLINE std::uint64_t bits_at(index_t i, const RowReader<In>&... in) {
+NDVIEW_INLINE std::uint64_t mask_bits_at(index_t i, const RowReader<In>&... in) {
   std::uint64_t bits = to_bits(apply_at<F, T>(i, WholeVector(), in...));
   if constexpr (Count > 1)
-    bits |= bits_at<F, T, Count - 1>(i + vector_size<T>, in...) << vector_size<T>;
+    bits |= mask_bits_at<F, T, Count - 1>(i + vector_size<T>, in...) << vector_size<T>;
   return bits;
 }
 
@@ -79,11 +79,11 @@ NDVIEW_INLINE void map_row(Out* out, index_t count, const RowReader<First> first
     // A vector of flags takes as many vectors of elements as an element has bytes.
     auto* const flags = reinterpret_cast<std::int8_t*>(out);
     for (; i + vector_bytes <= count; i += vector_bytes)
-      store(flags + i, flags_from(bits_at<F, T, sizeof(T)>(i, first, others...)));
+      store(flags + i, flags_from(mask_bits_at<F, T, sizeof(T)>(i, first, others...)));
     if (i == count) return;
     std::uint64_t bits = 0;
     index_t k = i;
-    for (; k + w <= count; k += w) bits |= bits_at<F, T, 1>(k, first, others...) << (k - i);
+    for (; k + w <= count; k += w) bits |= mask_bits_at<F, T, 1>(k, first, others...) << (k - i);
     if (k < count)
       bits |= to_bits(apply_at<F, T>(k, FirstElements{count - k}, first, others...)) << (k - i);
     store(flags + i, flags_from(bits), FirstElements{count - i});

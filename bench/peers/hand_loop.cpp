@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "contestants/contestant.hpp"
+#include "peers/implementation.hpp"
 
 namespace bench {
 namespace {
@@ -202,6 +202,6 @@ Call prepare(const Task& task) {
 
 }  // namespace
 
-const Contestant bench_rival{.prepare = prepare};
+const Implementation bench_peer{.prepare = prepare};
 
 }  // namespace bench

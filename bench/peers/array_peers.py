@@ -15,27 +15,6 @@ torch.set_num_threads(1)
 torch.set_grad_enabled(False)
 
 
-def make_inputs():
-    rng = np.random.default_rng(1)
-
-    def normal(*shape):
-        return rng.standard_normal(shape, dtype=np.float32)
-
-    scores = rng.random((80, 8400), dtype=np.float32)
-    likelihoods = np.exp(3 * normal(128256))
-    return dict(
-        scores=scores, hits=scores > 0.99, halves=scores > 0.5, boxes=rng.random(8400) > 0.9,
-        best=rng.integers(0, 80, (5, 8400)), picks=rng.integers(0, 8400, (80, 300)),
-        columns=rng.integers(0, 8400, 1000),
-        hidden=normal(32, 128, 768), bias=normal(768), embeddings=normal(512, 768),
-        tokens=(np.arange(128) < rng.integers(64, 129, (32, 1))).astype(np.int64),
-        ids=rng.integers(0, 512, (4, 128)),
-        planes=normal(3, 640, 640), pixels=normal(640, 640, 3),
-        bytes=rng.integers(0, 256, (80, 8400), dtype=np.uint8),
-        scales=rng.random(80, dtype=np.float32) + 0.5,
-        vocabulary=likelihoods / likelihoods.sum())
-
-
 def numpy_top_p(x, p):
     ordered = np.sort(x)[::-1]
     least = ordered[np.searchsorted(np.cumsum(ordered, dtype=np.float64), p)]
@@ -87,6 +66,12 @@ CALLS = {
     "exp": (lambda a: np.exp(a.embeddings), lambda a: a.embeddings.exp()),
     "log": (lambda a: np.log(a.scores), lambda a: a.scores.log()),
     "tanh": (lambda a: np.tanh(a.embeddings), lambda a: a.embeddings.tanh()),
+    "sqrt": (lambda a: np.sqrt(a.scores), lambda a: a.scores.sqrt()),
+    "log10": (lambda a: np.log10(a.scores), lambda a: a.scores.log10()),
+    "sin": (lambda a: np.sin(a.embeddings), lambda a: a.embeddings.sin()),
+    "floor": (lambda a: np.floor(a.embeddings), lambda a: a.embeddings.floor()),
+    "maximum": (lambda a: np.maximum(a.embeddings, a.bias), lambda a: a.embeddings.maximum(a.bias)),
+    "add_uint8": (lambda a: a.bytes + 3,) * 2,
     "clip": (lambda a: a.embeddings.clip(-1, 1),) * 2,
     "add": (lambda a: a.embeddings + a.bias,) * 2,
     "subtract": (lambda a: a.pixels - a.bias[:3],) * 2,
@@ -108,9 +93,9 @@ CALLS = {
 class Peers:
     def __init__(self, directory):
         self.directory = pathlib.Path(directory)
-        inputs = make_inputs()
-        for name, array in inputs.items():
-            np.save(self.directory / name, array)
+
+    def load(self):
+        inputs = {file.stem: np.load(file) for file in self.directory.glob("*.npy")}
         tensors = {name: torch.from_numpy(array).clone() for name, array in inputs.items()}
         tensors["quantized"] = torch.quantize_per_tensor(tensors["scores"], 0.5, 3, torch.quint8)
         self.inputs = types.SimpleNamespace(**inputs), types.SimpleNamespace(**tensors)

@@ -4,20 +4,20 @@
 #include <cstddef>
 #include <memory>
 
-#include "harness/inputs.hpp"
 #include "harness/problem.hpp"
 
 namespace bench {
 
-/// Owns one input and one set of outputs. All contestants share them, so none is luckier than
+/// Owns one input and one set of outputs. All implementations share them, so none is luckier than
 /// another in alignment or in the physical pages it gets.
-class Arena {
+class Buffers {
  public:
-  explicit Arena(const Problem& problem, Pattern pattern = Pattern::random);
+  /// The input is normal(0, 4), and the same in every run.
+  explicit Buffers(const Problem& problem);
 
   [[nodiscard]] const Task& task() const { return task_; }
 
-  /// Overwrites the outputs, so that no contestant passes on the previous one's answer.
+  /// Overwrites the outputs, so that no implementation passes on the previous one's answer.
   void spoil_outputs() const;
 
  private:

@@ -5,7 +5,7 @@
 #include <memory>
 #include <stdexcept>
 
-#include "contestants/contestant.hpp"
+#include "peers/implementation.hpp"
 
 namespace bench {
 namespace {
@@ -95,6 +95,6 @@ std::string version() {
 
 }  // namespace
 
-const Contestant bench_rival{.prepare = prepare, .version = version};
+const Implementation bench_peer{.prepare = prepare, .version = version};
 
 }  // namespace bench

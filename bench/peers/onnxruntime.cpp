@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "contestants/contestant.hpp"
-#include "contestants/onnx_model.hpp"
+#include "peers/implementation.hpp"
+#include "peers/onnx_model.hpp"
 
 namespace bench {
 namespace {
@@ -58,6 +58,6 @@ Call prepare(const Task& task) {
 
 }  // namespace
 
-const Contestant bench_rival{.prepare = prepare, .version = Ort::GetVersionString};
+const Implementation bench_peer{.prepare = prepare, .version = Ort::GetVersionString};
 
 }  // namespace bench

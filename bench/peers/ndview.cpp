@@ -4,7 +4,7 @@
 #include <string>
 #include <type_traits>
 
-#include "contestants/contestant.hpp"
+#include "peers/implementation.hpp"
 
 namespace bench {
 namespace {
@@ -58,6 +58,6 @@ std::string version() {
 
 }  // namespace
 
-const Contestant ndview_contestant{.prepare = prepare, .version = version};
+const Implementation ndview_implementation{.prepare = prepare, .version = version};
 
 }  // namespace bench

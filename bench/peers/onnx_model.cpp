@@ -1,5 +1,5 @@
 // The numbers of the fields are those of onnx.proto.
-#include "contestants/onnx_model.hpp"
+#include "peers/onnx_model.hpp"
 
 #include <cstdint>
 

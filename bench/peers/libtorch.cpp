@@ -8,7 +8,7 @@
 #include <c10/core/InferenceMode.h>
 #include <torch/headeronly/version.h>
 
-#include "contestants/contestant.hpp"
+#include "peers/implementation.hpp"
 
 namespace bench {
 namespace {
@@ -61,6 +61,6 @@ std::string version() { return TORCH_VERSION; }
 
 }  // namespace
 
-const Contestant bench_rival{.prepare = prepare, .version = version};
+const Implementation bench_peer{.prepare = prepare, .version = version};
 
 }  // namespace bench

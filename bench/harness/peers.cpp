@@ -1,4 +1,4 @@
-#include "harness/rivals.hpp"
+#include "harness/peers.hpp"
 
 #include <dlfcn.h>
 
@@ -26,30 +26,30 @@ constexpr auto modules = std::to_array<Module>({
 
 }  // namespace
 
-std::vector<Rival> load_rivals() {
+std::vector<Peer> load_peers() {
   // The thread pools read these when they are loaded.
   for (const char* variable : {"OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"}) {
     setenv(variable, "1", 1);
   }
-  std::vector<Rival> rivals;
+  std::vector<Peer> peers;
   for (const auto& [file, name, role] : modules) {
-    const std::string path = std::string(NDVIEW_BENCH_RIVALS) + '/' + file + ".so";
+    const std::string path = std::string(NDVIEW_BENCH_MODULES) + '/' + file + ".so";
     void* const module = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    const void* const symbol = module != nullptr ? dlsym(module, "bench_rival") : nullptr;
+    const void* const symbol = module != nullptr ? dlsym(module, "bench_peer") : nullptr;
     if (symbol == nullptr) {
       std::cerr << "missing: " << name << " (" << dlerror() << ")\n";
     } else {
-      rivals.push_back({name, role, *static_cast<const Contestant*>(symbol)});
+      peers.push_back({name, role, *static_cast<const Implementation*>(symbol)});
     }
   }
-  return rivals;
+  return peers;
 }
 
-std::string describe_versions(const std::vector<Rival>& rivals) {
-  std::string text = "ndview " + ndview_contestant.version();
-  for (const Rival& rival : rivals) {
-    if (rival.contestant.version != nullptr) {
-      text += "; " + rival.name + ' ' + rival.contestant.version();
+std::string describe_versions(const std::vector<Peer>& peers) {
+  std::string text = "ndview " + ndview_implementation.version();
+  for (const Peer& peer : peers) {
+    if (peer.implementation.version != nullptr) {
+      text += "; " + peer.name + ' ' + peer.implementation.version();
     }
   }
   return text;

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <string>
 
-#include "contestants/contestant.hpp"
+#include "peers/implementation.hpp"
 
 namespace bench {
 namespace {
@@ -66,6 +66,6 @@ std::string version() {
 
 }  // namespace
 
-const Contestant bench_rival{.prepare = prepare, .version = version};
+const Implementation bench_peer{.prepare = prepare, .version = version};
 
 }  // namespace bench

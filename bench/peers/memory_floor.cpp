@@ -1,9 +1,10 @@
-// The least that any contestant must do: copy the input if the output is as large, or else read it.
+// The least that any implementation must do: copy the input if the output is as large, or else read
+// it.
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 
-#include "contestants/contestant.hpp"
+#include "peers/implementation.hpp"
 
 namespace bench {
 namespace {
@@ -50,6 +51,6 @@ Call prepare(const Task& task) {
 
 }  // namespace
 
-const Contestant bench_rival{.prepare = prepare};
+const Implementation bench_peer{.prepare = prepare};
 
 }  // namespace bench
