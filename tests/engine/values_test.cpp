@@ -110,7 +110,7 @@ const Function functions[] = {
     FUNCTION(sinh, 2, std::sinh(a)),
     FUNCTION(cosh, 2, std::cosh(a)),
     FUNCTION(tanh, 3, std::tanh(a)),
-    FUNCTION(asinh, 2, std::asinh(a)),
+    FUNCTION(asinh, 3, std::asinh(a)),
     FUNCTION(acosh, 2, std::acosh(a)),
     FUNCTION(atanh, 2, std::atanh(a)),
     FUNCTION(degrees, 1, a * 180 / std::numbers::pi_v<Exact>),

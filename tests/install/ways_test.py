@@ -59,7 +59,7 @@ class FindPackage(Sandbox):
 
     def test_builds_with_a_precompiled_header(self):
         build = self.find(PRECOMPILE="ON")
-        self.assertIn("cmake_pch.hxx", self.compile_commands(build)["main"])
+        self.assertIn("cmake_pch.hxx", " ".join(self.compile_commands(build)["main"]))
         self.check_build(build)
 
     def test_serves_earlier_versions_only(self):

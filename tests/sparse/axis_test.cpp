@@ -137,9 +137,9 @@ TEST(SparseAxisProperty, StoredOperationsSeeStoredEntriesOnly) {
 }
 
 TEST(SparseAxis, ManyBatchesOfLongAndShortLanesRunInAnyOrder) {
-  Truth<float> truth{zeros<float>({800, 200}), zeros<int>({800, 200})};
+  Truth<float> truth{zeros<float>({2400, 200}), zeros<int>({2400, 200})};
   std::mt19937 engine(1);
-  for (int row = 0; row < 800; ++row) {
+  for (int row = 0; row < 2400; ++row) {
     // Runs of equal rows, then of one short length with others between, then every length.
     const int count = row < 40 ? 5 : row < 60 ? 150 : row < 400 ? row % 2 * 100 : row % 201;
     for (int i = 0; i < count; ++i) {

@@ -76,6 +76,11 @@ def awkward_signal(draw):
     return [awkward(draw, [2 * n], n), n, draw.integer(n // 2, n), draw.array([n], low=0, high=1)]
 
 
+def extended(transform):
+    """NumPy's own error at these lengths, in double precision, is as large as what is allowed."""
+    return in_double(lambda x: transform(x.astype(np.result_type(x.dtype, np.longdouble))))
+
+
 def stft(x, n, hop, window, center=True, normalized=False):
     return torch.stft(torch.tensor(x), n, hop, len(window), torch.tensor(window), center,
                       normalized=normalized, return_complex=True)
@@ -91,9 +96,9 @@ check("irfft", lanes, in_double(np.fft.irfft), ulps=8, floor=0.5)
 check("fft2", lambda d: planes(d)[:1], in_double(np.fft.fft2), ulps=8, floor=16)
 check("ifft2", planes, in_double(np.fft.ifft2), ulps=8, floor=0.5)
 check("stft", signal, in_double(stft), ulps=8, floor=4)
-check("fft_awkward", awkward_lanes, in_double(np.fft.fft), ulps=8, floor=1)
-check("rfft_awkward", awkward_lanes, in_double(np.fft.rfft), ulps=8, floor=1)
-check("ifft_awkward", awkward_spectra, in_double(np.fft.ifft), ulps=8, floor=1)
-check("irfft_awkward", awkward_spectra, in_double(lambda x: np.fft.irfft(x, x.shape[-1])), ulps=8, floor=1)
-check("fft2_awkward", awkward_plane, in_double(np.fft.fft2), ulps=8, floor=1)
+check("fft_awkward", awkward_lanes, extended(np.fft.fft), ulps=8, floor=1)
+check("rfft_awkward", awkward_lanes, extended(np.fft.rfft), ulps=8, floor=1)
+check("ifft_awkward", awkward_spectra, extended(np.fft.ifft), ulps=8, floor=1)
+check("irfft_awkward", awkward_spectra, extended(lambda x: np.fft.irfft(x, x.shape[-1])), ulps=8, floor=1)
+check("fft2_awkward", awkward_plane, extended(np.fft.fft2), ulps=8, floor=1)
 check("stft_awkward", awkward_signal, in_double(stft), ulps=8, floor=1)

@@ -24,7 +24,10 @@ NDVIEW_NOINLINE void copy_run(std::byte* to, index_t to_step, const std::byte* f
         return bits;
       };
       const Word words[] = {word(0), word(1), word(2), word(3)};
-      std::memcpy(to + i * Bytes, words, sizeof words);
+      std::memcpy(to + i * Bytes, &words[0], Bytes);
+      std::memcpy(to + (i + 1) * Bytes, &words[1], Bytes);
+      std::memcpy(to + (i + 2) * Bytes, &words[2], Bytes);
+      std::memcpy(to + (i + 3) * Bytes, &words[3], Bytes);
     }
   }
   for (; i + 4 <= count; i += 4) {

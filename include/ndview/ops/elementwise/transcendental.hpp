@@ -15,6 +15,7 @@ template <int Arity, Kernels Which, std::int64_t Most = 1'000'000'000'000'000'00
 struct Transcendental : Formula<Arity, Takes::floats, Which> {
   static constexpr double least = 0;
   static constexpr double most = Most;
+  static constexpr bool takes_negatives = true;
 };
 
 // A plain number finds the function of <cmath>, and a vector that of xsimd. For float64, xsimd's
@@ -59,6 +60,7 @@ struct Asinh : Transcendental<1, Kernels::floats> {
 };
 
 struct Acosh : Transcendental<1, Kernels::floats> {
+  static constexpr bool takes_negatives = false;
   NDVIEW_INLINE static auto apply(auto x) { return acosh(x); }
 };
 
@@ -67,6 +69,7 @@ struct Atanh : Transcendental<1, Kernels::floats, 1> {
 };
 
 struct Cbrt : Transcendental<1, Kernels::floats> {
+  static constexpr double least = 1e-30;
   NDVIEW_INLINE static auto apply(auto x) { return cbrt(x); }
 };
 

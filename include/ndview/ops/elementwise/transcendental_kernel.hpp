@@ -32,7 +32,8 @@ template <class F, VectorFloat T, std::same_as<T>... Ts>
 NDVIEW_INLINE void apply_with_xsimd(T* out, const Ts*... in) {
   using Vector = Batch<T>;
   const auto suits = [](const T* from) {
-    const Vector size = xsimd::abs(Vector::load_unaligned(from));
+    const Vector x = Vector::load_unaligned(from);
+    const Vector size = F::takes_negatives ? xsimd::abs(x) : x;
     return (size >= Vector(static_cast<T>(F::least))) & (size <= Vector(static_cast<T>(F::most)));
   };
   const auto all_suit = (suits(in) & ...);

@@ -13,15 +13,13 @@
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 
-/// The least length of at least `n` whose prime factors are 2, 3 and 5: Eigen's fast radices.
+/// The least length of at least `n` that is a power of two times at most two factors of 3 or 5.
+/// Those are Eigen's fast radices, but each odd one adds to the rounding error.
 constexpr index_t next_fast_length(index_t n) {
-  index_t best = 2 * n;
-  for (index_t fives = 1; fives < best; fives *= 5) {
-    for (index_t odd = fives; odd < best; odd *= 3) {
-      index_t length = odd;
-      while (length < n) length *= 2;
-      best = smaller(best, length);
-    }
+  index_t best = INT64_MAX;
+  for (index_t length : {1, 3, 5, 9, 15, 25}) {
+    while (length < n) length *= 2;
+    best = smaller(best, length);
   }
   return best;
 }
