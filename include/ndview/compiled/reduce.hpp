@@ -7,6 +7,8 @@ namespace ndv::detail::inline NDVIEW_COMPILED {
 
 template void run_fold(Fold, const FoldJob<float>&);
 template void run_fold(Fold, const FoldJob<double>&);
+template void run_divide_totals(float*, const float*, index_t, float);
+template void run_divide_totals(double*, const double*, index_t, double);
 template void run_extremes(const FoldJob<std::int8_t>&, std::int8_t);
 template void run_extremes(const FoldJob<std::int16_t>&, std::int16_t);
 template void run_extremes(const FoldJob<std::int32_t>&, std::int32_t);

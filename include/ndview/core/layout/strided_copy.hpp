@@ -11,7 +11,7 @@ namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// Copies `count` items of `Bytes` bytes. The steps are in bytes too.
 template <index_t Bytes>
-NDVIEW_NOINLINE void copy_run(std::byte* to, index_t to_step, const std::byte* from,
+NDVIEW_INLINE void copy_run(std::byte* to, index_t to_step, const std::byte* from,
                               index_t from_step, index_t count) {
   index_t i = 0;
   if constexpr (Bytes == 4 || Bytes == 8) {
@@ -23,11 +23,15 @@ NDVIEW_NOINLINE void copy_run(std::byte* to, index_t to_step, const std::byte* f
         std::memcpy(&bits, from + (i + k) * from_step, Bytes);
         return bits;
       };
-      const Word words[] = {word(0), word(1), word(2), word(3)};
-      std::memcpy(to + i * Bytes, &words[0], Bytes);
-      std::memcpy(to + (i + 1) * Bytes, &words[1], Bytes);
-      std::memcpy(to + (i + 2) * Bytes, &words[2], Bytes);
-      std::memcpy(to + (i + 3) * Bytes, &words[3], Bytes);
+      if constexpr (Bytes == 4) {
+        const Word words[] = {word(0), word(1), word(2), word(3)};
+        std::memcpy(to + i * Bytes, words, sizeof words);
+      } else {
+        const Word low[] = {word(0), word(1)};
+        const Word high[] = {word(2), word(3)};
+        std::memcpy(to + i * Bytes, low, sizeof low);
+        std::memcpy(to + (i + 2) * Bytes, high, sizeof high);
+      }
     }
   }
   for (; i + 4 <= count; i += 4) {

@@ -240,7 +240,10 @@ class ReductionEngine {
   void finish(const Panel<Result>& out, const PanelShape& shape, const Total* totals) const {
     const index_t count = layout_.count;
     constexpr index_t group = loop_group;
-    if (shape.lane_count() % group == 0 && is_dense({shape.blocks, 1, shape.width}, out.steps)) {
+    const bool is_run = is_dense({shape.blocks, 1, shape.width}, out.steps);
+    if constexpr (requires { Reducer::finish_run(out.data, totals, count, count); }) {
+      if (is_run) return Reducer::finish_run(out.data, totals, shape.lane_count(), count);
+    } else if (is_run && shape.lane_count() % group == 0) {
       for (index_t first = 0; first < shape.lane_count(); first += group) {
         Result results[group];
         for (index_t i = 0; i < group; ++i) results[i] = reducer_.finish(totals[first + i], count);

@@ -14,6 +14,9 @@ namespace ndv::detail::inline NDVIEW_COMPILED {
 template <class F>
 void run_fold(Fold fold, const FoldJob<F>& job);
 
+template <class F>
+void run_divide_totals(F* out, const F* totals, index_t count, F divisor);
+
 /// The element of each lane for which `element ^ flip` is largest. Runs fill the widest vector.
 template <class K>
 void run_extremes(const FoldJob<K>& job, K flip);

@@ -105,3 +105,12 @@ void fold_panel(const FoldJob<F>& job) {
   if (job.shape.width == 1) return fold_lanes<Which>(job);
   fold_columns<Which>(job);
 }
+
+/// Turns sums into means.
+template <VectorFloat F>
+void divide_totals(F* out, const F* totals, index_t count, F divisor) {
+  const Vec<F> by = splat(divisor);
+  index_t i = 0;
+  for (; i + vector_size<F> <= count; i += vector_size<F>) store(out + i, load(totals + i) / by);
+  if (i < count) store_first(out + i, load_first(totals + i, count - i, by) / by, count - i);
+}

@@ -36,6 +36,11 @@ void run_fold(Fold fold, const FoldJob<F>& job) {
   }
 }
 
+template <class F>
+void run_divide_totals(F* out, const F* totals, index_t count, F divisor) {
+  NDVIEW_DISPATCH(divide_totals<F>)(out, totals, count, divisor);
+}
+
 template <class K>
 void run_extremes(const FoldJob<K>& job, K flip) {
   NDVIEW_DISPATCH(fold_extremes<K>)(job, flip);

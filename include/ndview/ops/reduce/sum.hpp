@@ -72,6 +72,11 @@ struct MeanReducer : Adding<T, mean_t<T>> {
     return round_result<Result>(total / static_cast<decltype(std::real(total))>(count));
   }
 
+  static void finish_run(T* out, const T* totals, index_t lanes, index_t count)
+    requires VectorFloat<T>
+  {
+    run_divide_totals(out, totals, lanes, static_cast<T>(count));
+  }
   static Result of_nothing() { return convert<Result>(nan_of<float>()); }
 
   static bool is_doubtful(auto total, index_t /*count*/)

@@ -137,7 +137,12 @@ void take_panel(const PlannedPanel<3>& panel, const Loop<1> along, bool wraps) {
     const auto [to, from, next] = run.stride.of;
     if (next == 1 && to == 1 && from == 0 && along.stride.of[0] == 1 && !wraps) {
       // The fewer the instructions, the more cache misses are in flight.
-      for (index_t i = 0; i < run.extent; ++i) target[i] = source[picks[i]];
+      index_t i = 0;
+      for (; i + 2 <= run.extent; i += 2) {
+        target[i] = source[picks[i]];
+        target[i + 1] = source[picks[i + 1]];
+      }
+      if (i < run.extent) target[i] = source[picks[i]];
     } else {
       for (index_t i = 0; i < run.extent; ++i)
         target[i * to] = source[i * from + offset(picks[i * next])];
