@@ -9,7 +9,6 @@ NOT_CODE = re.compile(
     re.M,
 )
 TOKEN = re.compile(r"NDVIEW_\w+\(.*\)$|\b(?:public|protected|private):|::|\w+|\S", re.M)
-DEFINED_WITH_INTO = re.compile(r"NDVIEW_(?:UNARY|BINARY|ARITHMETIC|REDUCTION\w*)\((\w+)")
 
 # The classes in ndv::detail whose members a user calls on the public types.
 BASES = {"Strided", "ViewsOfViews", "NarrowFloat", "SparseBase", "Owning"}
@@ -65,9 +64,7 @@ def members(declarations, is_public):
 
 def names(declaration, inner):
     """The public names of one public declaration, its members' included."""
-    if macro := DEFINED_WITH_INTO.match(declaration):
-        yield from (macro[1], macro[1] + "_into")
-    elif not declaration.startswith("NDVIEW_") or " " in declaration.split("(")[0]:
+    if not declaration.startswith("NDVIEW_") or " " in declaration.split("(")[0]:
         if name := declared_name(declaration):
             yield name
         head = without(r"<[^<>]*>", declaration)

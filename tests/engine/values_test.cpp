@@ -75,7 +75,9 @@ const Function functions[] = {
     FUNCTION(divide, 0.5, a / b),
     FUNCTION(power, 2, std::pow(a, b)),
     FUNCTION(fmod, 0, std::fmod(a, b)),
-    FUNCTION(mod, 0.5, std::fmod(a, b) == 0 ? std::copysign(Exact{0}, b) : std::fmod(a, b) + ((a < 0) != (b < 0) ? b : 0)),
+    FUNCTION(mod, 0.5,
+             std::fmod(a, b) == 0 ? std::copysign(Exact{0}, b)
+                                  : std::fmod(a, b) + ((a < 0) != (b < 0) ? b : 0)),
     FUNCTION(maximum, 0, std::isnan(a) || a > b ? a : b),
     FUNCTION(minimum, 0, std::isnan(a) || a < b ? a : b),
     FUNCTION(atan2, 2, std::atan2(a, b)),
@@ -165,7 +167,8 @@ TEST_P(Values, ElementWiseFunctionsMeetTheirBounds) {
     for (std::size_t i = 0; i < a.size(); ++i) {
       const Exact wanted = function.reference(a[i], b[i]);
       if (wanted == 0 && !build_of_operations().has_fast_math) {
-        EXPECT_EQ(std::signbit(got[i]), std::signbit(wanted)) << function.name << " of " << a[i] << ", " << b[i];
+        EXPECT_EQ(std::signbit(got[i]), std::signbit(wanted))
+            << function.name << " of " << a[i] << ", " << b[i];
       }
       const auto verdict = is_near(got[i], wanted, dtype_, function.epsilons);
       EXPECT_TRUE(verdict) << function.name << " of " << a[i] << ", " << b[i];

@@ -4,8 +4,8 @@
 #include <bit>
 #include <cstdint>
 
-#include "ndview/simd/element_types.hpp"
 #include "ndview/ops/cast/cast.hpp"
+#include "ndview/simd/element_types.hpp"
 #include "support/lanes.hpp"
 
 namespace ndv::test {

@@ -15,7 +15,8 @@ NDVIEW_INLINE void keep_swaps(test::Results<T>& results, Vec<T> v) {
 
 /// `first` and `second` have at least 64 bytes each.
 template <VectorElement T>
-void run_primitives(test::Results<T>& results, const T* first, const T* second, const std::uint8_t* bytes) {
+void run_primitives(test::Results<T>& results, const T* first, const T* second,
+                    const std::uint8_t* bytes) {
   const Vec<T> a = load(first);
   const Vec<T> b = load(second);
   keep(results, "splat", splat(first_element(a)));
@@ -51,7 +52,8 @@ void run_primitives(test::Results<T>& results, const T* first, const T* second, 
     keep(results, "zip_high", zip_high(a, b));
     results.masks["is_nan"] = to_bits(is_nan(select(a > b, quiet_nan<T>(), minus_infinity<T>())));
     results.masks["is_finite"] = to_bits(is_finite(select(a > b, a, plus_infinity<T>())));
-    results.masks["both_numbers"] = to_bits(both_numbers(a >= b, select(equal(a, b), quiet_nan<T>(), a), b));
+    results.masks["both_numbers"] =
+        to_bits(both_numbers(a >= b, select(equal(a, b), quiet_nan<T>(), a), b));
   } else {
     keep(results, "&", a & b);
     keep(results, "^", a ^ b);

@@ -29,31 +29,51 @@ struct Results {
 namespace ndv::test {
 namespace {
 
-/// What element `i` of each vector must be. Integers are computed without a sign, so that they wrap.
+/// What element `i` of each vector must be. Integers are computed without a sign, so that they
+/// wrap.
 template <class T>
-std::map<std::string, T> wanted_elements(const std::vector<T>& a, const std::vector<T>& b, std::uint8_t byte, std::size_t i) {
+std::map<std::string, T> wanted_elements(const std::vector<T>& a, const std::vector<T>& b,
+                                         std::uint8_t byte, std::size_t i) {
   using Wide = std::conditional_t<std::integral<T>, std::uint64_t, T>;
   const auto x = static_cast<Wide>(+a[i]);
   const auto y = static_cast<Wide>(+b[i]);
   const T part = i + 1 < a.size() ? a[i] : b[i];
-  std::map<std::string, T> wanted{
-      {"splat", a[0]}, {"+", x + y}, {"-", x - y}, {"*", x * y}, {"negate", 0 - x},
-      {"absolute", a[i] > 0 ? x : 0 - x}, {"maximum", std::max(a[i], b[i])}, {"minimum", std::min(a[i], b[i])},
-      {"select", std::min(a[i], b[i])}, {"maximum_across", *std::max_element(a.begin(), a.end())}, {"load part", part}, {"store part", part}};
+  std::map<std::string, T> wanted{{"splat", a[0]},
+                                  {"+", x + y},
+                                  {"-", x - y},
+                                  {"*", x * y},
+                                  {"negate", 0 - x},
+                                  {"absolute", a[i] > 0 ? x : 0 - x},
+                                  {"maximum", std::max(a[i], b[i])},
+                                  {"minimum", std::min(a[i], b[i])},
+                                  {"select", std::min(a[i], b[i])},
+                                  {"maximum_across", *std::max_element(a.begin(), a.end())},
+                                  {"load part", part},
+                                  {"store part", part}};
   if constexpr (std::floating_point<T>) {
     constexpr std::size_t segment = 16 / sizeof(T);
     const std::size_t zipped = i / segment * segment + i % segment / 2;
-    wanted.insert({{"/", x / y}, {"square_root", std::sqrt(std::abs(x))}, {"multiply_add", 2 * x + y}, {"with_sign_of", std::copysign(x, y)},
-                   {"zip_low", (i % 2 == 0 ? a : b)[zipped]}, {"zip_high", (i % 2 == 0 ? a : b)[zipped + segment / 2]}});
+    wanted.insert({{"/", x / y},
+                   {"square_root", std::sqrt(std::abs(x))},
+                   {"multiply_add", 2 * x + y},
+                   {"with_sign_of", std::copysign(x, y)},
+                   {"zip_low", (i % 2 == 0 ? a : b)[zipped]},
+                   {"zip_high", (i % 2 == 0 ? a : b)[zipped + segment / 2]}});
   } else {
-    wanted.insert({{"&", x & y}, {"^", x ^ y}, {"load_widened", byte}, {"shift_left", x << 3}, {"shift_right", static_cast<std::make_unsigned_t<T>>(x) >> 3}});
+    wanted.insert({{"&", x & y},
+                   {"^", x ^ y},
+                   {"load_widened", byte},
+                   {"shift_left", x << 3},
+                   {"shift_right", static_cast<std::make_unsigned_t<T>>(x) >> 3}});
   }
   return wanted;
 }
 
 template <class T>
 class Primitives : public testing::Test {};
-using VectorElements = testing::Types<float, double, std::int8_t, std::int16_t, std::int32_t, std::int64_t, std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>;
+using VectorElements =
+    testing::Types<float, double, std::int8_t, std::int16_t, std::int32_t, std::int64_t,
+                   std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>;
 TYPED_TEST_SUITE(Primitives, VectorElements);
 
 TYPED_TEST(Primitives, DoWhatTheirScalarFormsDo) {
@@ -80,12 +100,16 @@ TYPED_TEST(Primitives, DoWhatTheirScalarFormsDo) {
     std::map<std::string, std::uint64_t> masks;
     for (std::size_t i = 0; i < a.size(); ++i) {
       const auto wanted = wanted_elements(a, b, bytes[i], i);
-      for (const auto& [name, vector] : got.vectors) ASSERT_EQ(vector[i], wanted.at(name)) << name << ' ' << i;
-      for (std::size_t level = 0; level < got.swaps.size(); ++level) ASSERT_EQ(got.swaps[level][i], a[i ^ std::size_t{1} << level]);
+      for (const auto& [name, vector] : got.vectors)
+        ASSERT_EQ(vector[i], wanted.at(name)) << name << ' ' << i;
+      for (std::size_t level = 0; level < got.swaps.size(); ++level)
+        ASSERT_EQ(got.swaps[level][i], a[i ^ std::size_t{1} << level]);
       const bool above = a[i] > b[i];
       ASSERT_EQ(got.flags[i], above);
-      const std::map<std::string, bool> truths{{">", above}, {">=", a[i] >= b[i]}, {"equal", a[i] == b[i]}, {"!", !above}, {"&&", above && b[i] > 0}, {"||", above || b[i] > 0},
-          {"is_nan", above}, {"is_finite", above}, {"both_numbers", above}};
+      const std::map<std::string, bool> truths{
+          {">", above},      {">=", a[i] >= b[i]},      {"equal", a[i] == b[i]},
+          {"!", !above},     {"&&", above && b[i] > 0}, {"||", above || b[i] > 0},
+          {"is_nan", above}, {"is_finite", above},      {"both_numbers", above}};
       for (const auto& [name, holds] : truths) masks[name] |= std::uint64_t{holds} << i;
     }
     for (const auto& [name, bits] : got.masks) ASSERT_EQ(bits, masks.at(name)) << name;

@@ -17,7 +17,6 @@ std::vector<To> cast_all(const std::vector<From>& values) {
   return elements(cast<To>(TensorView(values)));
 }
 
-
 TEST(Cast, WidensOverItsOwnInput) {
   const auto out = zeros<int>({4});
   const auto bytes = out.reinterpret<std::uint8_t>().slice(":4");

@@ -256,7 +256,8 @@ TEST(Transcendentals, DoNotDependOnTheirNeighbours) {
   const auto expect_same_alone = [&](const auto& function) {
     const Tensor<float> together = function(x);
     for (index_t i = 0; i < x.size(); ++i) {
-      EXPECT_THAT(together(i), testing::NanSensitiveFloatNear(function(x.narrow(0, i, 1))(0), 0)) << x(i);
+      EXPECT_THAT(together(i), testing::NanSensitiveFloatNear(function(x.narrow(0, i, 1))(0), 0))
+          << x(i);
     }
   };
   expect_same_alone([](const auto& v) { return sin(v); });

@@ -12,7 +12,7 @@ namespace ndv::detail::inline NDVIEW_BUILD {
 /// Copies `count` items of `Bytes` bytes. The steps are in bytes too.
 template <index_t Bytes>
 NDVIEW_INLINE void copy_run(std::byte* to, index_t to_step, const std::byte* from,
-                              index_t from_step, index_t count) {
+                            index_t from_step, index_t count) {
   index_t i = 0;
   if constexpr (Bytes == 4 || Bytes == 8) {
     // Compilers gather these words in a vector, and store once.
