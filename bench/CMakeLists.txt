@@ -10,14 +10,18 @@ target_compile_options(bench_settings INTERFACE -Wall -Wextra -Wconversion)
 
 add_subdirectory(peers)
 
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-add_executable(bench_benchmarks
-  benchmarks/axis.cpp benchmarks/indexing.cpp benchmarks/main.cpp benchmarks/pixels.cpp)
-target_link_libraries(bench_benchmarks PRIVATE
-  bench_settings benchmark::benchmark ndview::ndview OpenMP::OpenMP_CXX)
-set_target_properties(bench_benchmarks PROPERTIES OUTPUT_NAME benchmarks)
-# Where a loop of a few instructions happens to start would outweigh what is being compared.
-set_property(SOURCE benchmarks/indexing.cpp PROPERTY COMPILE_OPTIONS -falign-loops=64)
+find_package(OpenMP QUIET COMPONENTS CXX)
+if(OpenMP_CXX_FOUND)
+  add_executable(bench_benchmarks
+    benchmarks/axis.cpp benchmarks/indexing.cpp benchmarks/main.cpp benchmarks/pixels.cpp)
+  target_link_libraries(bench_benchmarks PRIVATE
+    bench_settings benchmark::benchmark ndview::ndview OpenMP::OpenMP_CXX)
+  set_target_properties(bench_benchmarks PROPERTIES OUTPUT_NAME benchmarks)
+  # Where a loop of a few instructions happens to start would outweigh what is being compared.
+  set_property(SOURCE benchmarks/indexing.cpp PROPERTY COMPILE_OPTIONS -falign-loops=64)
+else()
+  message(NOTICE "Benchmark: no OpenMP, so the benchmarks of ndview alone are not built")
+endif()
 
 find_package(gflags REQUIRED)
 add_library(bench_harness STATIC
