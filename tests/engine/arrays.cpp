@@ -19,7 +19,7 @@ using TestedTypes =
 class InMemory {
  public:
   /// Mapping fresh pages for each call would take most of the time of a sweep.
-  static constexpr std::size_t capacity = 64 << 20;
+  static constexpr std::size_t capacity = 256 << 20;
 
   InMemory(const GuardedBytes& memory, Array& array, Arrangement arrangement, Random& random)
       : array_(array),

@@ -31,6 +31,7 @@ inline namespace NDVIEW_BUILD {
 struct MessagePart : MessageValue {
   MessagePart(const char* words) : MessagePart(std::string_view(words)) {}
   MessagePart(const std::string& words) : MessagePart(std::string_view(words)) {}
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size is kept beside it
   MessagePart(std::string_view words) : MessageValue{Form::text, {words.data()}, words.size()} {}
   MessagePart(double number) : MessageValue{Form::real, {.real = number}} {}
 

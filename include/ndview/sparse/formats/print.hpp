@@ -23,7 +23,8 @@ std::string sparse_text(SparseFormat format, const Stored<const T, Int>& stored)
   T values[2 * edge_entries] = {};
   index_t shown = 0;
   for (index_t number = 0; const auto& entry : entries) {
-    if (++number > edge_entries && number <= entries.size() - edge_entries) continue;
+    ++number;
+    if (number > edge_entries && number <= entries.size() - edge_entries) continue;
     indices[shown] = entry.index;
     values[shown++] = entry.value;
   }
