@@ -58,7 +58,7 @@ void indexing(benchmark::State& state) {
     if constexpr (View::static_rank == 3) {
       return tensor.view().template with_rank<3>();
     } else {
-      return tensor;
+      return View(tensor);
     }
   }();
   if (sum_of<How>(view) != sum_of<offsets>(view)) state.SkipWithError("the sum is wrong");

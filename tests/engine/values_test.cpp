@@ -45,6 +45,7 @@ testing::AssertionResult is_near(double got, Exact wanted, DType dtype, Exact ep
 }
 
 Exact inverse_erf(Exact y) {
+  // NOLINTNEXTLINE(bugprone-narrowing-conversions): it takes infinity for out of range
   if (!(std::abs(y) < 1)) return std::abs(y) == 1 ? y * inf : nan;
   if (std::abs(y) < 1e-10L) return y * std::sqrt(std::numbers::pi_v<Exact>) / 2;
   Exact low = 0;
@@ -124,6 +125,7 @@ class Values : public testing::TestWithParam<DType> {
  protected:
   /// Every pair of special values, then numbers of ordinary and of all sizes.
   [[nodiscard]] Lane operands(bool is_second) const {
+    // NOLINTNEXTLINE(bugprone-narrowing-conversions): it takes infinity for out of range
     Lane specials{0, -0.0, 0.5, -0.5, 1, -1, 1.5, 2.5, -2, largest_, -largest_, inf, -inf, nan};
     if (!build_of_operations().has_fast_math) specials.push_back(smallest_ / 8);
     Lane lane;
@@ -179,6 +181,7 @@ TEST_P(Values, ElementWiseFunctionsMeetTheirBounds) {
 
 TEST_P(Values, NonFiniteNumbersAreRecognisedUnderAnyFlags) {
   const auto flags = [&](const char* name) {
+    // NOLINTNEXTLINE(bugprone-narrowing-conversions): it takes infinity for out of range
     Call call{Array::of(dtype_, {5}, {0, largest_, inf, -inf, nan}), {}, {DType::boolean, {5}}};
     Random random(1);
     EXPECT_TRUE(evaluate(name, call, Arrangement::dense, random));

@@ -65,7 +65,7 @@ NDVIEW_INLINE Mask<T> operator>=(Vec<T> a, Vec<T> b) {
 
 /// Bytes are multiplied in pairs: once for the low byte of each pair, and once for the high.
 template <VectorInteger T>
-  requires(sizeof(T) == 1 && !NDVIEW_SCALAR)
+  requires(sizeof(T) == 1 && NDVIEW_SCALAR == 0)
 NDVIEW_INLINE Vec<T> operator*(Vec<T> a, Vec<T> b) {
   using Pair = std::conditional_t<sizeof(T) == 1, std::uint16_t, void>;
   const Vec<Pair> low = bits_as<Pair>(a) * bits_as<Pair>(b) & splat<Pair>(0x00FF);

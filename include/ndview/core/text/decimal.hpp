@@ -70,7 +70,7 @@ Decimal decimal_of(F value, Precision... precision) {
   Scanner scanner({text, static_cast<std::size_t>(end - text)}, ".e+");
   Decimal result{std::string(scanner.take_digits())};
   if (text[1] == '.') result.digits += scanner.take_digits();
-  std::from_chars(scanner.rest().data(), end, result.exponent);
+  std::from_chars(end - scanner.rest().size(), end, result.exponent);
   return result;
 }
 

@@ -31,7 +31,7 @@ struct SortOrder {
 
   /// `key`, but the same for all the elements that tie.
   [[nodiscard]] NDVIEW_INLINE K rank(K bits) const {
-    index_t place = ascending(bits);
+    auto place = index_t{ascending(bits)};
     if (has_ties) place = smaller(place + (bits == negative_zero), first_nan());
     return wrapped(place ^ flip);
   }

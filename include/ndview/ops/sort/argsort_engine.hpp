@@ -71,7 +71,7 @@ class LaneRanker {
     const index_t sign = known == 0 ? 0 : lowest_value<index_t>;
     for (index_t i = 0; i < count; ++i) {
       const index_t position = position_of(i);
-      const index_t rank = order.rank(bits_at(lane + position * step));
+      const auto rank = index_t{order.rank(bits_at(lane + position * step))};
       store_bits(entries + i, (((rank << (64 - rank_bits + known)) ^ sign) & ~mask) | position);
     }
   }
