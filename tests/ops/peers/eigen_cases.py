@@ -77,8 +77,13 @@ def awkward_signal(draw):
 
 
 def extended(transform):
-    """NumPy's own error at these lengths, in double precision, is as large as what is allowed."""
-    return in_double(lambda x: transform(x.astype(np.result_type(x.dtype, np.longdouble))))
+    """At these lengths the error of NumPy and PyTorch in double is as large as what is allowed."""
+    return in_double(lambda x, *rest: transform(x.astype(np.result_type(x.dtype, np.longdouble)), *rest))
+
+
+def centred_stft(x, n, hop, window):
+    frames = np.lib.stride_tricks.sliding_window_view(np.pad(x, n // 2, "reflect"), n)[::hop]
+    return np.fft.rfft(frames * window).T
 
 
 def stft(x, n, hop, window, center=True, normalized=False):
@@ -101,4 +106,4 @@ check("rfft_awkward", awkward_lanes, extended(np.fft.rfft), ulps=8, floor=1)
 check("ifft_awkward", awkward_spectra, extended(np.fft.ifft), ulps=8, floor=1)
 check("irfft_awkward", awkward_spectra, extended(lambda x: np.fft.irfft(x, x.shape[-1])), ulps=8, floor=1)
 check("fft2_awkward", awkward_plane, extended(np.fft.fft2), ulps=8, floor=1)
-check("stft_awkward", awkward_signal, in_double(stft), ulps=8, floor=1)
+check("stft_awkward", awkward_signal, extended(centred_stft), ulps=8, floor=1)
