@@ -167,7 +167,11 @@ TEST_P(Values, ElementWiseFunctionsMeetTheirBounds) {
   for (const Function& function : functions) {
     const std::vector<double> got = results_of(function.name, dtype_, a, {a.size()}, 1, b);
     for (std::size_t i = 0; i < a.size(); ++i) {
-      const Exact wanted = function.reference(a[i], b[i]);
+      // A process that reads subnormal numbers as 0 finds that such a remainder leaves nothing.
+      const bool divides = build_of_operations().has_fast_math &&
+                           std::string_view(function.name) == "mod" &&
+                           std::abs(std::fmod(a[i], b[i])) < smallest_;
+      const Exact wanted = divides ? 0 : function.reference(a[i], b[i]);
       if (wanted == 0 && !build_of_operations().has_fast_math) {
         EXPECT_EQ(std::signbit(got[i]), std::signbit(wanted))
             << function.name << " of " << a[i] << ", " << b[i];

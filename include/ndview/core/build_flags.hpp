@@ -68,10 +68,17 @@
 #define NDVIEW_QUOTE_TOKEN(name) #name
 #define NDVIEW_QUOTE(name) NDVIEW_QUOTE_TOKEN(name)
 
-// The inline namespace of the library's functions. Its name follows the flags, so the linker never
-// hands one file the code that was compiled for another.
+// Whether the optimiser may assume that no number is NaN or infinite.
 #if defined(__FAST_MATH__) || defined(_M_FP_FAST) || \
     (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#define NDVIEW_FAST_MATH 1
+#else
+#define NDVIEW_FAST_MATH 0
+#endif
+
+// The inline namespace of the library's functions. Its name follows the flags, so the linker never
+// hands one file the code that was compiled for another.
+#if NDVIEW_FAST_MATH
 #define NDVIEW_BUILD NDVIEW_PASTE(fast_math_, NDVIEW_FLAGS_ISA)
 #else
 #define NDVIEW_BUILD NDVIEW_PASTE(built_for_, NDVIEW_FLAGS_ISA)

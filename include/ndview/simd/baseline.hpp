@@ -112,7 +112,10 @@ NDVIEW_INLINE Vec<T> operator*(Vec<T> a, Vec<T> b) {
 
 template <VectorFloat T>
 NDVIEW_INLINE Vec<T> operator/(Vec<T> a, Vec<T> b) {
-#if (defined(__GNUC__) || defined(__clang__)) && NDVIEW_SSE2
+#if NDVIEW_NEON
+  // xsimd 8 multiplies by an estimate of the reciprocal instead.
+  if constexpr (is_f32<T>) return {vdivq_f32(a.raw, b.raw)};
+#elif (defined(__GNUC__) || defined(__clang__)) && NDVIEW_SSE2
   // -ffast-math would turn the operator into an estimate of the reciprocal.
   if constexpr (is_f32<T>) {
 #if defined(__AVX__)

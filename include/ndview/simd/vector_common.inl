@@ -90,7 +90,9 @@ NDVIEW_INLINE Vec<T> absolute(Vec<T> v) {
 template <VectorFloat F>
 NDVIEW_INLINE Vec<F> with_sign_of(Vec<F> size, Vec<F> sign) {
   using Bits = BitsOf<F>;
-  return bits_as<F>(bits_as<Bits>(size) ^ (bits_as<Bits>(sign) & splat(lowest_value<Bits>)));
+  // Hidden, because Clang 19 mixes up the operands when it folds this into an AVX-512 `select`.
+  return opaque(
+      bits_as<F>(bits_as<Bits>(size) ^ (bits_as<Bits>(sign) & splat(lowest_value<Bits>))));
 }
 
 /// Reads the bits, as `is_finite` does, so it holds under -ffast-math too.

@@ -74,6 +74,7 @@ struct Mod : Fmod {
   static T apply(T a, T b) {
     const T rest = Fmod::apply(a, b);
     if constexpr (Floating<T>) {
+      if (is_nan(rest)) return rest;  // -ffast-math would find it equal to 0
       if (rest == 0) return std::copysign(rest, b);
     }
     return rest != 0 && (rest > 0) != (b > 0) ? static_cast<T>(rest + b) : rest;

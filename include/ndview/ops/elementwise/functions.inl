@@ -22,6 +22,12 @@ NDVIEW_INLINE Vec<T> unless_nan([[maybe_unused]] Vec<T> x, Vec<T> result) {
   return result;
 }
 
+/// For a `result` that is NaN where `x` is, unless -ffast-math has reordered its comparisons.
+template <VectorFloat F>
+NDVIEW_INLINE Vec<F> keeping_nan(Vec<F> x, Vec<F> result) {
+  return NDVIEW_FAST_MATH != 0 ? unless_nan(x, result) : result;
+}
+
 template <VectorFloat F>
 NDVIEW_INLINE Vec<F> quotient(Vec<F> a, Vec<F> b) {
   return a / b;
@@ -65,7 +71,7 @@ NDVIEW_INLINE Vec<F> exp_unless_huge(Vec<F> x) {
 template <VectorFloat F>
 NDVIEW_INLINE Vec<F> exp_of(Vec<F> x) {
   const Vec<F> overflowing = splat<F>(is_f32<F> ? 89 : 710);
-  return exp_unless_huge(select(x > overflowing, overflowing, x));
+  return keeping_nan(x, exp_unless_huge(select(x > overflowing, overflowing, x)));
 }
 
 template <Base Of, VectorFloat F>
@@ -88,7 +94,8 @@ NDVIEW_INLINE Vec<F> log_of(Vec<F> x) {
   const Vec<F> ordinary = in_base<Of>(
       split_log(select(is_tiny, x * boost, x), select(is_tiny, splat<F>(mantissa_bits<F>), zero)));
   const Vec<F> special = select(equal(x, zero), minus_infinity<F>(), quiet_nan<F>());
-  return select(x > zero, select(x > splat(highest_value<F>), x, ordinary), special);
+  return keeping_nan(x,
+                     select(x > zero, select(x > splat(highest_value<F>), x, ordinary), special));
 }
 
 /// Through e^-|x|, which never overflows, so that tiny results keep their relative accuracy.
@@ -96,7 +103,7 @@ template <VectorFloat F>
 NDVIEW_INLINE Vec<F> sigmoid_of(Vec<F> x) {
   const Vec<F> one = splat<F>(1);
   const Vec<F> decayed = exp_unless_huge(splat<F>(0) - absolute(x));
-  return select(x > splat<F>(0), one, decayed) / (one + decayed);
+  return keeping_nan(x, select(x > splat<F>(0), one, decayed) / (one + decayed));
 }
 
 template <VectorFloat F>
@@ -118,5 +125,5 @@ NDVIEW_INLINE Vec<F> tanh_of(Vec<F> x) {
   const Mask<F> is_near = splat(Fraction::limit) > size;
   const Vec<F> result =
       select(is_near, size * above, one - decayed[0]) / select(is_near, below, one + decayed[0]);
-  return with_sign_of(result, x);
+  return keeping_nan(x, with_sign_of(result, x));
 }

@@ -15,8 +15,7 @@ namespace ndv::detail::inline NDVIEW_BUILD {
 /// optimiser has cancelled a sum that does not cancel.
 template <VectorFloat T>
 NDVIEW_INLINE bool has_unsafe_math([[maybe_unused]] T x) {
-#if defined(_M_FP_FAST) || defined(__ASSOCIATIVE_MATH__) || \
-    (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#if NDVIEW_FAST_MATH || defined(__ASSOCIATIVE_MATH__)
   return true;
 #elif defined(__clang__)
   const bool cancels = bit_cast<BitsOf<T>>(x + T{1e9} - T{1e9}) == bit_cast<BitsOf<T>>(x);
