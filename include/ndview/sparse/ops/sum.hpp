@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ndview/ops/reduce/sum.hpp"
+#include "ndview/sparse/formats/base.hpp"
 #include "ndview/sparse/lanes/batch.hpp"
 
 namespace ndv {
