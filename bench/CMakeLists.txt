@@ -1,4 +1,5 @@
 set(NDVIEW_BENCH_PEERS "" CACHE PATH "Prefix that holds the peers, as printed by tools/peers-env")
+set(NDVIEW_BENCH_WHEELS "" CACHE PATH "Folder with the other peers, as printed by tools/peer-wheels")
 option(NDVIEW_BENCH_FLOAT32_ONLY "Race ndview on float32 alone, to rebuild faster while tuning" OFF)
 
 set(modules_dir "${CMAKE_CURRENT_BINARY_DIR}/modules")

@@ -17,6 +17,8 @@ struct Module {
 
 constexpr auto modules = std::to_array<Module>({
     {"onnxruntime", "ONNX Runtime", Role::library},
+    {"xnnpack", "XNNPACK", Role::library},
+    {"openvino", "OpenVINO", Role::library},
     {"onednn", "oneDNN", Role::library},
     {"libtorch", "libtorch", Role::library},
     {"numpy", "NumPy", Role::library},

@@ -21,35 +21,44 @@ foreach(name IN ITEMS hand_loop memory_floor)
   target_compile_options(peer_${name} PRIVATE -O3 -march=native)
 endforeach()
 
-# add_peer(<name> NEEDS <path> LIBRARIES <file>... [SOURCES <file>...]) adds the peer if its files
-# are under NDVIEW_BENCH_PEERS. That prefix stays off CMAKE_PREFIX_PATH, where it could supply
-# ndview's xsimd too.
+# add_peer(<name> [INCLUDE <folder>] LIBRARIES <file>... [SOURCES <file>...]) adds the peer if its
+# libraries exist. Their prefix stays off CMAKE_PREFIX_PATH, where it could supply ndview's xsimd too.
 function(add_peer name)
-  cmake_parse_arguments(PARSE_ARGV 1 peer "" NEEDS "LIBRARIES;SOURCES")
-  list(TRANSFORM peer_NEEDS PREPEND "${NDVIEW_BENCH_PEERS}/")
-  list(TRANSFORM peer_LIBRARIES PREPEND "${NDVIEW_BENCH_PEERS}/lib/")
-  foreach(file IN LISTS peer_NEEDS peer_LIBRARIES)
+  cmake_parse_arguments(PARSE_ARGV 1 peer "" INCLUDE "LIBRARIES;SOURCES")
+  foreach(file IN LISTS peer_INCLUDE peer_LIBRARIES)
     if(NOT NDVIEW_BENCH_PEERS OR NOT EXISTS "${file}")
-      message(STATUS "Benchmark: ${name} is not under NDVIEW_BENCH_PEERS, and will not race")
+      message(STATUS "Benchmark: ${name} is not installed, and will not race")
       return()
     endif()
   endforeach()
   add_module(${name} ${peer_SOURCES})
-  target_include_directories(peer_${name} SYSTEM PRIVATE "${NDVIEW_BENCH_PEERS}/include")
+  target_include_directories(peer_${name} SYSTEM PRIVATE ${peer_INCLUDE})
   target_link_libraries(peer_${name} PRIVATE ${peer_LIBRARIES})
 endfunction()
 
-add_peer(onnxruntime NEEDS include/onnxruntime/core/session/onnxruntime_cxx_api.h
-  LIBRARIES libonnxruntime.so SOURCES onnx_model.cpp)
-add_peer(onednn NEEDS include/oneapi/dnnl/dnnl.hpp LIBRARIES libdnnl.so)
-add_peer(libtorch NEEDS include/ATen/ATen.h LIBRARIES libtorch_cpu.so libc10.so)
+set(include "${NDVIEW_BENCH_PEERS}/include")
+set(lib "${NDVIEW_BENCH_PEERS}/lib")
+set(wheels "${NDVIEW_BENCH_WHEELS}")
 
-file(GLOB python RELATIVE "${NDVIEW_BENCH_PEERS}/include" "${NDVIEW_BENCH_PEERS}/include/python3.*")
-add_peer(numpy NEEDS "lib/${python}/site-packages/numpy" LIBRARIES "lib${python}.so")
+add_peer(onednn INCLUDE "${include}" LIBRARIES "${lib}/libdnnl.so")
+add_peer(libtorch INCLUDE "${include}" LIBRARIES "${lib}/libtorch_cpu.so" "${lib}/libc10.so")
+# The wheel has no headers, and the library takes those of any earlier release.
+add_peer(onnxruntime INCLUDE "${include}"
+  LIBRARIES "${wheels}/onnxruntime/capi/libonnxruntime.so.1" SOURCES onnx_model.cpp)
+add_peer(openvino INCLUDE "${wheels}/openvino/include"
+  LIBRARIES "${wheels}/openvino/libs/libopenvino.so" SOURCES onnx_model.cpp)
+add_peer(xnnpack LIBRARIES "${wheels}/executorch/lib/libexecutorch_backend_xnnpack.so")
+if(TARGET peer_xnnpack)
+  file(GLOB executorch RELATIVE "${wheels}" "${wheels}/executorch-*.dist-info")
+  string(REGEX MATCH "[0-9]+\\.[0-9]+" executorch "${executorch}")
+  target_compile_definitions(peer_xnnpack PRIVATE NDVIEW_BENCH_EXECUTORCH="${executorch}")
+endif()
+
+file(GLOB python RELATIVE "${include}" "${include}/python3.*")
+add_peer(numpy INCLUDE "${include}/${python}" LIBRARIES "${lib}/lib${python}.so")
 if(TARGET peer_numpy)
-  target_include_directories(peer_numpy SYSTEM PRIVATE "${NDVIEW_BENCH_PEERS}/include/${python}")
   target_link_libraries(peer_numpy PRIVATE ${CMAKE_DL_LIBS})
   target_compile_definitions(peer_numpy PRIVATE
     NDVIEW_BENCH_PYTHON="${NDVIEW_BENCH_PEERS}/bin/${python}"
-    NDVIEW_BENCH_PYTHON_LIBRARY="${NDVIEW_BENCH_PEERS}/lib/lib${python}.so")
+    NDVIEW_BENCH_PYTHON_LIBRARY="${lib}/lib${python}.so")
 endif()
