@@ -70,5 +70,6 @@ else()
   message(STATUS "Benchmark: without NDVIEW_BENCH_PEERS, the array and sparse modes are not built")
 endif()
 
+add_mode(rows ndview::ndview benchmark::benchmark)
 add_mode(pipelines ndview::ndview)
 target_include_directories(bench_pipelines PRIVATE "${PROJECT_SOURCE_DIR}/examples")

@@ -1,6 +1,6 @@
 ndview_add_kernel_test(axis
   ranking/ranking_test.cpp softmax/softmax_test.cpp sort/sort_test.cpp long_axes_test.cpp
-  resources_test.cpp ../support/allocations.cpp)
+  resources_test.cpp rows_test.cpp ../support/allocations.cpp)
 ndview_add_kernel_test(array
   arrange/arrange_test.cpp elementwise/elementwise_test.cpp elementwise/integers_test.cpp
   ranking/top_p_test.cpp reduce/reduce_test.cpp select/select_test.cpp sort/unique_test.cpp

@@ -7,9 +7,13 @@
 namespace ndv::detail::inline NDVIEW_COMPILED {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
-#define NDVIEW_COMPILE(T)                                    \
-  template void run_argmax<T, true>(const AxisCall&, bool);  \
-  template void run_argmax<T, false>(const AxisCall&, bool); \
+#define NDVIEW_COMPILE(T)                                       \
+  template void run_argmax<T, true>(const AxisCall&, bool);     \
+  template void run_argmax<T, false>(const AxisCall&, bool);    \
+  template index_t run_argmax_row<T, true>(const T*, index_t);  \
+  template index_t run_argmax_row<T, false>(const T*, index_t); \
+  template index_t try_argmax_row<T, true>(const T*, index_t);  \
+  template index_t try_argmax_row<T, false>(const T*, index_t); \
   template void run_topk<T>(const AxisCall&, index_t, bool)
 // NOLINTEND(bugprone-macro-parentheses)
 

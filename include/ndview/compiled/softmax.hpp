@@ -6,10 +6,13 @@
 namespace ndv::detail::inline NDVIEW_COMPILED {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
-#define NDVIEW_COMPILE(T)                                             \
-  template void run_softmax<T, false>(const AxisCall&, double, bool); \
-  template void run_softmax<T, true>(const AxisCall&, double, bool);  \
-  template void run_logsumexp<T>(const AxisCall&);                    \
+#define NDVIEW_COMPILE(T)                                                     \
+  template void run_softmax<T, false>(const AxisCall&, double, bool);         \
+  template void run_softmax<T, true>(const AxisCall&, double, bool);          \
+  template void run_softmax_rows<T, false>(T*, const T*, Rows, double, bool); \
+  template void run_softmax_rows<T, true>(T*, const T*, Rows, double, bool);  \
+  template void run_logsumexp<T>(const AxisCall&);                            \
+  template void run_logsumexp_rows<T>(T*, const T*, Rows);                    \
   template void run_softmax_of_picked<T>(const AxisCall&, double, bool)
 // NOLINTEND(bugprone-macro-parentheses)
 

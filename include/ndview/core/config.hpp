@@ -26,6 +26,15 @@
 #define NDVIEW_COLD
 #endif
 
+// For the steps from a public function to its test for one row. Inlined, they leave a view that
+// `[]` has just made in registers. Without optimisation they would only grow the caller's stack
+// frame.
+#if defined(__OPTIMIZE__)
+#define NDVIEW_DIRECT NDVIEW_INLINE
+#else
+#define NDVIEW_DIRECT
+#endif
+
 #if defined(__clang__)
 #define NDVIEW_LIFETIMEBOUND [[clang::lifetimebound]]
 #else

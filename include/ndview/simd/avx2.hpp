@@ -11,6 +11,8 @@ namespace ndv::detail::inline NDVIEW_BUILD::avx2 {
 
 inline constexpr int vector_bytes = 32;
 inline constexpr bool scales_by_powers = false;
+template <VectorFloat F>
+inline constexpr int lookup_bits = is_f32<F> ? 3 : 0;
 
 template <VectorElement T>
 struct Vec {
@@ -127,7 +129,9 @@ NDVIEW_INLINE Vec<T> load_first(const T* from, index_t count, Vec<T> rest) {
   const Vec<std::int32_t> mask{
       (splat(words) > Vec<std::int32_t>{_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7)}).raw};
   const Vec<float> loaded{_mm256_maskload_ps(reinterpret_cast<const float*>(from), mask.raw)};
-  return bits_as<T>(select(Mask<float>{bits_as<float>(mask).raw}, loaded, bits_as<float>(rest)));
+  // What was not loaded is 0. A blend would take three operations on Intel's CPUs.
+  return bits_as<T>(Vec<float>{_mm256_or_ps(
+      loaded.raw, _mm256_andnot_ps(bits_as<float>(mask).raw, bits_as<float>(rest).raw))});
 }
 
 /// In pieces: a masked store is microcoded on AMD.
@@ -148,6 +152,10 @@ NDVIEW_INLINE void store_first(T* to, Vec<T> v, index_t count) {
     target += 8;
   }
   if ((bytes & 4) != 0) std::memcpy(target, &piece, 4);
+}
+
+NDVIEW_INLINE Vec<float> lookup(const float* table, Vec<std::int32_t> index) {
+  return {_mm256_permutevar8x32_ps(load(table).raw, index.raw)};
 }
 
 NDVIEW_INLINE Vec<std::int8_t> flags_from(std::uint64_t bits) {

@@ -11,6 +11,8 @@ namespace ndv::detail::inline NDVIEW_BUILD::avx512 {
 
 inline constexpr int vector_bytes = 64;
 inline constexpr bool scales_by_powers = true;
+template <VectorFloat F>
+inline constexpr int lookup_bits = is_f32<F> ? 5 : 4;
 
 template <VectorElement T>
 struct Vec {
@@ -88,6 +90,12 @@ NDVIEW_INLINE Vec<T> maximum(Vec<T> a, Vec<T> b) {
 template <VectorFloat T>
 NDVIEW_INLINE Vec<T> times_power_of_two(Vec<T> v, Vec<T> power) {
   NDVIEW_RETURN_FOR_FLOATS(_mm512_scalef, , v.raw, power.raw);
+}
+
+template <VectorFloat T>
+NDVIEW_INLINE Vec<T> lookup(const T* table, Vec<BitsOf<T>> index) {
+  NDVIEW_RETURN_FOR_FLOATS(_mm512_permutex2var, , load(table).raw, index.raw,
+                           load(table + 64 / sizeof(T)).raw);
 }
 
 template <SignedElement T>

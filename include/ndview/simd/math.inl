@@ -17,52 +17,89 @@ NDVIEW_INLINE Vec<F> times_two_powers(Vec<F> v, Vec<F> octaves, Vec<F> rounder) 
          bits_as<F>(shift_left<mantissa_bits<F>>(bits_as<BitsOf<F>>(rest)));
 }
 
-/// `FullRange` spends a few more steps to keep its accuracy and to reach every exponent.
-template <bool FullRange = false, VectorFloat F, int... Each>
-NDVIEW_INLINE void exp_of_each(Vec<F>* x, const ExpScale<F>& scale,
-                               std::integer_sequence<int, Each...> each) {
-  // Adding this rounds to a whole number, and leaves that, biased, in the lowest mantissa bits.
-  const Vec<F> rounder =
-      splat(static_cast<F>((std::int64_t{3} << (mantissa_bits<F> - 1)) + exponent_bias<F>));
-  const Vec<F> per_unit = splat(scale.octaves_per_unit);
-  const Vec<F> floor = opaque(splat(scale.floor));
-  ((x[Each] = maximum(floor, x[Each])), ...);
-  const Vec<F> rounded[] = {opaque(multiply_add(x[Each], per_unit, rounder))...};
-  const Vec<F> octaves[] = {opaque(rounded[Each] - rounder)...};
+/// Computes e^(x / temperature). Made before a loop, it keeps its constants in registers
+/// throughout. `FullRange` spends a few more steps to keep its accuracy and to reach every
+/// exponent.
+template <VectorFloat F, bool FullRange = false>
+class Exponential {
+  using Bits = BitsOf<F>;
+  static constexpr int table_bits = FullRange ? 0 : lookup_bits<F>;
+  using Table = Exp2Table<F, table_bits, !scales_by_powers>;
+  static constexpr Table table{};
 
-  // What is left is a fraction of an octave.
-  if constexpr (has_fma && !FullRange) {
-    ((x[Each] = multiply_subtract(x[Each], per_unit, octaves[Each])), ...);
-  } else {
-    ((x[Each] = opaque(x[Each] - octaves[Each] * splat(scale.octave_head))), ...);
-    ((x[Each] = opaque(x[Each] - octaves[Each] * splat(scale.octave_tail)) * per_unit), ...);
+ public:
+  /// Each result is multiplied by `factor`, at no cost.
+  NDVIEW_INLINE explicit Exponential(const ExpScale<F>& scale, F factor = 1)
+      : floor_(opaque(splat(table_bits == 0 ? scale.floor : scale.table_floor))),
+        per_unit_(opaque(splat(scale.octaves_per_unit))),
+        rounder_(opaque(splat(Table::rounder))),
+        octave_head_(splat(scale.octave_head)),
+        octave_tail_(splat(scale.octave_tail)) {
+    set_terms(factor, std::make_integer_sequence<int, Table::degree + 1>());
   }
 
-  using Fit = Exp2Fit<F>;
-  Vec<F> mantissa[sizeof...(Each)];
-  ((mantissa[Each] = splat(Fit::terms[Fit::degree])), ...);
-  horner<Fit::degree - 1>(mantissa, x, Fit::terms, each);
-
-  if constexpr (scales_by_powers) {
-    ((x[Each] = times_power_of_two(mantissa[Each], octaves[Each])), ...);
-  } else if constexpr (FullRange) {
-    ((x[Each] = times_two_powers(mantissa[Each], octaves[Each], rounder)), ...);
-  } else {
-    ((x[Each] = mantissa[Each] *
-                bits_as<F>(shift_left<mantissa_bits<F>>(bits_as<BitsOf<F>>(rounded[Each])))),
-     ...);
+  /// Replaces each x <= 0 with its exponential. That is exactly 1 at 0, and exactly 0 from
+  /// `scale.floor` down to -inf; NaN stays NaN. The relative error is under (2 + 0.12 |x|) epsilons
+  /// at temperature 1. Needs `Subnormals::flushed`.
+  template <int Count>
+  NDVIEW_INLINE void operator()(Vec<F> (&x)[Count]) const {
+    of_each(x, std::make_integer_sequence<int, Count>());
   }
-}
 
-/// Replaces each x <= 0 with e^(x / temperature). That is exactly 1 at 0, and exactly 0 from
-/// `scale.floor` down to -inf; NaN stays NaN. The relative error is under (2 + 0.12 |x|) epsilons
-/// at temperature 1. Needs `Subnormals::flushed`.
-///
-/// The vectors advance step by step together, because each alone is one long chain of latencies.
-template <VectorFloat F, int Count>
-NDVIEW_INLINE void exp_nonpositive(Vec<F> (&x)[Count], const ExpScale<F>& scale) {
-  exp_of_each(x, scale, std::make_integer_sequence<int, Count>());
-}
+ private:
+  template <int... Power>
+  NDVIEW_INLINE void set_terms(F factor, std::integer_sequence<int, Power...> /*powers*/) {
+    ((terms_[Power] = table.terms[Power] * factor), ...);
+  }
+
+  /// The vectors advance step by step together, because each alone is one long chain of latencies.
+  template <int... Each>
+  NDVIEW_INLINE void of_each(Vec<F>* x, std::integer_sequence<int, Each...> each) const {
+    ((x[Each] = maximum(floor_, x[Each])), ...);
+    const Vec<F> rounded[] = {opaque(multiply_add(x[Each], per_unit_, rounder_))...};
+    const Vec<F> octaves[] = {opaque(rounded[Each] - rounder_)...};
+
+    // What is left is a fraction of a step.
+    if constexpr (has_fma && !FullRange) {
+      ((x[Each] = multiply_subtract(x[Each], per_unit_, octaves[Each])), ...);
+    } else {
+      ((x[Each] = opaque(x[Each] - octaves[Each] * octave_head_)), ...);
+      ((x[Each] = opaque(x[Each] - octaves[Each] * octave_tail_) * per_unit_), ...);
+    }
+    const Vec<F> powers[] = {opaque(power(bits_as<Bits>(rounded[Each]), octaves[Each]))...};
+
+    Vec<F> mantissa[sizeof...(Each)];
+    ((mantissa[Each] = splat(terms_[Table::degree])), ...);
+    horner<Table::degree - 1>(mantissa, x, terms_, each);
+
+    if constexpr (!FullRange) {
+      ((x[Each] = mantissa[Each] * powers[Each]), ...);
+    } else if constexpr (scales_by_powers) {
+      ((x[Each] = times_power_of_two(mantissa[Each], octaves[Each])), ...);
+    } else {
+      ((x[Each] = times_two_powers(mantissa[Each], octaves[Each], rounder_)), ...);
+    }
+  }
+
+  /// 2^`octaves`, given the same number as a count of the table's `steps`.
+  NDVIEW_INLINE static Vec<F> power(Vec<Bits> steps, Vec<F> octaves) {
+    if constexpr (table_bits == 0) {
+      return bits_as<F>(shift_left<Table::shift>(steps));
+    } else if constexpr (scales_by_powers) {
+      return times_power_of_two(lookup(table.entries, steps), octaves);
+    } else {
+      return bits_as<F>(bits_as<Bits>(lookup(table.entries, steps)) +
+                        shift_left<Table::shift>(steps));
+    }
+  }
+
+  Vec<F> floor_;
+  Vec<F> per_unit_;
+  Vec<F> rounder_;
+  Vec<F> octave_head_;
+  Vec<F> octave_tail_;
+  F terms_[Table::degree + 1];
+};
 
 /// A logarithm as `exponent` * ln 2 + `rest`, where `rest` is within ln 2 / 2 of 0.
 template <VectorFloat F>

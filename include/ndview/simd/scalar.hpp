@@ -18,6 +18,8 @@ inline constexpr int vector_bytes = 16;
 inline constexpr bool has_fma = false;
 inline constexpr bool converts_float16 = false;
 inline constexpr bool scales_by_powers = false;
+template <VectorFloat F>
+inline constexpr int lookup_bits = 0;
 
 template <VectorElement T>
 struct Vec {

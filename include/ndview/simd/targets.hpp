@@ -1,6 +1,7 @@
 // Which instruction sets a build holds kernels for, and which of them this CPU runs.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <cstdlib>
 #include <string_view>
@@ -98,19 +99,31 @@ NDVIEW_COLD inline int choose_target() {
   return static_cast<int>(larger(target, NDVIEW_LOWEST_TARGET));
 }
 
-NDVIEW_INLINE int active_target() {
+/// -1 until the first kernel runs. A local static would cost each call a guard.
+inline std::atomic<int> chosen_target = -1;
+
+NDVIEW_COLD inline int remember_target() {
   static const int target = choose_target();
+  chosen_target.store(target, std::memory_order_relaxed);
   return target;
 }
 
-/// Picks one of the kernels, which are in the order of `targets`.
-template <int Place = 0, class Kernel, class... Wider>
-NDVIEW_INLINE Kernel for_target([[maybe_unused]] int target, Kernel kernel, Wider... wider) {
-  if constexpr (sizeof...(Wider) > 0) {
-    if (target != Place) return for_target<Place + 1>(target, wider...);
-  }
-  return kernel;
+NDVIEW_INLINE int active_target() {
+  const int target = chosen_target.load(std::memory_order_relaxed);
+  return target >= 0 ? target : remember_target();
 }
+
+/// The target for a single run of `bytes`. One that two AVX2 vectors cover is quicker with those.
+NDVIEW_INLINE int target_for_run(index_t bytes) {
+  const int target = chosen_target.load(std::memory_order_relaxed);
+  if (bytes <= 64 && target >= 1) [[likely]]
+    return 1;
+  return active_target();
+}
+
+/// One kernel as compiled for each of `targets`, in their order.
+template <auto First, auto... Wider>
+inline constexpr decltype(First) kernel_table[] = {First, Wider...};
 
 }  // namespace detail::inline NDVIEW_BUILD
 
@@ -123,5 +136,7 @@ inline std::string_view simd_target() { return detail::targets[detail::active_ta
 }  // namespace NDVIEW_BUILD
 }  // namespace ndv
 
-// NDVIEW_DISPATCH(kernel<T>) is a pointer to that kernel, as compiled for the active target.
-#define NDVIEW_DISPATCH(...) for_target(active_target(), NDVIEW_ON_EACH_TARGET(__VA_ARGS__))
+// NDVIEW_KERNELS(kernel<T>) is an array of pointers to that kernel, as compiled for each target,
+// and NDVIEW_DISPATCH(kernel<T>) is the one for the active target.
+#define NDVIEW_KERNELS(...) kernel_table<NDVIEW_ON_EACH_TARGET(__VA_ARGS__)>
+#define NDVIEW_DISPATCH(...) NDVIEW_KERNELS(__VA_ARGS__)[active_target()]

@@ -21,6 +21,7 @@
 //   load_widened, store_narrowed, to_float, truncate     conversions
 //   load_float16, store_float16                          only if `converts_float16`
 //   times_power_of_two                                   only if `scales_by_powers`
+//   lookup(table, index)     the entries that the lowest `lookup_bits` pick, if that is not 0
 //   opaque                   hides a value from -ffast-math's algebra, at no cost
 //
 // A layer need not order unsigned integers or multiply bytes: vector_common.inl builds those, and

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <cstring>
 #include <functional>
 
 #include "ndview/ops/cast/cast.hpp"
@@ -148,6 +149,102 @@ TEST(SoftmaxEdges, SpecialValueAtEveryPosition) {
   }
 }
 
+template <class T>
+std::vector<T> listed(const Tensor<T>& tensor) {
+  return {tensor.flat().begin(), tensor.flat().end()};
+}
+
+/// One row, a few and many, at a length for each route along the last axis.
+std::vector<Problem> rows_of_every_route() {
+  std::vector<Problem> problems;
+  for (const index_t length : {3, 12, 17, 100, 1000, 2049, 8193}) {
+    problems.push_back({{length}, 0});
+    problems.push_back({{3, length}, 1});
+    if (length <= 1000) problems.push_back({{33, length}, 1});
+  }
+  return problems;
+}
+
+TEST(SoftmaxEdges, SpecialValueInASingleRow) {
+  Random random(1);
+  for (index_t length = 1; length <= 50; ++length) {
+    for (const double special : {nan, inf, -inf}) {
+      for (const index_t place : {index_t{0}, length / 2, length - 1}) {
+        const Logits row = [=](index_t i) {
+          return i == place ? special : static_cast<double>(i % 7);
+        };
+        check_softmaxes<float>({{length}, 0}, row, random);
+        check_softmaxes<double>({{1, length}, 1}, row, random);
+      }
+    }
+    const Logits all_masked = [](index_t /*i*/) { return -inf; };
+    check_softmaxes<float>({{length}, 0}, all_masked, random);
+    check_softmaxes<float>({{length}, 0}, all_masked, random, {.masked_rows_to_zero = true});
+  }
+}
+
+TEST(SoftmaxEdges, RowsWhoseFirstElementsMislead) {
+  Random random(4);
+  for (const Problem& problem : rows_of_every_route()) {
+    const index_t length = problem.length();
+    const Logits noise = normal_logits(random);
+    for (const double centre : {-300.0, 1000.0, 5e4, -1e8}) {
+      check_softmaxes<float>(problem, normal_logits(random, centre), random);
+    }
+    for (const double start : {-inf, -1e30, -1e4, -85.0}) {
+      const Logits late_maximum = [&](index_t i) {
+        return noise(i) + (i % length < length - 2 ? start : 0);
+      };
+      check_softmaxes<float>(problem, late_maximum, random);
+    }
+    // Many equal leaders, so that normal exponentials would give subnormal probabilities.
+    check_softmaxes<float>(
+        problem, [&](index_t i) { return i % 2 == 0 ? 0 : noise(i) - 82; }, random);
+    for (const double temperature : {1e-30, 0.01, 0.7, 50.0, 1e30}) {
+      check_softmaxes<float>(problem, normal_logits(random, 0, 4 * temperature), random,
+                             {.temperature = temperature});
+    }
+  }
+}
+
+TEST(SoftmaxEdges, EqualTermsThatAllRoundOneWay) {
+  Random random(5);
+  std::uniform_real_distribution<double> gaps(0, 18);
+  for (const Problem& problem : rows_of_every_route()) {
+    for (index_t left = 100000 / problem.size(); left > 0; left /= 2) {
+      const Logits two_levels = [&, gap = gaps(random)](index_t i) {
+        return i % problem.length() == 0 ? 0.3 : 0.3 - gap;
+      };
+      check_softmaxes<float>(problem, two_levels, random);
+    }
+  }
+}
+
+TEST(SoftmaxEdges, LoneFiniteElementIsCertain) {
+  for (const Problem& problem : rows_of_every_route()) {
+    const auto x = empty<float>(problem.shape);
+    fill(x, -inf);
+    fill(x.select(-1, 1), 1234.567);
+    EXPECT_THAT(listed(softmax(x).select(-1, 1)), Each(1.0F)) << problem;
+    EXPECT_THAT(listed(log_softmax(x).select(-1, 1)), Each(0.0F)) << problem;
+    EXPECT_THAT(listed(logsumexp(x, -1)), Each(1234.567F)) << problem;
+  }
+}
+
+TEST(SoftmaxEdges, EqualRowsGiveEqualBits) {
+  Random random(6);
+  const Logits noise = normal_logits(random);
+  for (const Problem& problem : rows_of_every_route()) {
+    const auto row = empty<float>({problem.length()});
+    for (float& value : row.span()) value = static_cast<float>(noise(0));
+    const auto x = clone(row.broadcast_to(problem.shape)).reshape({-1, problem.length()});
+    for (const auto& result : {softmax(x), log_softmax(x)}) {
+      const auto bytes = static_cast<std::size_t>(result.size_bytes() - row.size_bytes());
+      EXPECT_EQ(std::memcmp(result.data(), result.data() + row.size(), bytes), 0) << problem;
+    }
+  }
+}
+
 TEST(SoftmaxEdges, MaximumThatKeepsRisingOrFalling) {
   Random random(2);
   for (const double slope : {1e-3, -1e-3, 0.05}) {
@@ -166,11 +263,6 @@ TEST(SoftmaxEdges, EightBitFloatsRoundOnce) {
 }
 
 Tensor<float> floats(std::vector<float> values) { return Tensor<float>(std::move(values)); }
-
-template <class T>
-std::vector<T> listed(const Tensor<T>& tensor) {
-  return {tensor.flat().begin(), tensor.flat().end()};
-}
 
 constexpr float float_inf = std::numeric_limits<float>::infinity();
 

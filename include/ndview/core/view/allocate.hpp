@@ -10,13 +10,36 @@
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
 
+/// Gives `std::allocate_shared` more than it asks for, so that the elements and their reference
+/// count take one allocation.
+template <class T>
+struct WithElements {
+  using value_type = T;
+
+  WithElements(std::size_t extra_bytes, void** extra_start)
+      : bytes(extra_bytes), start(extra_start) {}
+  template <class U>
+  WithElements(const WithElements<U>& other) : WithElements(other.bytes, other.start) {}
+
+  T* allocate(std::size_t count) {
+    auto* const block = static_cast<T*>(::operator new(count * sizeof(T) + bytes));
+    *start = block + count;
+    return block;
+  }
+  void deallocate(T* block, std::size_t /*count*/) { ::operator delete(block); }
+  bool operator==(const WithElements& /*other*/) const { return true; }
+
+  std::size_t bytes;
+  void** start;
+};
+
 /// Uninitialised memory that starts on a cache line.
 NDVIEW_NOINLINE inline std::shared_ptr<void> allocate_bytes(index_t bytes) {
-  static constexpr std::align_val_t cache_line{64};
-  struct Release {
-    void operator()(void* memory) const { ::operator delete(memory, cache_line); }
-  };
-  return {::operator new(static_cast<std::size_t>(bytes), cache_line), Release()};
+  constexpr std::size_t cache_line = 64;
+  std::size_t room = static_cast<std::size_t>(bytes) + cache_line - 1;
+  void* start = nullptr;
+  auto block = std::allocate_shared<char>(WithElements<char>(room, &start));
+  return {std::move(block), std::align(cache_line, static_cast<std::size_t>(bytes), start, room)};
 }
 
 /// A contiguous tensor whose elements are yet to be written.
@@ -24,8 +47,9 @@ template <Element T>
 Tensor<T> allocate(const char* operation, const Shape& shape) {
   const Layout layout = row_major(operation, shape, bytes_of<T>);
   if constexpr (std::is_trivially_copyable_v<T>) {
-    const std::shared_ptr<void> memory = allocate_bytes(layout.size() * bytes_of<T>);
-    return {Access::make<TensorView<T>>(layout, static_cast<T*>(memory.get())), memory};
+    std::shared_ptr<void> memory = allocate_bytes(layout.size() * bytes_of<T>);
+    auto* const data = static_cast<T*>(memory.get());
+    return Access::make<Tensor<T>>(Trailing<0>{layout}, data, std::move(memory));
   } else {
     return {std::vector<T>(static_cast<std::size_t>(layout.size())), shape};
   }

@@ -109,9 +109,9 @@ struct Access {
   NDVIEW_INLINE static View make(const Layout& layout, Arguments... arguments) {
     return View(Access(), layout, arguments...);
   }
-  template <class View, int Dropped, int Most, class Pointer>
-  NDVIEW_INLINE static View make(Trailing<Dropped, Most> axes, Pointer first) {
-    return View(Access(), axes, first);
+  template <class View, int Dropped, int Most, class... Arguments>
+  NDVIEW_INLINE static View make(Trailing<Dropped, Most> axes, Arguments&&... arguments) {
+    return View(Access(), axes, static_cast<Arguments&&>(arguments)...);
   }
 };
 

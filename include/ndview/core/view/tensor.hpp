@@ -153,6 +153,13 @@ class Tensor
 
  private:
   friend Base;
+  friend detail::Access;
+
+  /// Builds the layout in place, since copying one costs as much as allocating.
+  template <int Most>
+  NDVIEW_INLINE Tensor(detail::Access key, detail::Trailing<0, Most> axes, T* data,
+                       Owner owner) noexcept
+      : Base(key, key, axes, data), owner_(std::move(owner)) {}
 
   NDVIEW_PER_BUILD static View view_of(Vector& elements, const Shape& shape) {
     static_assert(

@@ -347,6 +347,7 @@ class TensorView : public detail::adl_barrier::ViewsOfViews<TensorView<T, Rank>,
  private:
   friend Base;
   friend detail::Access;
+  friend detail::adl_barrier::ViewsOfViews<Tensor<T, Rank>, TensorView, Rank>;
   template <Element, int>
   friend class TensorView;
 

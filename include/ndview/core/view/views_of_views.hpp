@@ -122,8 +122,9 @@ class ViewsOfViews : public Base {
   }
 
  protected:
-  template <class Argument>
-  NDVIEW_INLINE ViewsOfViews(Access /*unused*/, const Argument& base) noexcept : Base(base) {}
+  template <class... Arguments>
+  NDVIEW_INLINE ViewsOfViews(Access /*unused*/, const Arguments&... base) noexcept
+      : Base(base...) {}
 
  private:
   const Self& self() const { return static_cast<const Self&>(*this); }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "ndview/engine/map.hpp"
+#include "ndview/engine/rows.hpp"
 #include "ndview/ops/elementwise/operands.hpp"
 #include "ndview/ops/elementwise/transcendental.hpp"
 
@@ -31,7 +32,7 @@ namespace detail::inline NDVIEW_BUILD {
 
 /// The kernel that computes `F` in the type `C`.
 template <class F, class C>
-MapKernel kernel_of() {
+NDVIEW_INLINE MapKernel kernel_of() {
 #if defined(NDVIEW_SEPARATE_COMPILATION)
   return compiled_kernel<kernel_t<F, C>>(place_of<F>);
 #else
@@ -49,10 +50,35 @@ NDVIEW_INLINE decltype(auto) in_precision(const From& value) {
   }
 }
 
+/// Calls any function on the elements as they are, and gives an `R`.
+template <class Function, class R>
+struct FunctionMap {
+  static_assert(Element<R>, "the function must return a type that a tensor can hold");
+  using Result = R;
+
+  void check_values(const auto&... /*unused*/) const {}
+
+  template <class... Ts>
+  void run(const Executor& executor, R* out, const Layout& to, const Input<Ts>&... in) const {
+    map_elements<R, Ts...>(function, executor,
+                           {erased(out, to), erased(in.data(), in.layout())...});
+  }
+
+  /// For an output that is one run of `size` elements, as is each input that is not a scalar.
+  template <class Inputs, class... Ts>
+  bool run_directly(Inputs inputs, R* out, index_t size, const Input<Ts>&... in) const {
+    map_run(inputs, function, {size, {{1, in.is_scalar() ? 0 : 1 ...}}}, out, in.data()...);
+    return true;
+  }
+
+  const Function& function;
+};
+
 /// Computes the formula `F` in the type `C`, and gives an `R`.
 template <class F, class C, class R>
 struct FormulaMap {
   using Result = R;
+  using K = kernel_t<F, C>;
 
   template <class... Ts>
   void check_values(const char* operation, const Shape& shape, const Input<Ts>&... in) const {
@@ -68,15 +94,11 @@ struct FormulaMap {
   }
 
   template <int... Each, class... Ts>
-  void run(std::integer_sequence<int, Each...> /*inputs*/, const Executor& executor, R* out,
+  void run(std::integer_sequence<int, Each...> inputs, const Executor& executor, R* out,
            const Layout& to, const Input<Ts>&... in) const {
-    using K = kernel_t<F, C>;
     if constexpr (std::is_void_v<K>) {
-      const auto apply = [this](const Ts&... x) -> R {
-        return in_precision<R>(
-            formula.apply(in_precision<typename F::template Operand<C, Each>>(x)...));
-      };
-      map_elements<R, Ts...>(apply, executor, {erased(out, to), erased(in.data(), in.layout())...});
+      map_elements<R, Ts...>(on_elements(inputs), executor,
+                             {erased(out, to), erased(in.data(), in.layout())...});
     } else {
       run_map({kernel_of<F, C>(),
                executor,
@@ -85,34 +107,48 @@ struct FormulaMap {
     }
   }
 
-  F formula = {};
-};
-
-/// Calls any function on the elements as they are, and gives an `R`.
-template <class Function, class R>
-struct FunctionMap {
-  static_assert(Element<R>, "the function must return a type that a tensor can hold");
-  using Result = R;
-
-  void check_values(const auto&... /*unused*/) const {}
-
-  template <class... Ts>
-  void run(const Executor& executor, R* out, const Layout& to, const Input<Ts>&... in) const {
-    map_elements<R, Ts...>(function, executor,
-                           {erased(out, to), erased(in.data(), in.layout())...});
+  /// False if the elements need converting on their way to the kernel.
+  template <int... Each, class... Ts>
+  NDVIEW_INLINE bool run_directly(std::integer_sequence<int, Each...> inputs, R* out, index_t size,
+                                  const Input<Ts>&... in) const {
+    if constexpr (std::is_void_v<K>) {
+      map_run(inputs, on_elements(inputs), {size, {{1, in.is_scalar() ? 0 : 1 ...}}}, out,
+              in.data()...);
+    } else if constexpr (TakenAsBits<typename F::template Result<K>, R> &&
+                         (TakenAsBits<typename F::template Operand<K, Each>, Ts> && ...)) {
+      kernel_of<F, C>()({1, size, out, 0, {{in.data(), 0, in.is_scalar()}...}});
+    } else {
+      return false;
+    }
+    return true;
   }
 
-  const Function& function;
+  template <int... Each>
+  auto on_elements(std::integer_sequence<int, Each...> /*inputs*/) const {
+    return [this](const auto&... x) -> R {
+      return in_precision<R>(
+          formula.apply(in_precision<typename F::template Operand<C, Each>>(x)...));
+    };
+  }
+
+  F formula = {};
 };
 
 /// Stands for the output of a call that allocates its result.
 struct NewTensor {};
 
-/// Runs a `FormulaMap` or a `FunctionMap`. It returns the result, or writes it to `out`, which may
-/// overlap the inputs.
+/// The size of `layout`, if it is one run that is too short to share among threads, and each input
+/// is a scalar or a run of the same shape; otherwise 0.
+template <class... Ts>
+NDVIEW_INLINE index_t direct_size(const Layout& layout, const Input<Ts>&... in) {
+  const Rows rows = rows_of(layout);
+  const bool are_alike = ((in.is_scalar() || has_rows_of(rows.length, in.layout(), layout)) && ...);
+  return are_alike && rows.size() < 2 * grain && !(in.is_scalar() && ...) ? rows.size() : 0;
+}
+
 template <class Out, class Map, class... Ts>
-auto map_inputs(const char* operation, const Out& out, const Map& map, const Executor& executor,
-                const Input<Ts>&... in) {
+NDVIEW_NOINLINE auto map_planned(const char* operation, const Out& out, const Map& map,
+                                 const Executor& executor, const Input<Ts>&... in) {
   using R = typename Map::Result;
   const Shape shape = common_shape(operation, {&in.layout().shape...});
   map.check_values(operation, shape, in...);
@@ -129,6 +165,37 @@ auto map_inputs(const char* operation, const Out& out, const Map& map, const Exe
     check_output(operation, "the output", layout_of(out), shape);
     write_unaliased(out, {in.footprint()...}, InPlace::allowed, write);
   }
+}
+
+/// Runs a `FormulaMap` or a `FunctionMap`. It returns the result, or writes it to `out`, which may
+/// overlap the inputs.
+template <class Out, class Map, class... Ts>
+NDVIEW_DIRECT auto map_inputs(const char* operation, const Out& out, const Map& map,
+                              const Executor& executor, const Input<Ts>&... in) {
+  using R = typename Map::Result;
+  constexpr std::make_integer_sequence<int, sizeof...(Ts)> inputs;
+  if constexpr (std::same_as<Out, NewTensor>) {
+    const Layout* array = nullptr;
+    ((array = array == nullptr || array->rank() == 0 ? &in.layout() : array), ...);
+    if constexpr (std::is_trivially_copyable_v<R>) {
+      if (const index_t size = direct_size(*array, in...); size > 0) {
+        map.check_values(operation, array->shape, in...);
+        Tensor<R> result = allocate_rows<R>(*array, rows_of(*array));
+        if (!map.run_directly(inputs, result.data(), size, in...))
+          map.run(executor, result.data(), layout_of(result), in...);
+        return result;
+      }
+    }
+  } else if constexpr (std::same_as<R, typename Out::element_type>) {
+    const index_t size = direct_size(layout_of(out), in...);
+    if (size > 0 && ((in.is_scalar() ? are_apart(out.data(), size, in.data(), 1)
+                                     : is_same_or_apart(out.data(), in.data(), size)) &&
+                     ...)) {
+      map.check_values(operation, out.shape(), in...);
+      if (map.run_directly(inputs, out.data(), size, in...)) return;
+    }
+  }
+  return map_planned(operation, out, map, executor, in...);
 }
 
 /// An operand of `F` on arrays of `T`. A scalar keeps its value for arithmetic. For a

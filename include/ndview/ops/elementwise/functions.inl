@@ -63,9 +63,9 @@ NDVIEW_INLINE Vec<F> exp_unless_huge(Vec<F> x) {
   constexpr ExpScale<F> scale = ExpScale<F>(1).with_floor(vanishing);
   // Masks are common, and arithmetic that underflows is slow.
   const Mask<F> vanishes = splat(vanishing) > x;
-  x = select(vanishes, splat<F>(0), x);
-  exp_of_each<true>(&x, scale, std::integer_sequence<int, 0>());
-  return select(vanishes, splat<F>(0), x);
+  Vec<F> result[] = {select(vanishes, splat<F>(0), x)};
+  Exponential<F, true>{scale}(result);
+  return select(vanishes, splat<F>(0), result[0]);
 }
 
 template <VectorFloat F>
@@ -114,7 +114,7 @@ NDVIEW_INLINE Vec<F> tanh_of(Vec<F> x) {
   const Vec<F> one = splat<F>(1);
   const Vec<F> size = absolute(x);
   Vec<F> decayed[] = {splat<F>(0) - size};
-  exp_nonpositive(decayed, doubled);
+  Exponential<F>{doubled}(decayed);
 
   // Near 0, 1 - e^-2x cancels.
   const Vec<F> square = size * size;

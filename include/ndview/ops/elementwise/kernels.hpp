@@ -46,7 +46,7 @@ namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// The kernel of `F` on vectors of `T`, for the active target.
 template <class F, VectorElement T>
-MapKernel pick_kernel() {
+NDVIEW_INLINE MapKernel pick_kernel() {
   if constexpr (place_of<F> < std::tuple_size_v<formula::Formulas>) {
     return NDVIEW_DISPATCH(map_rows<place_of<F>, T>);
   } else {

@@ -89,6 +89,7 @@ class Input {
 
   [[nodiscard]] const T* data() const { return data_; }
   [[nodiscard]] const Layout& layout() const { return *layout_; }
+  [[nodiscard]] bool is_scalar() const { return layout_->rank() == 0; }
   [[nodiscard]] Footprint footprint() const { return {data_, *layout_, bytes_of<T>}; }
   [[nodiscard]] TensorView<const T> view() const {
     return Access::make<TensorView<const T>>(*layout_, data_);

@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "ndview/engine/axis_arguments.hpp"
+#include "ndview/engine/rows.hpp"
 
 #ifndef NDVIEW_SEPARATE_COMPILATION
 #include "ndview/ops/ranking/argmax_engine.hpp"
@@ -27,9 +28,28 @@ namespace detail::inline NDVIEW_COMPILED {
 template <class T, bool Largest>
 void run_argmax(const AxisCall& call, bool select_last);
 
+/// The position of the first best element of a contiguous row that is not empty.
+template <class T, bool Largest>
+index_t run_argmax_row(const T* in, index_t length);
+
+/// The same with nothing set up, but -1 for a row that needs more: it is long, or its elements are
+/// narrow, or the best of them is NaN or next to 0.
+template <class T, bool Largest>
+index_t try_argmax_row(const T* in, index_t length);
+
 }  // namespace detail::inline NDVIEW_COMPILED
 
 namespace detail::inline NDVIEW_BUILD {
+
+template <bool Largest, class T>
+NDVIEW_INLINE index_t search_row(const T* in, index_t length) {
+  using Canonical = canonical_t<T>;
+  const auto* const row = reinterpret_cast<const Canonical*>(in);
+  const index_t position = try_argmax_row<Canonical, Largest>(row, length);
+  if (position >= 0) [[likely]]
+    return position;
+  return run_argmax_row<Canonical, Largest>(row, length);
+}
 
 /// A search along one axis, with its arguments checked.
 template <bool Largest, Dense X>
@@ -43,19 +63,31 @@ class Search {
         x_(x),
         options_(options),
         axis_(checked_axis(operation, x.shape(), axis)),
-        shape_(reduced_shape(x.shape(), axis_, options.keepdims)) {
+        rows_(rows_along(layout_of(x), axis)) {
     require_elements<Takes::ordered, T>();
     if (length() == 0) {
       fail(ErrorKind::shape, operation, {"axis ", axis, " of shape ", x.shape(), " is empty"});
     }
+    if (rows_.count > most_single_rows || options.select_last) rows_ = {};
   }
 
   template <class Values, Dense Indices>
   void write(const Values& values, const Indices& indices) const {
+    if (rows_.length > 0 && takes_one_per_row(indices, x_, rows_, options_.keepdims)) {
+      check_holds_indices<value_t<Indices>>(operation_, length());
+      if constexpr (!Dense<Values>) {
+        return run_rows(nullptr, writable_data(indices));
+      } else if constexpr (std::same_as<T, value_t<Values>>) {
+        if (takes_one_per_row(values, x_, rows_, options_.keepdims) &&
+            are_apart(values.data(), rows_.count, indices.data(), rows_.count)) {
+          return run_rows(writable_data(values), writable_data(indices));
+        }
+      }
+    }
     if constexpr (Dense<Values>) {
-      check_values_and_indices<T>(operation_, values, indices, shape_, length());
+      check_values_and_indices<T>(operation_, values, indices, shape(), length());
     } else {
-      check_indices(operation_, "the output", indices, shape_, length());
+      check_indices(operation_, "the output", indices, shape(), length());
     }
     run_into(values, indices, x_, axis_, options_.executor,
              [this](const AxisCall& call) { run(call.values, call.indices); });
@@ -64,20 +96,35 @@ class Search {
   template <Integer Int>
   [[nodiscard]] Tensor<Int> indices() const {
     check_holds_indices<Int>(operation_, length());
-    Tensor<Int> result = allocate<Int>(operation_, shape_);
-    run({}, erased(result));
+    Tensor<Int> result = allocate<Int>(operation_, shape());
+    rows_.length > 0 ? run_rows(nullptr, result.data()) : run({}, erased(result));
     return result;
   }
 
   [[nodiscard]] ValuesAndIndices<T> values_and_indices() const {
-    ValuesAndIndices<T> result{allocate<T>(operation_, shape_),
-                               allocate<index_t>(operation_, shape_)};
-    run(erased(result.values), erased(result.indices));
+    const Shape reduced = shape();
+    ValuesAndIndices<T> result{allocate<T>(operation_, reduced),
+                               allocate<index_t>(operation_, reduced)};
+    rows_.length > 0 ? run_rows(result.values.data(), result.indices.data())
+                     : run(erased(result.values), erased(result.indices));
     return result;
   }
 
  private:
   [[nodiscard]] index_t length() const { return layout_of(x_).extent(axis_); }
+  [[nodiscard]] Shape shape() const { return reduced_shape(x_.shape(), axis_, options_.keepdims); }
+
+  /// `values` may be null.
+  template <class Int>
+  void run_rows(T* values, Int* indices) const {
+    const auto [count, length] = rows_;
+    const T* row = x_.data();
+    for (index_t r = 0; r < count; ++r, row += length) {
+      const index_t position = search_row<Largest>(row, length);
+      indices[r] = static_cast<Int>(position);
+      if (values != nullptr) values[r] = row[position];
+    }
+  }
 
   NDVIEW_INLINE void run(const ErasedView& values, const ErasedView& indices) const {
     if (x_.empty()) return;
@@ -89,15 +136,17 @@ class Search {
   const X& x_;
   const ArgmaxOptions& options_;
   int axis_;
-  Shape shape_;
+  /// No rows, unless they are taken one at a time.
+  Rows rows_;
 };
 
 inline constexpr index_t runs_searched_at_once = 128;
 
 /// Searches each evenly spaced run of elements, a batch of runs at a time, and then their winners.
 template <bool Largest, class T>
-index_t search_flat(const char* operation, const T* data, const Layout& layout) {
+NDVIEW_NOINLINE index_t search_runs(const char* operation, const T* data, const Layout& layout) {
   if (layout.size() == 0) fail(ErrorKind::shape, operation, {"shape ", layout.shape, " is empty"});
+  if (is_row_major(layout)) return search_row<Largest>(data, layout.size());
   LoopNest<1> nest = loops_over(layout);
   nest.fuse();
   const Loop<1> run = nest.pop();
@@ -116,10 +165,7 @@ index_t search_flat(const char* operation, const T* data, const Layout& layout) 
       Search<Largest, TensorView<const T>>(operation, runs, 1, {})
           .write(TensorView<T>(values + 1, {count}), TensorView<index_t>(positions + 1, {count}));
 
-      index_t winner = 0;
-      const TensorView<const T> winners(&values[0], {1 + count});
-      Search<Largest, TensorView<const T>>(operation, winners, 0, {})
-          .write(NoOutput(), TensorView<index_t>(&winner, {}));
+      const index_t winner = search_row<Largest>(+values, 1 + count);
       if (winner > 0) positions[0] = (runs_done + winner - 1) * run.extent + positions[winner];
       values[0] = values[winner];
       runs_done += count;
@@ -128,14 +174,24 @@ index_t search_flat(const char* operation, const T* data, const Layout& layout) 
   return positions[0];
 }
 
+template <bool Largest, Dense X>
+NDVIEW_DIRECT index_t search_flat(const char* operation, const X& x) {
+  using T = value_t<X>;
+  require_elements<Takes::ordered, T>();
+  const index_t length = row_length(layout_of(x));
+  if (length > 0) [[likely]]
+    return search_row<Largest, T>(x.data(), length);
+  return search_runs<Largest, T>(operation, x.data(), without_leading<0>(layout_of(x)));
+}
+
 }  // namespace detail::inline NDVIEW_BUILD
 
 namespace ops::inline NDVIEW_BUILD {
 
 /// The position of the largest element, counted in row-major order over all of `x`.
 template <detail::Dense X>
-[[nodiscard]] index_t argmax(const X& x) {
-  return detail::search_flat<true, detail::value_t<X>>("argmax", x.data(), detail::layout_of(x));
+[[nodiscard]] NDVIEW_DIRECT index_t argmax(const X& x) {
+  return detail::search_flat<true>("argmax", x);
 }
 
 /// The position of the largest element of each lane along `axis`. `argmax<std::uint8_t>` gives a
@@ -167,8 +223,8 @@ void max_with_index_into(const Values& values, const Indices& indices, const X& 
 
 /// The position of the smallest element, counted in row-major order over all of `x`.
 template <detail::Dense X>
-[[nodiscard]] index_t argmin(const X& x) {
-  return detail::search_flat<false, detail::value_t<X>>("argmin", x.data(), detail::layout_of(x));
+[[nodiscard]] NDVIEW_DIRECT index_t argmin(const X& x) {
+  return detail::search_flat<false>("argmin", x);
 }
 
 /// The position of the smallest element of each lane along `axis`. `argmin<std::uint8_t>` gives a

@@ -11,6 +11,18 @@
 
 namespace ndv::detail::inline NDVIEW_COMPILED {
 
+/// The longest single row that goes to a kernel with nothing set up.
+inline constexpr index_t longest_short_row_bytes = 2048;
+
+template <Rankable T, bool Largest>
+NDVIEW_INLINE auto argmax_order() {
+  if constexpr (VectorFloat<T>) {
+    return NumberOrder<T, Largest>();
+  } else {
+    return bits_order<T>(Largest, true);
+  }
+}
+
 /// Takes panels of any strides and real type to the kernels.
 template <Real T, bool Largest>
 class ArgmaxEngine {
@@ -36,19 +48,11 @@ class ArgmaxEngine {
   static constexpr index_t staged_size = tile_size<Wide> / 2;
 
   template <Rankable U>
-  static auto order_of() {
-    if constexpr (VectorFloat<U>) {
-      return NumberOrder<U, Largest>();
-    } else {
-      return bits_order<U>(Largest, true);
-    }
-  }
-
-  template <Rankable U>
   void find_directly(const PanelShape& shape, const Panel<const U>& in, index_t* positions) const {
-    using Order = decltype(order_of<U>());
+    using Order = decltype(argmax_order<U, Largest>());
     const auto* const keys = reinterpret_cast<const typename Order::Key*>(in.data);
-    const ArgmaxJob<Order> job{order_of<U>(), shape, {keys, in.steps}, select_last_, positions};
+    const ArgmaxJob<Order> job{
+        argmax_order<U, Largest>(), shape, {keys, in.steps}, select_last_, positions};
     if (NDVIEW_DISPATCH(argmax_panel<Order>)(job)) point_at_nans(shape, in, positions);
   }
 
@@ -117,6 +121,26 @@ NDVIEW_NOINLINE void argmax_through_buffer(const ArgmaxEngine<T, Largest>& engin
     });
   };
   for_each_part(panel.shape, tile_shape(panel.shape, INT64_MAX, most_buffered_positions), find);
+}
+
+template <class T, bool Largest>
+index_t try_argmax_row([[maybe_unused]] const T* in, [[maybe_unused]] index_t length) {
+  if constexpr (sizeof(T) >= 4) {
+    using Order = decltype(argmax_order<T, Largest>());
+    if (length <= longest_short_row_bytes / bytes_of<T>) {
+      return NDVIEW_KERNELS(argmax_of_short_row<Order>)[target_for_run(length * bytes_of<T>)](
+          argmax_order<T, Largest>(), reinterpret_cast<const typename Order::Key*>(in), length);
+    }
+  }
+  return -1;
+}
+
+template <class T, bool Largest>
+NDVIEW_NOINLINE index_t run_argmax_row(const T* in, index_t length) {
+  const FloatMode mode(Subnormals::exact);
+  index_t position = 0;
+  ArgmaxEngine<T, Largest>(false).find({1, length, 1}, {in, {0, 1, 0}}, &position);
+  return position;
 }
 
 template <class T, bool Largest>

@@ -113,3 +113,33 @@ NDVIEW_NOINLINE bool argmax_rows(const ArgmaxJob<Order>& whole) {
   }
   return saw_nan(nans);
 }
+
+/// -1 if a key was NaN, or if the thread's mode could have made a subnormal number tie with the
+/// best.
+template <VectorElement K>
+NDVIEW_INLINE index_t unless_doubtful(index_t position, const K* in, const NanWatch<K>& nans) {
+  if constexpr (VectorFloat<K>) {
+    if (saw_nan(nans) || (float_to_bits(in[position]) & infinity_bits<K>) == 0) [[unlikely]]
+      return -1;
+  }
+  return position;
+}
+
+/// The position of the first largest key of one row, `unless_doubtful`.
+template <class Order, class K = typename Order::Key>
+index_t argmax_of_short_row(Order order, const K* in, index_t length) {
+  auto nans = nan_watch<K>();
+  if (length >= vector_size<K> && length <= 2 * vector_size<K>) [[likely]] {
+    const Vec<K> head = load_keys(order, in);
+    const Vec<K> tail = load_keys(order, in + length - vector_size<K>);
+    if constexpr (VectorFloat<K>) nans.numbers = both_numbers(nans.numbers, head, tail);
+    const Vec<K> best = maximum_across(maximum(head, tail));
+    const std::uint64_t hits = to_bits(equal(head, best)) | to_bits(equal(tail, best))
+                                                                << (length - vector_size<K>);
+    return unless_doubtful(std::countr_zero(hits), in, nans);
+  }
+  const index_t position = length < vector_size<K>
+                               ? argmax_of_few(order, in, length, false, nans)
+                               : argmax_of_chunk(order, in, length, false, nans);
+  return unless_doubtful(position, in, nans);
+}

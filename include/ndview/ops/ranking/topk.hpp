@@ -49,6 +49,18 @@ template <Dense Values, Dense Indices, Dense X, class Engine>
 void pick_best(const char* operation, const Values& values, const Indices& indices, const X& x,
                index_t k, index_t axis, const Executor& executor, const Engine& engine) {
   require_elements<Takes::ordered, value_t<X>>();
+  if (const Rows rows = rows_along(layout_of(x), axis); k > 0 && k <= rows.length) {
+    const index_t picked = rows.count * k;
+    const auto takes_picks = [&](const auto& out) {
+      return has_rows_of(k, layout_of(out), layout_of(x)) &&
+             are_apart(out.data(), picked, x.data(), rows.size());
+    };
+    if (takes_picks(values) && takes_picks(indices) &&
+        are_apart(values.data(), picked, indices.data(), picked)) {
+      check_holds_indices<value_t<Indices>>(operation, rows.length);
+      return engine(AxisCall{erased(x), x.rank() - 1, executor, erased(values), erased(indices)});
+    }
+  }
   const Shape shape = topk_shape(operation, x.shape(), k, axis);
   check_values_and_indices<value_t<X>>(operation, values, indices, shape, x.extent(axis));
   if (k > 0) run_into(values, indices, x, checked_axis(operation, shape, axis), executor, engine);

@@ -225,7 +225,9 @@ const index_t* best_positions(Candidates<K>& list) {
   const K* const keys = list.keys;
   const index_t* const positions = list.positions;
   index_t* const sorted = list.positions + list.spare_start(k);
-  std::uint8_t equals_before[most_ranked + 1] = {};
+  std::uint8_t equals_before[round_up(most_ranked + 1, vector_bytes)];
+  for (index_t i = 0; i <= count; i += vector_bytes)
+    store(equals_before + i, splat<std::uint8_t>(0));
   store(list.keys + count, lowest_key<K>());
   for (index_t i = 0; i < count; ++i) {
     const index_t above = count_above(keys, count, keys[i]);

@@ -77,7 +77,7 @@ Tensor<const bool> nonzero_flags(const char* operation, const X& x) {
 namespace ops::inline NDVIEW_BUILD {
 
 /// How many elements are not zero. NaN is not zero.
-[[nodiscard]] auto count_nonzero(const detail::Dense auto& x) {
+[[nodiscard]] NDVIEW_DIRECT auto count_nonzero(const detail::Dense auto& x) {
   return detail::reduce_to_scalar<detail::NonzeroCounter>("count_nonzero", x);
 }
 /// `count_nonzero` along `axes`.

@@ -148,6 +148,21 @@ class ReductionEngine {
     });
   }
 
+  /// The result for one contiguous row, which is shorter than `shortest_shared_lane`.
+  static Result of_row(const Reducer& reducer, const T* row, index_t length) {
+    Total total;
+    if (length <= leaf_length({1, length, 1}, row_steps)) [[likely]] {
+      fold(reducer, &total, {1, length, 1}, {row, row_steps});
+    } else {
+      total = total_of_long_row(reducer, row, length);
+    }
+    if constexpr (MayLeaveRange<Reducer>) {
+      if (reducer.is_doubtful(total, length))
+        return reducer.recompute(total, {row, {length, {{1}}}, {}});
+    }
+    return reducer.finish(total, length);
+  }
+
  private:
   static constexpr bool has_kernel =
       requires(const Reducer& reducer, Total* totals, PanelShape shape, Panel<const T> in) {
@@ -166,6 +181,28 @@ class ReductionEngine {
     }
   }
 
+  NDVIEW_INLINE static void fold(const Reducer& reducer, Total* totals, const PanelShape& shape,
+                                 const Panel<const T>& in) {
+    if constexpr (has_kernel) {
+      reducer.fold(totals, shape, in);
+    } else {
+      fold_each(reducer, totals, shape, in);
+    }
+  }
+
+  static constexpr PanelSteps row_steps{0, 1, 0};
+
+  NDVIEW_NOINLINE static Total total_of_long_row(const Reducer& reducer, const T* row,
+                                                 index_t length) {
+    const index_t leaf = leaf_length({1, length, 1}, row_steps);
+    Total tree[64];
+    merge_pairwise(reducer, tree, 1, 0, divide_up(length, leaf), [&](Total* total, index_t chunk) {
+      fold(reducer, total, {1, smaller(leaf, length - chunk * leaf), 1},
+           {row + chunk * leaf, row_steps});
+    });
+    return tree[0];
+  }
+
   void reduce(const Panel<Result>& out, const PanelShape& shape, const Panel<const T>& in) const {
     const index_t length = leaf_length(shape, in.steps);
     const index_t per_turn = divide_up(shape.length, length);
@@ -175,11 +212,7 @@ class ReductionEngine {
       const PanelShape part{shape.blocks, smaller(length, shape.length - row), shape.width};
       const Panel<const T> source{
           in.at(0, row) + layout_.repeats.offsets_at(chunk / per_turn).of[0], in.steps};
-      if constexpr (has_kernel) {
-        reducer_.fold(totals, part, source);
-      } else {
-        fold_each(reducer_, totals, part, source);
-      }
+      fold(reducer_, totals, part, source);
     };
 
     alignas(cache_line_bytes) Total totals[tree_capacity<Total>];

@@ -52,7 +52,7 @@ using SmallestReducer = ExtremeReducer<T, Fold::smallest>;
 namespace ops::inline NDVIEW_BUILD {
 
 /// The largest element, or NaN if there is one. No elements are an error.
-[[nodiscard]] auto amax(const detail::Dense auto& x) {
+[[nodiscard]] NDVIEW_DIRECT auto amax(const detail::Dense auto& x) {
   return detail::reduce_to_scalar<detail::LargestReducer>("amax", x);
 }
 /// `amax` along `axes`.
@@ -77,7 +77,7 @@ void amax_into(const Out& out, const X& x, const O& options = {}) {
 }
 
 /// The smallest element, or NaN if there is one. No elements are an error.
-[[nodiscard]] auto amin(const detail::Dense auto& x) {
+[[nodiscard]] NDVIEW_DIRECT auto amin(const detail::Dense auto& x) {
   return detail::reduce_to_scalar<detail::SmallestReducer>("amin", x);
 }
 /// `amin` along `axes`.

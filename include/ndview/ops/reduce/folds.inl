@@ -85,7 +85,8 @@ NDVIEW_INLINE void fold_rows(F* totals, const F* from, index_t step, index_t wid
 }
 
 template <Fold Which, VectorFloat F>
-NDVIEW_INLINE void fold_columns(const FoldJob<F> job) {
+NDVIEW_NOINLINE void fold_columns(const FoldJob<F>& whole) {
+  const FoldJob<F> job = whole;  // a copy cannot alias the totals
   const auto [blocks, length, width] = job.shape;
   const index_t step = job.in.steps.axis;
   for (index_t block = 0; block < blocks; ++block) {

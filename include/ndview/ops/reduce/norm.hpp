@@ -155,7 +155,7 @@ void write_normalized(const char* operation, const Out& out, const X& x, index_t
 namespace ops::inline NDVIEW_BUILD {
 
 /// The vector norm of the elements along the axes, as NumPy's `linalg.vector_norm`.
-[[nodiscard]] auto norm(const detail::Dense auto& x) {
+[[nodiscard]] NDVIEW_DIRECT auto norm(const detail::Dense auto& x) {
   return detail::reduce_to_scalar<detail::NormReducer, NormOptions>("norm", x);
 }
 /// `norm` along `axes`.

@@ -55,7 +55,7 @@ struct Product<T> : Running<T, true> {
 namespace ops::inline NDVIEW_BUILD {
 
 /// The product of the elements; of none, 1.
-[[nodiscard]] auto prod(const detail::Dense auto& x) {
+[[nodiscard]] NDVIEW_DIRECT auto prod(const detail::Dense auto& x) {
   return detail::reduce_to_scalar<detail::Product>("prod", x);
 }
 /// `prod` along `axes`.

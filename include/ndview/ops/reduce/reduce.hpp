@@ -27,6 +27,11 @@
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 
+/// Whether this many contiguous elements are reduced with no plan.
+NDVIEW_INLINE bool is_direct_lane(index_t length) {
+  return length > 0 && length < shortest_shared_lane;
+}
+
 /// `out` has the shape of the result, and shares no memory with `in`.
 template <class Reducer, class T>
 void reduce_unaliased(const char* operation, const Reducer& reducer, const ReducedAxes& axes,
@@ -51,8 +56,17 @@ void reduce_unaliased(const char* operation, const Reducer& reducer, const Reduc
       }
     });
   }
+  using Engine = ReductionEngine<Reducer, T>;
+  const index_t results = out.size();
+  const bool is_by_row = results == 1 || axes.bits == 1U << (from.rank() - 1);
+  if (is_by_row && results <= most_single_rows && is_direct_lane(results * axes.count) &&
+      is_row_major(from) && out.is_contiguous()) {
+    for (index_t r = 0; r < results; ++r)
+      out.data()[r] = Engine::of_row(reducer, in + r * axes.count, axes.count);
+    return;
+  }
   const ReductionLayout layout(from, axes.bits, layout_of(out));
-  ReductionEngine<Reducer, T>(reducer, layout, executor).run(out.data(), in);
+  Engine(reducer, layout, executor).run(out.data(), in);
 }
 
 /// A reducer that has parameters takes them from the options.
@@ -91,15 +105,27 @@ void reduce_into(const char* operation, const Out& out, const X& x, const Axes* 
       });
 }
 
-template <template <class> class Reducer, class Options = ReduceOptions, Dense X>
-auto reduce_to_scalar(const char* operation, const X& x) {
-  using Bound = Reducer<value_t<X>>;
-  using Result = typename Bound::Result;
+template <class Reducer, class T>
+NDVIEW_NOINLINE auto reduce_all(const char* operation, const Reducer& reducer, const T* in,
+                                const Layout& from) {
+  using Result = typename Reducer::Result;
+  if (const index_t size = from.size(); is_direct_lane(size) && is_row_major(from)) {
+    return ReductionEngine<Reducer, T>::of_row(reducer, in, size);
+  }
   Result result{};
-  reduce_unaliased(operation, reducer_for<Bound>(operation, Options()),
-                   ReducedAxes(operation, x.shape(), nullptr, false), {},
-                   Access::make<TensorView<Result>>(Layout(), &result), x.data(), layout_of(x));
+  reduce_unaliased(operation, reducer, ReducedAxes(operation, from.shape, nullptr, false), {},
+                   Access::make<TensorView<Result>>(Layout(), &result), in, from);
   return result;
+}
+
+template <template <class> class Reducer, class Options = ReduceOptions, Dense X>
+NDVIEW_DIRECT auto reduce_to_scalar(const char* operation, const X& x) {
+  using T = value_t<X>;
+  const auto reducer = reducer_for<Reducer<T>>(operation, Options());
+  if (const index_t length = row_length(layout_of(x)); is_direct_lane(length)) [[likely]] {
+    return ReductionEngine<Reducer<T>, T>::of_row(reducer, x.data(), length);
+  }
+  return reduce_all<Reducer<T>, T>(operation, reducer, x.data(), without_leading<0>(layout_of(x)));
 }
 
 }  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -96,7 +96,7 @@ namespace ops::inline NDVIEW_BUILD {
 
 /// The sum. Floats are summed pairwise, narrow ones in float32; integers and `bool` give 64-bit
 /// integers.
-[[nodiscard]] auto sum(const detail::Dense auto& x) {
+[[nodiscard]] NDVIEW_DIRECT auto sum(const detail::Dense auto& x) {
   return detail::reduce_to_scalar<detail::SumReducer>("sum", x);
 }
 /// `sum` along `axes`.
@@ -121,7 +121,7 @@ void sum_into(const Out& out, const X& x, const O& options = {}) {
 }
 
 /// The mean: a `double` for integers and `bool`, and NaN for no elements.
-[[nodiscard]] auto mean(const detail::Dense auto& x) {
+[[nodiscard]] NDVIEW_DIRECT auto mean(const detail::Dense auto& x) {
   return detail::reduce_to_scalar<detail::MeanReducer>("mean", x);
 }
 /// `mean` along `axes`.

@@ -32,7 +32,7 @@ using Any = Quantifier<T, false>;
 namespace ops::inline NDVIEW_BUILD {
 
 /// Whether every element is true, which a number is unless it is 0; of none, yes.
-[[nodiscard]] auto all(const detail::Dense auto& x) {
+[[nodiscard]] NDVIEW_DIRECT auto all(const detail::Dense auto& x) {
   return detail::reduce_to_scalar<detail::All>("all", x);
 }
 /// `all` along `axes`.
@@ -57,7 +57,7 @@ void all_into(const Out& out, const X& x, const O& options = {}) {
 }
 
 /// Whether some element is true; of none, no.
-[[nodiscard]] auto any(const detail::Dense auto& x) {
+[[nodiscard]] NDVIEW_DIRECT auto any(const detail::Dense auto& x) {
   return detail::reduce_to_scalar<detail::Any>("any", x);
 }
 /// `any` along `axes`.

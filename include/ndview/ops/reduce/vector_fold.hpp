@@ -75,9 +75,12 @@ struct VectorFold {
            shape.length >= 4 * regrouped;
   }
 
+  NDVIEW_INLINE void fold_runs(const FoldJob<Total>& job) const {
+    is_narrow(job.shape, job.in.steps) ? fold_narrow(job) : run_fold(which, job);
+  }
+
   /// Narrow rows are folded several as one, and those totals then folded in turn.
-  void fold_runs(const FoldJob<Total>& job) const {
-    if (!is_narrow(job.shape, job.in.steps)) return run_fold(which, job);
+  void fold_narrow(const FoldJob<Total>& job) const {
     const auto [blocks, length, width] = job.shape;
     const index_t groups = length / regrouped;
     alignas(cache_line_bytes) Total partial[regrouped * widest_narrow];

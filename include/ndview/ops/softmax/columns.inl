@@ -33,7 +33,7 @@ struct Strips {
 template <Pass Which, SoftmaxForm Form, VectorFloat F, class Part>
 NDVIEW_INLINE void pass_vector(const Strip<F>& strip, const F* in, F* out, index_t rows, Part part,
                                bool is_first, ColumnState<F>& state, index_t slot,
-                               const ExpScale<F>& scale, Lookahead ahead) {
+                               const ScaleVectors<F>& scale, Lookahead ahead) {
   const Vec<F> top =
       Which == Pass::maxima && is_first ? lowest_finite<F>() : load(state.maxima + slot);
   if constexpr (Which == Pass::maxima) {
@@ -71,7 +71,8 @@ NDVIEW_INLINE void pass_vector(const Strip<F>& strip, const F* in, F* out, index
     const Vec<F> by = load(state.sums + slot);
     for (; rows > 0; --rows, in = offset_unchecked(in, strip.in_step),
                              out = offset_unchecked(out, strip.out_step)) {
-      finish<Form>(out, in, part, top, by, scale.inverse_temperature);
+      const Vec<F> x = load(Form == SoftmaxForm::probabilities ? out : in, part, by);
+      store(out, finished<Form>(x, top, by, scale), part);
     }
   }
 }
@@ -82,7 +83,7 @@ template <Pass Which, SoftmaxForm Form, VectorFloat F>
 NDVIEW_NOINLINE void pass_strips(const Strips<F>& all, ColumnState<F>& state,
                                  const ExpScale<F>& exp_scale, Lookahead ahead) {
   const Strips<F> strips = all;  // copies cannot alias the output, so they stay in registers
-  const ExpScale<F> scale = exp_scale;
+  const ScaleVectors<F> scale(exp_scale);
   const Strip<F>& strip = strips.strip;
   for (index_t first = 0, rows = 0; first < strip.rows + (strips.last_row_width > 0);
        first += rows) {

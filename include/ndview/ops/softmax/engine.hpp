@@ -5,6 +5,7 @@
 
 #include "ndview/engine/axis_panel.hpp"
 #include "ndview/engine/convert_engine.hpp"
+#include "ndview/engine/rows.hpp"
 #include "ndview/engine/staging.hpp"
 #include "ndview/ops/softmax/kernels.hpp"
 #include "ndview/simd/float_mode.hpp"
@@ -12,10 +13,29 @@
 namespace ndv::detail::inline NDVIEW_COMPILED {
 
 template <VectorFloat F>
+inline constexpr SoftmaxSettings<F> usual_settings{ExpScale<F>(1),
+                                                   std::numeric_limits<F>::quiet_NaN()};
+
+template <VectorFloat F>
 SoftmaxSettings<F> softmax_settings(double temperature, bool masked_rows_to_zero) {
-  static constexpr ExpScale<F> usual(1);
-  return {temperature == 1 ? usual : ExpScale<F>(temperature),
+  return {temperature == 1 ? usual_settings<F>.scale : ExpScale<F>(temperature),
           masked_rows_to_zero ? 0 : nan_of<F>()};
+}
+
+/// Takes rows that are so few and short that setting up for many would cost more than it saves, and
+/// returns whether they were. With `Reduces`, it writes each one's logsumexp.
+template <SoftmaxForm Form, bool Reduces, Floating T>
+NDVIEW_INLINE bool took_few_rows(T* out, const T* in, Rows rows,
+                                 const SoftmaxSettings<compute_t<T>>& settings) {
+  if constexpr (VectorFloat<T>) {
+    const index_t bytes = rows.size() * bytes_of<T>;
+    if (rows.count > most_single_rows ||
+        bytes > (rows.count == 1 ? most_single_row_bytes : most_few_rows_bytes))
+      return false;
+    NDVIEW_KERNELS(softmax_few_rows<Form, Reduces, T>)
+    [target_for_run(bytes)](out, in, rows.count, rows.length, settings);
+  }
+  return VectorFloat<T>;
 }
 
 /// Takes panels of any strides and floating type to the kernels.
@@ -34,6 +54,11 @@ class SoftmaxEngine {
   explicit SoftmaxEngine(const SoftmaxSettings<F>& settings) : settings_(settings) {}
 
   void normalise(const PanelShape& shape, const Panel<const T>& in, const Panel<T>& out) const {
+    const bool are_rows =
+        shape.width == 1 && is_dense(shape, in.steps) && is_dense(shape, out.steps);
+    if (are_rows &&
+        took_few_rows<Form, false>(out.data, in.data, {shape.blocks, shape.length}, settings_))
+      return;
     const FloatMode mode(Subnormals::flushed);
     if constexpr (std::same_as<T, F>) {
       if (is_direct(shape, in.steps) && is_direct(shape, out.steps)) {
@@ -151,50 +176,80 @@ class SoftmaxEngine {
   void (*kernel_)(const SoftmaxJob<F>&) = NDVIEW_DISPATCH(softmax_panel<Form, F>);
 };
 
+template <bool Logarithms>
+inline constexpr SoftmaxForm softmax_form =
+    Logarithms ? SoftmaxForm::logarithms : SoftmaxForm::probabilities;
+
 template <class T, bool Logarithms>
-void run_softmax(const AxisCall& call, double temperature, bool masked_rows_to_zero) {
+SoftmaxEngine<T, softmax_form<Logarithms>> softmax_engine(index_t size, double temperature,
+                                                          bool masked_rows_to_zero) {
   constexpr index_t largest_cache = 32 << 20;
   auto settings = softmax_settings<compute_t<T>>(temperature, masked_rows_to_zero);
-  settings.streams = call.in.layout->size() > largest_cache / bytes_of<T>;
-  const SoftmaxEngine<T, Logarithms ? SoftmaxForm::logarithms : SoftmaxForm::probabilities> engine(
-      settings);
+  settings.streams = size > largest_cache / bytes_of<T>;
+  return SoftmaxEngine<T, softmax_form<Logarithms>>(settings);
+}
+
+template <class T, bool Logarithms>
+void run_softmax(const AxisCall& call, double temperature, bool masked_rows_to_zero) {
+  const auto engine =
+      softmax_engine<T, Logarithms>(call.in.layout->size(), temperature, masked_rows_to_zero);
   for_each_panel(call, [&](const AxisPanel& panel) {
     engine.normalise(panel.shape, panel.in.as<const T>(), panel.values.as<T>());
   });
 }
 
-/// Calls `use(part, in, values, totals)` for a few lanes at a time.
-template <class T, class Use>
-void for_each_measured(const AxisCall& call, double temperature, const Use& use) {
-  const SoftmaxEngine<T, SoftmaxForm::logarithms> engine(
-      softmax_settings<compute_t<T>>(temperature, false));
-  for_each_panel(call, [&](const AxisPanel& panel) {
-    const auto in = panel.in.as<const T>();
-    const auto values = panel.values.as<T>();
-    engine.measure(panel.shape, in,
-                   [&](index_t block, index_t column, const PanelShape& part, auto& totals) {
-                     use(part, in.from(block, 0, column), values.from(block, 0, column), totals);
-                   });
-  });
+template <class T, bool Logarithms>
+NDVIEW_NOINLINE void softmax_of_any_rows(T* out, const T* in, Rows rows, double temperature,
+                                         bool masked_rows_to_zero) {
+  const PanelShape shape{rows.count, rows.length, 1};
+  softmax_engine<T, Logarithms>(rows.size(), temperature, masked_rows_to_zero)
+      .normalise(shape, {in, dense_steps(shape)}, {out, dense_steps(shape)});
+}
+
+template <class T, bool Logarithms>
+void run_softmax_rows(T* out, const T* in, Rows rows, double temperature,
+                      bool masked_rows_to_zero) {
+  const bool is_usual = temperature == 1 && !masked_rows_to_zero;
+  if (is_usual &&
+      took_few_rows<softmax_form<Logarithms>, false>(out, in, rows, usual_settings<compute_t<T>>))
+    return;
+  softmax_of_any_rows<T, Logarithms>(out, in, rows, temperature, masked_rows_to_zero);
+}
+
+template <class T>
+NDVIEW_NOINLINE void logsumexp_panel(const PanelShape& whole, const Panel<const T>& in,
+                                     const Panel<T>& out) {
+  using F = compute_t<T>;
+  const auto finish = [&](index_t block, index_t column, const PanelShape& part, auto& totals) {
+    NDVIEW_DISPATCH(add_log_sums<F>)(totals.maxima, totals.sums, part.lane_count());
+    for_each_lane(part, [&](index_t lane, index_t b, index_t c) {
+      if (!is_nan(totals.maxima[lane])) return;
+      totals.maxima[lane] =
+          nan_or_infinity(in.at(block + b, 0, column + c), part.length, in.steps.axis);
+    });
+    unstage(out.from(block, 0, column), {part.blocks, 1, part.width}, totals.maxima);
+  };
+  SoftmaxEngine<T, SoftmaxForm::logarithms>(usual_settings<F>).measure(whole, in, finish);
+}
+
+template <class T>
+void run_logsumexp_rows(T* out, const T* in, Rows rows) {
+  if (took_few_rows<SoftmaxForm::logarithms, true>(out, in, rows, usual_settings<compute_t<T>>))
+    return;
+  logsumexp_panel<T>({rows.count, rows.length, 1}, {in, {rows.length, 1, 0}}, {out, {1, 0, 0}});
 }
 
 template <class T>
 void run_logsumexp(const AxisCall& call) {
-  using F = compute_t<T>;
-  const auto finish = [](const PanelShape& part, const Panel<const T>& in, const Panel<T>& out,
-                         auto& totals) {
-    NDVIEW_DISPATCH(add_log_sums<F>)(totals.maxima, totals.sums, part.lane_count());
-    // +inf makes the sum NaN too, but is its own logsumexp.
-    for_each_lane(part, [&](index_t lane, index_t block, index_t column) {
-      if (!is_nan(totals.maxima[lane])) return;
-      for (index_t row = 0; row < part.length; ++row) {
-        if (is_nan(*in.at(block, row, column))) return;
-      }
-      totals.maxima[lane] = infinity_of<F>();
-    });
-    unstage(out, {part.blocks, 1, part.width}, totals.maxima);
-  };
-  for_each_measured<T>(call, 1, finish);
+  for_each_panel(call, [](const AxisPanel& panel) {
+    const PanelShape& shape = panel.shape;
+    const auto in = panel.in.as<const T>();
+    const auto out = panel.values.as<T>();
+    const bool are_rows =
+        shape.width == 1 && is_dense(shape, in.steps) && is_dense({shape.blocks, 1, 1}, out.steps);
+    if (are_rows) return run_logsumexp_rows(out.data, in.data, {shape.blocks, shape.length});
+    logsumexp_panel(shape, in, out);
+  });
 }
 
 template <class T>
@@ -202,18 +257,23 @@ void run_softmax_of_picked(const AxisCall& call, double temperature, bool masked
   const index_t picked = call.values.layout->extent(call.axis);
   const double masked = masked_rows_to_zero ? 0 : nan_of<double>();
   const double divisor = ExpScale<compute_t<T>>::clamped(temperature);
-  const auto finish = [&](const PanelShape& part, const Panel<const T>& /*in*/,
-                          const Panel<T>& values, const auto& totals) {
-    for_each_lane(part, [&](index_t lane, index_t block, index_t column) {
-      const double sum = totals.sums[lane];
-      for (index_t row = 0; row < picked; ++row) {
-        T& value = *values.at(block, row, column);
-        const double difference = convert<double>(value) - totals.maxima[lane];
-        value = convert<T>(sum == 0 ? masked : std::exp(difference / divisor) / sum);
-      }
-    });
-  };
-  for_each_measured<T>(call, temperature, finish);
+  const SoftmaxEngine<T, SoftmaxForm::logarithms> engine(
+      softmax_settings<compute_t<T>>(temperature, false));
+  for_each_panel(call, [&](const AxisPanel& panel) {
+    const auto finish = [&](index_t block, index_t column, const PanelShape& part,
+                            const auto& totals) {
+      const auto values = panel.values.as<T>().from(block, 0, column);
+      for_each_lane(part, [&](index_t lane, index_t b, index_t c) {
+        const double sum = totals.sums[lane];
+        for (index_t row = 0; row < picked; ++row) {
+          T& value = *values.at(b, row, c);
+          const double difference = convert<double>(value) - totals.maxima[lane];
+          value = convert<T>(sum == 0 ? masked : std::exp(difference / divisor) / sum);
+        }
+      });
+    };
+    engine.measure(panel.shape, panel.in.as<const T>(), finish);
+  });
 }
 
 }  // namespace ndv::detail::inline NDVIEW_COMPILED

@@ -39,36 +39,49 @@ NDVIEW_INLINE void load_group(Vec<float> (&x)[4], const Half* in) {
   load_pair(x + 2, in + half_group / 2);
 }
 
+/// The largest of `length` elements, a whole number of groups. As integers, the bits of positive
+/// floats have their order, and those of negative ones the reverse.
+template <HalfBits Half>
+NDVIEW_INLINE float half_maximum(const Half* in, index_t length) {
+  using Bits = std::int16_t;
+  const auto* const bits = reinterpret_cast<const Bits*>(in);
+  Vec<Bits> top = load(bits);
+  for (index_t i = 0; i < length; i += half_group) {
+    top = maximum(maximum(load(bits + i), load(bits + i + half_group / 2)), top);
+  }
+  top = maximum_across(top);
+  if (first_element(top) < 0) {
+    const Vec<Bits> ones = splat<Bits>(-1);
+    top = top ^ ones;
+    for (index_t i = 0; i < length; i += half_group / 2) top = maximum(load(bits + i) ^ ones, top);
+    top = maximum_across(top) ^ ones;
+  }
+  Half copies[vector_size<Bits>];
+  std::memcpy(copies, &top, sizeof copies);
+  return first_element(maximum(load_half(copies), lowest_finite<float>()));
+}
+
 /// Measures a row up to its last whole group, and returns how many elements that was.
 template <HalfBits Half>
 index_t measure_half_row(LaneTotal& total, const Half* in, index_t length,
-                         const ExpScale<float>& exp_scale) {
-  const ExpScale<float> scale = exp_scale;
+                         const ExpScale<float>& scale) {
   const index_t whole = length / half_group * half_group;
-  Vec<float> x[4];
   for (index_t start = 0; start < whole; start += half_chunk) {
     const index_t end = smaller(start + half_chunk, whole);
-    Vec<float> top = lowest_finite<float>();
-    for (index_t i = start; i < end; i += half_group) {
-      load_group(x, in + i);
-      top = maximum(maximum(maximum(x[0], x[1]), maximum(x[2], x[3])), top);
-    }
-    top = maximum_across(top);
-
+    const float top = half_maximum(in + start, end - start);
+    const Finisher<SoftmaxForm::probabilities, float> exponentiate(top, 1, scale);
     Vec<float> sum = splat(0.0F);
-    Vec<float> excess = sum;
-    for (index_t i = start; i < end;) {
-      Vec<float> recent = splat(0.0F);
-      for (const index_t stop = smaller(i + 4 * half_group, end); i < stop; i += half_group) {
-        prefetch(in + i, half_chunk);
-        prefetch(in + i, half_chunk + half_group / 2);
-        load_group(x, in + i);
-        finish_each<SoftmaxForm::probabilities>(vectors<4>, x, top, splat(1.0F), scale);
-        recent = recent + ((x[0] + x[1]) + (x[2] + x[3]));
-      }
-      add_compensated(sum, excess, recent);
+    Vec<float> recent = sum;
+    for (index_t i = start; i < end; i += half_group) {
+      prefetch_vectors<2>(reinterpret_cast<const std::int16_t*>(in + i), half_chunk);
+      Vec<float> x[4];
+      load_group(x, in + i);
+      exponentiate(vectors<4>, x);
+      // In two chains, so that most additions fuse with an exponential's last product.
+      recent = (recent + x[0] + x[1]) + (x[2] + x[3]);
+      if ((i & half_group) != 0) carry(sum, recent);
     }
-    total.add(first_element(top), first_element(sum_across(sum)), scale.inverse_temperature);
+    total.add(top, first_element(sum_across(sum + opaque(recent))), scale.inverse_temperature);
   }
   return whole;
 }
@@ -78,12 +91,12 @@ index_t measure_half_row(LaneTotal& total, const Half* in, index_t length,
 template <SoftmaxForm Form, HalfBits Half>
 index_t finish_half_row(Half* out, const Half* in, index_t length, float maximum, float sum,
                         const SoftmaxSettings<float>& settings) {
-  const ExpScale<float> scale = settings.scale;
-  const Vec<float> by = normaliser<Form>(splat(sum), settings);
+  const Finisher<Form, float> finish(maximum, first_element(normaliser<Form>(splat(sum), settings)),
+                                     settings.scale);
   index_t i = 0;
   for (Vec<float> x[4]; i + half_group <= length; i += half_group) {
     load_group(x, in + i);
-    finish_each<Form>(vectors<4>, x, splat(maximum), by, scale);
+    finish(vectors<4>, x);
     store_pair(out + i, x);
     store_pair(out + i + half_group / 2, x + 2);
   }

@@ -19,6 +19,15 @@ namespace ndv::detail::inline NDVIEW_BUILD {
 /// maximum can make up most of the sum, and would bring in the rounding of their distance from it.
 inline constexpr index_t longest_lane_with_one_shift = 1 << 20;
 
+/// The most memory that `softmax_few_rows` is the quickest route for: in one row, and in several.
+inline constexpr index_t most_single_row_bytes = 8192;
+inline constexpr index_t most_few_rows_bytes = 2048;
+
+/// A vector that is loaded from here weights the elements that no other vector has counted.
+template <VectorFloat F>
+inline constexpr F ones_after_zeros[] = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                                         1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+
 enum class SoftmaxForm { probabilities, logarithms };
 
 enum class SoftmaxPasses {
@@ -61,6 +70,15 @@ NDVIEW_NOINLINE void store_totals(const SoftmaxJob<F>& job, index_t first, const
   std::memcpy(job.sums + first, sums, static_cast<std::size_t>(count) * sizeof(F));
 }
 
+/// The logsumexp of a lane whose sum is NaN. +inf makes it so too, but is its own logsumexp.
+template <Floating T>
+NDVIEW_COLD compute_t<T> nan_or_infinity(const T* lane, index_t length, index_t step) {
+  for (index_t i = 0; i < length; ++i) {
+    if (is_nan(lane[i * step])) return nan_of<compute_t<T>>();
+  }
+  return infinity_of<compute_t<T>>();
+}
+
 /// The maximum and sum of a lane that is measured chunk by chunk.
 class LaneTotal {
  public:
@@ -70,7 +88,7 @@ class LaneTotal {
       sum_ *= factor;
       excess_ *= factor;
       maximum_ = maximum;
-    } else {
+    } else if (maximum < maximum_) {
       sum *= std::exp((maximum - maximum_) * inverse_temperature);
     }
     // Kahan's step, through volatile so that -ffast-math keeps it.

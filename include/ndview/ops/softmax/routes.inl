@@ -3,10 +3,12 @@
 
 // clang-format off: each builds on those before it
 #include "ndview/ops/softmax/steps.inl"
+#include "ndview/ops/softmax/row_passes.inl"
 #include "ndview/ops/softmax/rows.inl"
 #include "ndview/ops/softmax/long_rows.inl"
 #include "ndview/ops/softmax/half_rows.inl"
-#include "ndview/ops/softmax/short_rows.inl"
+#include "ndview/ops/softmax/packed_rows.inl"
+#include "ndview/ops/softmax/few_rows.inl"
 #include "ndview/ops/softmax/columns.inl"
 // clang-format on
 
@@ -33,8 +35,8 @@ void softmax_panel(const SoftmaxJob<F>& job) {
   }
   if (can_transpose && size < 12 && size % vector_size<F> != 0)
     return softmax_short_blocks<Form>(job);
-  if (is_whole && size <= short_row<F>) return softmax_short_rows<Form>(job);
-  if (is_whole && 2 * size > 3 * row_chunk<F>) return softmax_long_rows<Form>(job);
+  if (is_whole && size > (job.settings.streams ? longest_unstreamed_row<F> : longest_whole_row<F>))
+    return softmax_long_rows<Form>(job);
   softmax_rows<Form>(job);
 }
 

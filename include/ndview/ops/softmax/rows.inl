@@ -1,140 +1,77 @@
-// softmax along contiguous lanes.
+// softmax along contiguous lanes that fit the cache.
 
-/// The most elements that go through the passes together.
+/// The most elements whose exponentials wait on the stack for their last pass.
 template <VectorFloat F>
 inline constexpr index_t row_chunk = 8192 / sizeof(F);
 
-/// The larger of `best` and the elements from `start` on.
-template <VectorFloat F>
-NDVIEW_INLINE F maximum_from(const F* in, index_t start, index_t length, Vec<F> best) {
-  constexpr index_t w = vector_size<F>;
-  if (length < w) best = maximum(load_first(in, length, best), best);
-  for (index_t i = start; i < length && length >= w; i += w) {
-    best = maximum(load(in + smaller(i, length - w)), best);
+/// Combines the elements of each of `rows` vectors, and pads the results to whole vectors. A square
+/// of them at a time is transposed, so that most of the combining is between vectors.
+template <bool Sum, VectorFloat F>
+NDVIEW_INLINE void combine_each(F* results, F* partials, index_t rows, index_t group) {
+  // Not for one row that is left over, which would then be summed in another order than the rest.
+  if (group == 1) return store(results, combine_across<Sum>(load(partials)));
+  for (index_t r = rows; r % segment_size<F> != 0; ++r) {
+    store(partials + r * vector_size<F>, splat<F>(1));
   }
-  return first_element(maximum_across(best));
-}
-
-template <VectorFloat F>
-NDVIEW_INLINE Vec<F> maximum_of_four(const F* in) {
-  constexpr index_t w = vector_size<F>;
-  return maximum(maximum(load(in), load(in + w)), maximum(load(in + 2 * w), load(in + 3 * w)));
-}
-
-template <VectorFloat F>
-NDVIEW_NOINLINE F row_maximum(const F* in, index_t length) {
-  Vec<F> best = lowest_finite<F>();
-  index_t i = 0;
-  for (; i + 4 * vector_size<F> <= length; i += 4 * vector_size<F>) {
-    best = maximum(maximum_of_four(in + i), best);
-  }
-  return maximum_from(in, i, length, best);
-}
-
-/// A row of the same length whose turn comes later. Its maximum is found between the exponentials,
-/// where the loads cost nothing.
-template <VectorFloat F>
-struct Upcoming {
-  const F* in;
-  F* maximum;
-};
-
-/// The sum of e^(in - shift). It is pairwise over 4 vectors, plain over 4 of those, and
-/// compensated beyond, so its error does not grow with the length.
-template <SoftmaxForm Form, VectorFloat F>
-NDVIEW_NOINLINE F row_exponentials(F* out, const F* in, index_t length, F shift,
-                                   const ExpScale<F>& exp_scale, Lookahead ahead,
-                                   Upcoming<F> next = {}) {
-  constexpr index_t w = vector_size<F>;
-  const ExpScale<F> scale = exp_scale;  // a copy cannot alias `out`, so it stays in registers
-  const Vec<F> top = splat(shift);
-  Vec<F> sum = splat<F>(0);
-  Vec<F> excess = sum;
-  Vec<F> recent = sum;
-  Vec<F> next_best = lowest_finite<F>();
-  index_t i = 0;
-  for (; i + 4 * w <= length; i += 4 * w) {
-    prefetch_vectors<4>(in + i, ahead.in);
-    prefetch_vectors<4>(out + i, ahead.out);
-    if (next.in != nullptr) next_best = maximum(maximum_of_four(next.in + i), next_best);
-    recent =
-        recent + exponentiate<Form>(vectors<4>, out + i, w, in + i, w, WholeVector(), top, scale);
-    if ((i & 12 * w) == 12 * w) {  // every fourth turn
-      add_compensated(sum, excess, recent);
-      recent = splat<F>(0);
-    }
-  }
-  if (next.in != nullptr) *next.maximum = maximum_from(next.in, i, length, next_best);
-  Vec<F> rest = splat<F>(0);
-  for (; i + w <= length; i += w) {
-    prefetch(in + i, ahead.in);
-    prefetch(out + i, ahead.out);
-    rest = rest + exponentiate<Form>(out + i, in + i, WholeVector(), top, scale);
-  }
-  if (i < length) {
-    rest = rest + exponentiate<Form>(out + i, in + i, FirstElements{length - i}, top, scale);
-  }
-  return first_element(sum_across(sum + opaque(opaque(recent - excess) + rest)));
-}
-
-template <SoftmaxForm Form, VectorFloat F>
-NDVIEW_NOINLINE void finish_row(F* out, const F* in, index_t length, F maximum, F normaliser,
-                                F inverse_temperature) {
-  constexpr index_t w = vector_size<F>;
-  const Vec<F> top = splat(maximum);
-  const Vec<F> by = splat(normaliser);
-  index_t i = 0;
-  for (; i + 2 * w <= length; i += 2 * w) {
-    finish<Form>(out + i, in + i, WholeVector(), top, by, inverse_temperature);
-    finish<Form>(out + i + w, in + i + w, WholeVector(), top, by, inverse_temperature);
-  }
-  if (i + w <= length) {
-    finish<Form>(out + i, in + i, WholeVector(), top, by, inverse_temperature);
-    i += w;
-  }
-  if (i < length) {
-    finish<Form>(out + i, in + i, FirstElements{length - i}, top, by, inverse_temperature);
+  store(results + ((rows - 1) & -vector_size<F>), splat<F>(1));
+  for (index_t r = 0; r < rows; r += segment_size<F>) {
+    Vec<F> v = combine_all<Sum>(
+        transposed(load_squares(partials + r * vector_size<F>, vector_size<F>)).rows);
+    if constexpr (vector_bytes > 16) v = combine<Sum>(v, swap_neighbours<16>(v));
+    if constexpr (vector_bytes > 32) v = combine<Sum>(v, swap_neighbours<32>(v));
+    store_segment<0>(results + r, v);
   }
 }
 
 /// Each pass takes a group of rows, so that no row waits on its own maximum or sum, and one
-/// division or logarithm serves them all.
+/// division or logarithm serves many.
 template <SoftmaxForm Form, VectorFloat F>
 NDVIEW_NOINLINE void softmax_rows(const SoftmaxJob<F>& job) {
-  const index_t length = job.shape.length;
-  const index_t group = larger(1, smaller(row_chunk<F> / length, vector_size<F>));
-  const Lookahead ahead{2 * group * job.in.steps.block, group * job.out.steps.block};
+  const auto [blocks, length, width] = job.shape;
+  const index_t pitch = length & -vector_size<F>;
+  const bool waits_on_stack = pitch <= row_chunk<F>;
+  index_t group = blocks == 1 ? 1 : most_grouped_rows;
+  while (group > 1 && group * pitch > row_chunk<F>) group /= 2;
   const bool measures = job.passes != SoftmaxPasses::finish;
-  F maxima[vector_size<F>];
-  F next_maxima[vector_size<F>];
-  F sums[vector_size<F>] = {};
+  alignas(cache_line_bytes) F exponentials[row_chunk<F>];
 
-  for (index_t first = 0; first < job.shape.blocks; first += group) {
-    const index_t rows = smaller(group, job.shape.blocks - first);
-    const Panel<const F> in = job.in.from(first, 0, 0);
-    const Panel<F> out = job.out.from(first, 0, 0);
-    for (index_t r = 0; r < rows; ++r) {
-      maxima[r] = !measures    ? job.maxima[first + r]
-                  : first == 0 ? row_maximum(in.at(r), length)
-                               : next_maxima[r];
-    }
-    for (index_t r = 0; r < rows; ++r) {
-      if (measures || Form == SoftmaxForm::probabilities) {
-        const bool has_next = measures && first + group + r < job.shape.blocks;
-        sums[r] =
-            row_exponentials<Form>(out.at(r), in.at(r), length, maxima[r], job.settings.scale,
-                                   ahead, {has_next ? in.at(group + r) : nullptr, next_maxima + r});
-      }
-      if (!measures) sums[r] = job.sums[first + r];
-    }
+  RowPipeline<F> pipeline;
+  RowPointers<F>& first = pipeline.first;
+  pipeline.length = length;
+  pipeline.in_step = job.in.steps.block;
+  pipeline.exponentials_step = pitch;
+  pipeline.out_step = job.out.steps.block;
+
+  index_t earlier_rows = 0;
+  for (index_t row = 0; row < blocks; row += group) {
+    const index_t rows = smaller(group, blocks - row);
+    first.in = first.later = job.in.at(row);
+    if (row == 0 || rows < group) find_maxima(pipeline, rows, job.settings.scale);
+    if (row + 2 * group <= blocks) first.later = job.in.at(row + group);
+    const auto bytes = static_cast<std::size_t>(rows) * sizeof(F);
+    combine_each<false>(pipeline.maxima, pipeline.partial_maxima, rows, group);
+    if (!measures) std::memcpy(pipeline.maxima, job.maxima + row, bytes);
+    first.exponentials = waits_on_stack ? exponentials : job.out.at(row);
+    first.unwritten = (waits_on_stack || Form == SoftmaxForm::logarithms) && earlier_rows > 0
+                          ? first.out
+                          : job.out.at(row);
+    advance<Form>(pipeline, rows, earlier_rows, job.settings.scale);
+
+    F* const sums = pipeline.normalisers;
+    combine_each<true>(sums, pipeline.partial_sums, rows, group);
+    if (!measures) std::memcpy(sums, job.sums + row, bytes);
     if (job.passes == SoftmaxPasses::measure) {
-      store_totals(job, first, maxima, sums, rows);
+      store_totals(job, row, pipeline.maxima, sums, rows);
       continue;
     }
-    store(sums, normaliser<Form>(group == 1 ? splat(sums[0]) : load(sums), job.settings));
-    for (index_t r = 0; r < rows; ++r) {
-      finish_row<Form>(out.at(r), in.at(r), length, maxima[r], sums[r],
-                       job.settings.scale.inverse_temperature);
+    for (index_t r = 0; r < rows; r += vector_size<F>) {
+      store(sums + r, normaliser<Form>(load(sums + r), job.settings));
+      if (Form == SoftmaxForm::logarithms)
+        store(pipeline.earlier_maxima + r, load(pipeline.maxima + r));
     }
+    first.earlier = Form == SoftmaxForm::probabilities ? first.exponentials : first.in;
+    first.out = job.out.at(row);
+    earlier_rows = rows;
   }
+  advance<Form>(pipeline, 0, earlier_rows, job.settings.scale);
 }

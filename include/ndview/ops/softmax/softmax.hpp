@@ -3,6 +3,7 @@
 
 #include "ndview/engine/axis_arguments.hpp"
 #include "ndview/engine/reduce_options.hpp"
+#include "ndview/engine/rows.hpp"
 
 #ifndef NDVIEW_SEPARATE_COMPILATION
 #include "ndview/ops/softmax/engine.hpp"
@@ -24,8 +25,15 @@ namespace detail::inline NDVIEW_COMPILED {
 template <class T, bool Logarithms>
 void run_softmax(const AxisCall& call, double temperature, bool masked_rows_to_zero);
 
+/// The output has the same rows as the input, and is the same elements or apart from them.
+template <class T, bool Logarithms>
+void run_softmax_rows(T* out, const T* in, Rows rows, double temperature, bool masked_rows_to_zero);
+
 template <class T>
 void run_logsumexp(const AxisCall& call);
+
+template <class T>
+void run_logsumexp_rows(T* out, const T* in, Rows rows);
 
 /// Turns `call.values`, which are elements picked from each lane, into their probabilities.
 template <class T>
@@ -35,25 +43,36 @@ void run_softmax_of_picked(const AxisCall& call, double temperature, bool masked
 
 namespace detail::inline NDVIEW_BUILD {
 
+NDVIEW_INLINE bool is_valid_temperature(double temperature) {
+  return is_finite(temperature) && !has_sign_bit(temperature) && float_to_bits(temperature) != 0;
+}
+
 /// Checks the arguments of a softmax of `T`s, and returns `axis` as a position.
 template <class T>
-int checked_softmax_axis(const char* operation, const Shape& shape, index_t axis,
-                         const SoftmaxOptions& options) {
+NDVIEW_INLINE int checked_softmax_axis(const char* operation, const Shape& shape, index_t axis,
+                                       const SoftmaxOptions& options) {
   require_elements<Takes::floats, T>();
   const int along = checked_axis(operation, shape, axis);
-  const double temperature = options.temperature;
-  if (!is_finite(temperature) || has_sign_bit(temperature) || float_to_bits(temperature) == 0) {
+  if (!is_valid_temperature(options.temperature)) {
     fail(ErrorKind::argument, operation,
-         {"temperature ", temperature, " is not positive and finite"});
+         {"temperature ", options.temperature, " is not positive and finite"});
   }
   return along;
 }
 
 template <bool Logarithms, Dense Out, Dense X>
-void write_softmax(const char* operation, const Out& out, const X& x, index_t axis,
-                   const SoftmaxOptions& options) {
+NDVIEW_NOINLINE void write_any_softmax(const char* operation, const Out& out, const X& x,
+                                       index_t axis, const SoftmaxOptions& options) {
   using T = value_t<X>;
   const int along = checked_softmax_axis<T>(operation, x.shape(), axis, options);
+  if constexpr (std::same_as<T, value_t<Out>>) {
+    const Rows rows = rows_along(layout_of(x), axis);
+    if (rows.length > 0 && has_rows_of(rows.length, layout_of(out), layout_of(x)) &&
+        is_same_or_apart(out.data(), x.data(), rows.size())) {
+      return run_softmax_rows<T, Logarithms>(writable_data(out), x.data(), rows,
+                                             options.temperature, options.masked_rows_to_zero);
+    }
+  }
   check_values<T>(operation, "the output", out, x.shape());
   run_into(out, NoOutput(), x, along, options.executor, [&](const AxisCall& call) {
     run_softmax<T, Logarithms>(call, options.temperature, options.masked_rows_to_zero);
@@ -61,15 +80,56 @@ void write_softmax(const char* operation, const Out& out, const X& x, index_t ax
 }
 
 template <bool Logarithms, Dense X>
-Tensor<value_t<X>> new_softmax(const char* operation, const X& x, index_t axis,
-                               const SoftmaxOptions& options) {
+NDVIEW_NOINLINE Tensor<value_t<X>> new_any_softmax(const char* operation, const X& x, index_t axis,
+                                                   const SoftmaxOptions& options) {
   using T = value_t<X>;
-  const int along = checked_softmax_axis<T>(operation, x.shape(), axis, options);
+  checked_softmax_axis<T>(operation, x.shape(), axis, options);
   Tensor<T> result = allocate<T>(operation, x.shape());
-  if (x.empty()) return result;
-  run_softmax<T, Logarithms>({erased(x), along, options.executor, erased(result)},
-                             options.temperature, options.masked_rows_to_zero);
+  write_any_softmax<Logarithms>(operation, static_cast<const TensorView<T>&>(result), x, axis,
+                                options);
   return result;
+}
+
+/// The length of `x`, if it is one row and the other arguments are valid for that; otherwise 0.
+template <Dense X>
+NDVIEW_INLINE index_t softmax_row_length(const X& x, index_t axis, const SoftmaxOptions& options) {
+  return (axis == -1 || axis == 0) && is_valid_temperature(options.temperature)
+             ? row_length(layout_of(x))
+             : 0;
+}
+
+template <bool Logarithms, Dense Out, Dense X>
+NDVIEW_DIRECT void write_softmax(const char* operation, const Out& out, const X& x, index_t axis,
+                                 const SoftmaxOptions& options) {
+  using T = value_t<X>;
+  if constexpr (Floating<T> && std::same_as<T, typename Out::element_type>) {
+    const index_t length = softmax_row_length(x, axis, options);
+    if (length > 0 && row_length(layout_of(out)) == length &&
+        is_same_or_apart(out.data(), x.data(), length)) [[likely]] {
+      return run_softmax_rows<T, Logarithms>(out.data(), x.data(), {1, length}, options.temperature,
+                                             options.masked_rows_to_zero);
+    }
+  }
+  write_any_softmax<Logarithms>(operation, copy_of_view(out), copy_of_view(x), axis, options);
+}
+
+template <bool Logarithms, Floating T>
+Tensor<T> new_softmax_row(const T* in, index_t length, const SoftmaxOptions& options) {
+  Tensor<T> result = allocate_rows<T>({{length}, {1}}, {1, length});
+  run_softmax_rows<T, Logarithms>(result.data(), in, {1, length}, options.temperature,
+                                  options.masked_rows_to_zero);
+  return result;
+}
+
+template <bool Logarithms, Dense X>
+NDVIEW_DIRECT Tensor<value_t<X>> new_softmax(const char* operation, const X& x, index_t axis,
+                                             const SoftmaxOptions& options) {
+  if constexpr (Floating<value_t<X>>) {
+    const index_t length = softmax_row_length(x, axis, options);
+    if (length > 0) [[likely]]
+      return new_softmax_row<Logarithms, value_t<X>>(x.data(), length, options);
+  }
+  return new_any_softmax<Logarithms>(operation, copy_of_view(x), axis, options);
 }
 
 template <Dense Out, Dense X>
@@ -77,6 +137,12 @@ void write_logsumexp(const char* operation, const Out& out, const X& x, int axis
                      const ReduceOptions& options) {
   using T = value_t<X>;
   require_elements<Takes::floats, T>();
+  if constexpr (std::same_as<T, value_t<Out>>) {
+    const Rows rows = rows_along(layout_of(x), axis);
+    if (rows.length > 0 && takes_one_per_row(out, x, rows, options.keepdims)) {
+      return run_logsumexp_rows<T>(writable_data(out), x.data(), rows);
+    }
+  }
   check_values<T>(operation, "the output", out, reduced_shape(x.shape(), axis, options.keepdims));
   if (x.empty()) return fill(out, round_result<T>(-infinity_of<float>()));
   run_into(out, NoOutput(), x, axis, options.executor, run_logsumexp<T>);
@@ -89,52 +155,55 @@ namespace ops::inline NDVIEW_BUILD {
 /// Turns each lane along `axis` into probabilities. -inf gives exactly 0; a lane that holds NaN or
 /// +inf becomes all NaN.
 template <detail::Dense X>
-[[nodiscard]] Tensor<detail::value_t<X>> softmax(const X& x, Index axis = -1,
-                                                 const SoftmaxOptions& options = {}) {
+[[nodiscard]] NDVIEW_DIRECT Tensor<detail::value_t<X>> softmax(const X& x, Index axis = -1,
+                                                               const SoftmaxOptions& options = {}) {
   return detail::new_softmax<false>("softmax", x, axis, options);
 }
 
 /// `softmax` along the last axis.
 template <detail::Dense X>
-[[nodiscard]] Tensor<detail::value_t<X>> softmax(const X& x, const SoftmaxOptions& options) {
+[[nodiscard]] NDVIEW_DIRECT Tensor<detail::value_t<X>> softmax(const X& x,
+                                                               const SoftmaxOptions& options) {
   return softmax(x, -1, options);
 }
 
 /// `softmax`, written to `out`, which may be `x`.
 template <detail::Dense Out, detail::Dense X>
-void softmax_into(const Out& out, const X& x, Index axis = -1, const SoftmaxOptions& options = {}) {
+NDVIEW_DIRECT void softmax_into(const Out& out, const X& x, Index axis = -1,
+                                const SoftmaxOptions& options = {}) {
   detail::write_softmax<false>("softmax_into", out, x, axis, options);
 }
 
 /// `softmax_into` along the last axis.
 template <detail::Dense Out, detail::Dense X>
-void softmax_into(const Out& out, const X& x, const SoftmaxOptions& options) {
+NDVIEW_DIRECT void softmax_into(const Out& out, const X& x, const SoftmaxOptions& options) {
   softmax_into(out, x, -1, options);
 }
 
 /// The logarithm of `softmax`, which stays accurate where the probability underflows.
 template <detail::Dense X>
-[[nodiscard]] Tensor<detail::value_t<X>> log_softmax(const X& x, Index axis = -1,
-                                                     const SoftmaxOptions& options = {}) {
+[[nodiscard]] NDVIEW_DIRECT Tensor<detail::value_t<X>> log_softmax(
+    const X& x, Index axis = -1, const SoftmaxOptions& options = {}) {
   return detail::new_softmax<true>("log_softmax", x, axis, options);
 }
 
 /// `log_softmax` along the last axis.
 template <detail::Dense X>
-[[nodiscard]] Tensor<detail::value_t<X>> log_softmax(const X& x, const SoftmaxOptions& options) {
+[[nodiscard]] NDVIEW_DIRECT Tensor<detail::value_t<X>> log_softmax(const X& x,
+                                                                   const SoftmaxOptions& options) {
   return log_softmax(x, -1, options);
 }
 
 /// `log_softmax`, written to `out`, which may be `x`.
 template <detail::Dense Out, detail::Dense X>
-void log_softmax_into(const Out& out, const X& x, Index axis = -1,
-                      const SoftmaxOptions& options = {}) {
+NDVIEW_DIRECT void log_softmax_into(const Out& out, const X& x, Index axis = -1,
+                                    const SoftmaxOptions& options = {}) {
   detail::write_softmax<true>("log_softmax_into", out, x, axis, options);
 }
 
 /// `log_softmax_into` along the last axis.
 template <detail::Dense Out, detail::Dense X>
-void log_softmax_into(const Out& out, const X& x, const SoftmaxOptions& options) {
+NDVIEW_DIRECT void log_softmax_into(const Out& out, const X& x, const SoftmaxOptions& options) {
   log_softmax_into(out, x, -1, options);
 }
 
