@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 
 #include "ndview/core/layout/strided_copy.hpp"
 #include "ndview/engine/convert_run.hpp"
@@ -18,6 +19,11 @@ inline bool is_dense(const PanelShape& shape, const PanelSteps& steps) {
 template <index_t Bytes>
 NDVIEW_NOINLINE void copy_panel(const PanelShape& shape, const ErasedPanel& to,
                                 const ErasedPanel& from) {
+  if (is_dense(shape, to.steps) && is_dense(shape, from.steps)) {
+    std::memcpy(to.data, from.data,
+                static_cast<std::size_t>(shape.blocks * shape.block_size() * Bytes));
+    return;
+  }
   const Loop<2> blocks{shape.blocks, {{to.steps.block, from.steps.block}}};
   const Loop<2> along{shape.length, {{to.steps.axis, from.steps.axis}}};
   const Loop<2> across{shape.width, {{to.steps.lane, from.steps.lane}}};

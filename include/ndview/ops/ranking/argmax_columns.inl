@@ -61,15 +61,13 @@ struct Numbering {
   bool is_first_run;
 };
 
-/// Writes the positions of one vector of columns.
-template <VectorInteger Bits, class Part>
-NDVIEW_INLINE void store_rows(index_t* positions, Vec<Bits> rows, Part part,
+/// Writes the positions of the first `count` of a vector of columns.
+template <VectorInteger Bits>
+NDVIEW_INLINE void store_rows(index_t* positions, Vec<Bits> rows, index_t count,
                               const Numbering& numbering) {
   constexpr index_t w = vector_size<index_t>;
   alignas(cache_line_bytes) Bits numbers[vector_size<Bits>];
   store(numbers, rows);
-  index_t count = vector_size<Bits>;
-  if constexpr (std::same_as<Part, FirstElements>) count = part.count;
   for (index_t c = 0; c < count; c += w) {
     Vec<index_t> number;
     if constexpr (sizeof(Bits) == 8) {
@@ -92,16 +90,16 @@ NDVIEW_INLINE void store_rows(index_t* positions, Vec<Bits> rows, Part part,
   }
 }
 
-/// Finds the best row of each column of each block, which is `Part` of a vector wide, or a whole
-/// one up to `sweep_width`. Only a larger key replaces the best, so going backwards selects the
-/// last of equals.
-template <class Part, class Order, class K = typename Order::Key>
-NDVIEW_NOINLINE bool sweep(const ArgmaxJob<Order>& job, Part part, index_t positions_step) {
+/// Finds the best row of each column of each block, which is from a vector to `sweep_width` wide.
+/// Only a larger key replaces the best, so going backwards selects the last of equals.
+template <class Order, class K = typename Order::Key>
+NDVIEW_NOINLINE bool sweep(const ArgmaxJob<Order>& job, index_t positions_step) {
   using Bits = BitsOf<K>;
-  const auto [order, shape, in, backwards, positions] = job;  // copies cannot alias the output
+  const auto [order, shape, in, backwards, positions, is_padded] =
+      job;  // copies cannot alias the output
   const index_t step = backwards ? -in.steps.axis : in.steps.axis;
   // The last vector of columns overlaps the one before.
-  const index_t last = larger(shape.width - vector_size<K>, 0);
+  const index_t last = shape.width - vector_size<K>;
   // Eight wide rows are few enough streams for the hardware to prefetch. Narrow rows are one
   // stream.
   const index_t group = magnitude(step) * bytes_of<K> > 256 ? 8 : 64;
@@ -121,10 +119,12 @@ NDVIEW_NOINLINE bool sweep(const ArgmaxJob<Order>& job, Part part, index_t posit
         for (index_t next = 0; next < shape.width; next += vector_size<K>, ++slot) {
           const index_t c = smaller(next, last);
           BestSoFar<K> best_so_far =
-              run + r == 0 ? BestSoFar<K>{load_keys(order, top + c, part), splat<Bits>(1)} : *slot;
-          best_so_far = updated(best_so_far, order, top + c, part, step, r + 1, count, nans);
+              run + r == 0 ? BestSoFar<K>{load_keys(order, top + c), splat<Bits>(1)} : *slot;
+          best_so_far =
+              updated(best_so_far, order, top + c, WholeVector(), step, r + 1, count, nans);
           if (r + count == rows) {
-            store_rows(positions + block * positions_step + c, best_so_far.rows, part, numbering);
+            store_rows(positions + block * positions_step + c, best_so_far.rows, vector_size<K>,
+                       numbering);
             best_so_far.rows = splat<Bits>(0);
           }
           *slot = best_so_far;
@@ -135,19 +135,45 @@ NDVIEW_NOINLINE bool sweep(const ArgmaxJob<Order>& job, Part part, index_t posit
   return saw_nan(nans);
 }
 
+/// `sweep` for blocks that are so short or narrow that a vector can follow its columns to the end,
+/// and whose row numbers fit a key. It has far less to do for each block.
+template <class Part, class Order, class K = typename Order::Key>
+NDVIEW_NOINLINE bool sweep_small_blocks(const ArgmaxJob<Order>& job, Part part) {
+  const auto [order, shape, in, backwards, positions, is_padded] =
+      job;  // copies cannot alias the output
+  const index_t step = backwards ? -in.steps.axis : in.steps.axis;
+  const index_t columns = smaller(shape.width, vector_size<K>);
+  const Numbering numbering{-index_t{backwards}, backwards ? shape.length : 0, true};
+  auto nans = nan_watch<K>();
+  for (index_t block = 0; block < shape.blocks; ++block) {
+    const K* const top = in.at(block, backwards ? shape.length - 1 : 0);
+    index_t next = 0;
+    do {
+      const index_t c = std::same_as<Part, WholeVector> ? smaller(next, shape.width - columns) : 0;
+      BestSoFar<K> best{watched(nans, load_keys(order, top + c, part)), splat<BitsOf<K>>(0)};
+      best = updated(best, order, top + c + step, part, step, 1, shape.length - 1, nans);
+      store_rows(positions + block * shape.width + c, best.rows, columns, numbering);
+    } while (std::same_as<Part, WholeVector> && (next += vector_size<K>) < shape.width);
+  }
+  return saw_nan(nans);
+}
+
 template <class Order, class K = typename Order::Key>
 NDVIEW_NOINLINE bool argmax_columns(const ArgmaxJob<Order>& job) {
   const index_t width = job.shape.width;
   if constexpr (WideElement<K>) {
-    if (width < vector_size<K>) return sweep(job, FirstElements{width}, width);
+    if (width < vector_size<K>) return sweep_small_blocks(job, FirstElements{width});
+  }
+  if (job.is_padded || (job.shape.length <= 32 && width * bytes_of<K> <= 256)) {
+    return sweep_small_blocks(job, WholeVector());
   }
   bool nan = false;
   for (index_t next = 0; next < width; next += sweep_width<K>) {
     const index_t column = smaller(next, width - vector_size<K>);
     const PanelShape part{job.shape.blocks, job.shape.length,
                           smaller(sweep_width<K>, width - column)};
-    nan |= sweep<WholeVector, Order>(
-        {job.order, part, job.in.from(0, 0, column), job.select_last, job.positions + column}, {},
+    nan |= sweep<Order>(
+        {job.order, part, job.in.from(0, 0, column), job.select_last, job.positions + column},
         width);
   }
   return nan;

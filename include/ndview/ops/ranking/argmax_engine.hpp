@@ -38,6 +38,9 @@ class ArgmaxEngine {
     if constexpr (Rankable<T>) {
       if (argmax_takes(shape, in.steps, bytes_of<T>)) return find_directly(shape, in, positions);
     }
+    if constexpr (Rankable<T> && sizeof(T) < 4) {
+      if (repays_padding(shape)) return find_padded(shape, in, positions);
+    }
     find_staged(shape, in, positions);
   }
 
@@ -48,11 +51,12 @@ class ArgmaxEngine {
   static constexpr index_t staged_size = tile_size<Wide> / 2;
 
   template <Rankable U>
-  void find_directly(const PanelShape& shape, const Panel<const U>& in, index_t* positions) const {
+  void find_directly(const PanelShape& shape, const Panel<const U>& in, index_t* positions,
+                     bool is_padded = false) const {
     using Order = decltype(argmax_order<U, Largest>());
     const auto* const keys = reinterpret_cast<const typename Order::Key*>(in.data);
     const ArgmaxJob<Order> job{
-        argmax_order<U, Largest>(), shape, {keys, in.steps}, select_last_, positions};
+        argmax_order<U, Largest>(), shape, {keys, in.steps}, select_last_, positions, is_padded};
     if (NDVIEW_DISPATCH(argmax_panel<Order>)(job)) point_at_nans(shape, in, positions);
   }
 
@@ -68,6 +72,24 @@ class ArgmaxEngine {
         }
       }
     }
+  }
+
+  /// Very narrow blocks are quicker widened. The kernels number a padded block's rows in 8 bits.
+  static bool repays_padding(const PanelShape& shape) {
+    return shape.width >= 6 && shape.length <= 256 && shape.block_size() <= tile_size<T>;
+  }
+
+  /// Copies blocks of narrow elements, as they are, to a tile that the kernels may read past.
+  NDVIEW_NOINLINE void find_padded(const PanelShape& shape, const Panel<const T>& in,
+                                   index_t* positions) const {
+    alignas(cache_line_bytes) T tile[tile_size<T> + widest_vector_bytes];
+    const PanelShape most{tile_size<T> / shape.block_size(), shape.length, shape.width};
+    for_each_part(shape, most, [&](index_t block, index_t /*column*/, const PanelShape& part) {
+      stage(tile, part, in.from(block, 0, 0));
+      std::memset(static_cast<void*>(tile + part.blocks * part.block_size()), 0,
+                  widest_vector_bytes);
+      find_directly<T>(part, {tile, dense_steps(part)}, positions + block * shape.width, true);
+    });
   }
 
   NDVIEW_NOINLINE void find_staged(const PanelShape& shape, const Panel<const T>& in,

@@ -18,17 +18,21 @@ struct ArgmaxJob {
   bool select_last;
   /// One for each lane, block by block.
   index_t* positions;
+  /// Whether a whole vector may be read from the start of any row.
+  bool is_padded = false;
 };
 
 /// Whether the kernels of every target can take this panel of keys of `key_bytes` each.
 inline bool argmax_takes(const PanelShape& shape, const PanelSteps& steps, index_t key_bytes) {
   if (!has_contiguous_runs(shape, steps)) return false;
-  if (key_bytes >= 4 || shape.width * key_bytes >= widest_vector_bytes) return true;
+  if (shape.width * key_bytes >= widest_vector_bytes) return true;
+  // Columns that do not fill a vector number their rows in 32 bits.
+  if (key_bytes >= 4) return shape.width == 1 || shape.length <= INT32_MAX;
   // Narrower keys can be neither transposed nor loaded in part, and folding repays only a tall
   // block.
   if (!has_dense_blocks(shape, steps)) return false;
   if (shape.width == 1) return shape.length * key_bytes >= widest_vector_bytes;
-  return shape.length >= 256 || shape.block_size() > tile_size<std::int32_t>;
+  return shape.length >= 256;
 }
 
 }  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -4,8 +4,8 @@
 template <class Order, class K = typename Order::Key>
 NDVIEW_INLINE bool sweep_dense(const ArgmaxJob<Order>& job, const K* in, index_t rows,
                                index_t width, index_t* positions) {
-  return sweep<WholeVector, Order>(
-      {job.order, {1, rows, width}, {in, {0, width, 1}}, job.select_last, positions}, {}, 0);
+  return sweep<Order>(
+      {job.order, {1, rows, width}, {in, {0, width, 1}}, job.select_last, positions}, 0);
 }
 
 /// A narrow dense matrix would leave most of a vector idle, so several of its rows are swept as
@@ -74,7 +74,8 @@ NDVIEW_NOINLINE bool argmax_short_blocks(const ArgmaxJob<Order>& job) {
 /// never stored. The last square of a row overlaps the one before, as does the last vector of rows.
 template <class Order, class K = typename Order::Key>
 NDVIEW_NOINLINE bool argmax_short_rows(const ArgmaxJob<Order>& job) {
-  const auto [order, shape, in, last, positions] = job;  // copies cannot alias the output
+  const auto [order, shape, in, last, positions, is_padded] =
+      job;  // copies cannot alias the output
   auto nans = nan_watch<K>();
   Vec<K> lowest = splat(lowest_value<K>);
   if constexpr (VectorFloat<K>) lowest = minus_infinity<K>();
@@ -90,7 +91,7 @@ NDVIEW_NOINLINE bool argmax_short_rows(const ArgmaxJob<Order>& job) {
           keys(order, bits_as<K>(square.rows[2])), keys(order, bits_as<K>(square.rows[3]))};
       best_so_far = updated(best_so_far, v, splat(static_cast<std::int32_t>(e)), nans);
     }
-    store_rows(positions + row, best_so_far.rows, WholeVector(), {0, 0, true});
+    store_rows(positions + row, best_so_far.rows, vector_size<K>, {0, 0, true});
   }
   return saw_nan(nans);
 }

@@ -29,9 +29,10 @@ bool argmax_panel(const ArgmaxJob<Order>& job) {
   }
   if (shape.width == 1) return argmax_rows(job);
 
-  // Only wide keys have the choice of leaving part of a vector idle.
+  // Narrow keys cannot be loaded in part, so only in a padded panel can they leave part of a vector
+  // idle.
   const bool folds = WideElement<K>
                          ? dense && 4 * shape.width <= vector_size<K> && shape.length >= 256
-                         : shape.width < vector_size<K>;
+                         : shape.width < vector_size<K> && !job.is_padded;
   return folds ? argmax_folded(job) : argmax_columns(job);
 }

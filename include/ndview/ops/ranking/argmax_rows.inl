@@ -95,7 +95,8 @@ NDVIEW_INLINE index_t argmax_of_chunks(const Order& order, const K* in, index_t 
 template <class Order, class K = typename Order::Key>
 NDVIEW_NOINLINE bool argmax_rows(const ArgmaxJob<Order>& whole) {
   constexpr index_t w = vector_size<K>;
-  const auto [order, shape, in, last, positions] = whole;  // copies cannot alias the output
+  const auto [order, shape, in, last, positions, is_padded] =
+      whole;  // copies cannot alias the output
   auto nans = nan_watch<K>();
   if (shape.length > 16 * w) {
     const index_t chunk = round_up(divide_up(shape.length, most_searched_chunks), 8 * w);
