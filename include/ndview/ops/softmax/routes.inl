@@ -9,6 +9,8 @@
 #include "ndview/ops/softmax/half_rows.inl"
 #include "ndview/ops/softmax/packed_rows.inl"
 #include "ndview/ops/softmax/few_rows.inl"
+#include "ndview/ops/softmax/column_passes.inl"
+#include "ndview/ops/softmax/wide_columns.inl"
 #include "ndview/ops/softmax/columns.inl"
 // clang-format on
 

@@ -39,21 +39,11 @@ struct RowPipeline {
   alignas(cache_line_bytes) F tails[most_grouped_rows * vector_size<F>];
 };
 
-/// The registers of the passes over one row of each group.
-template <VectorFloat F>
-struct RowVectors {
-  Vec<F> later_maximum;
-  Vec<F> maximum;
-  Vec<F> sum;
-  Vec<F> earlier_maximum;
-  Vec<F> normaliser;
-};
-
 /// Takes a few vectors from element `i` on through the passes from `First` to `Last`. The loads
 /// come first: one that follows a store to the same place in another page has to wait for it.
 template <SoftmaxForm Form, Pass First, Pass Last, VectorFloat F, class Part, int... Each>
 NDVIEW_INLINE void pass_vectors(std::integer_sequence<int, Each...> /*vectors*/,
-                                const RowPointers<F>& row, index_t i, Part part, RowVectors<F>& v,
+                                const RowPointers<F>& row, index_t i, Part part, PassVectors<F>& v,
                                 const ScaleVectors<F>& scale) {
   constexpr index_t w = vector_size<F>;
   constexpr bool keeps = Form == SoftmaxForm::probabilities;
@@ -86,7 +76,7 @@ NDVIEW_INLINE void pass_vectors(std::integer_sequence<int, Each...> /*vectors*/,
 /// The sum is plain over 16 vectors and compensated beyond, so its error does not grow with the
 /// length.
 template <SoftmaxForm Form, Pass First, Pass Last, VectorFloat F>
-NDVIEW_INLINE void pass_row(const RowPointers<F>& row, index_t length, RowVectors<F>& v,
+NDVIEW_INLINE void pass_row(const RowPointers<F>& row, index_t length, PassVectors<F>& v,
                             const ScaleVectors<F>& scale) {
   constexpr index_t w = vector_size<F>;
   // With a table, two exponentials hide each other's latency, and more would not fit the registers.
@@ -126,7 +116,7 @@ NDVIEW_NOINLINE void pass_rows(RowPipeline<F>& pipeline, index_t begin, index_t 
     row.out += begin * out_step;
   }
   for (index_t r = begin; r < end; ++r) {
-    RowVectors<F> v{lowest_finite<F>(), {}, splat<F>(0), {}, {}};
+    PassVectors<F> v{lowest_finite<F>(), {}, splat<F>(0), {}, {}};
     row.tail = pipeline.tails + r * vector_size<F>;
     if (First != Last) v.maximum = splat(pipeline.maxima[r]);
     if (Last == Pass::finish) {

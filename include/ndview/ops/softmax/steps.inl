@@ -137,6 +137,16 @@ struct Lookahead {
 
 enum class Pass { maxima, exponentials, finish };
 
+/// The registers of a loop that takes three pieces of work through one pass each.
+template <VectorFloat F>
+struct PassVectors {
+  Vec<F> later_maximum;
+  Vec<F> maximum;
+  Vec<F> sum;
+  Vec<F> earlier_maximum;
+  Vec<F> normaliser;
+};
+
 /// Some rows of a matrix with contiguous rows, and where their results go.
 template <VectorFloat F>
 struct Strip {
