@@ -73,7 +73,7 @@ TEST(Rows, GiveWhatAPlanGives) {
   for (index_t length = 1; length <= 70; ++length) lengths.push_back(length);
   for (const index_t n : lengths) {
     for (const Shape& shape :
-         {Shape{n}, Shape{1, n}, Shape{1, 1, n}, Shape{12, n}, Shape{13, n}, Shape{2, 3, n}}) {
+         {Shape{n}, Shape{1, n}, Shape{1, 1, n}, Shape{20, n}, Shape{21, n}, Shape{2, 3, n}}) {
       if (n > 70 && shape[0] > 2) continue;
       compare_paths(small_numbers<float>(shape, random));
       compare_paths(small_numbers<std::int32_t>(shape, random));

@@ -22,7 +22,7 @@ struct Rows {
 namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// The most rows that are quicker to take one at a time than as a panel.
-inline constexpr index_t most_single_rows = 12;
+inline constexpr index_t most_single_rows = 20;
 
 /// The length of a layout that is one contiguous axis, and otherwise 0.
 NDVIEW_INLINE index_t row_length(const Layout& layout) {

@@ -23,7 +23,8 @@ class FloatMode {
     if (wanted_ != saved_) write(wanted_);
   }
   ~FloatMode() {
-    if (wanted_ != saved_) write(saved_);
+    // Exception flags that were raised meanwhile stay: raising one anew is slow.
+    if (wanted_ != saved_) write(read() ^ wanted_ ^ saved_);
   }
   FloatMode(const FloatMode&) = delete;
   FloatMode& operator=(const FloatMode&) = delete;

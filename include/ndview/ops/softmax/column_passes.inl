@@ -1,34 +1,5 @@
 // The passes of softmax over a strip of columns: each element of a vector follows one lane.
 
-/// The most columns that go through the passes together.
-template <VectorFloat F>
-inline constexpr index_t strip_width = 2048 / sizeof(F);
-
-/// What the passes know about each column of a strip.
-template <VectorFloat F>
-struct ColumnState {
-  alignas(cache_line_bytes) F maxima[strip_width<F>];
-  alignas(cache_line_bytes) F sums[strip_width<F>];  // later, the normalisers
-  alignas(cache_line_bytes) F excesses[strip_width<F>];
-};
-
-/// One strip from each of several blocks. They go through each pass together so that none waits on
-/// its own results.
-///
-/// A narrow dense matrix would leave most of a vector idle, so a power of two of its rows are
-/// folded into one row of the strip. Column c of the matrix is then columns c, c + width ... of the
-/// strip.
-template <VectorFloat F>
-struct Strips {
-  Strip<F> strip;
-  index_t blocks = 1;
-  index_t in_block = 0;
-  index_t out_block = 0;
-  index_t pitch = 0;           ///< between the blocks' entries in a ColumnState
-  index_t width;               ///< of the matrix
-  index_t last_row_width = 0;  ///< of what folding leaves after the strip's whole rows
-};
-
 /// Eight rows at a time are few enough streams for the hardware to prefetch, and few enough terms
 /// to sum without compensation.
 inline constexpr index_t rows_per_turn = 8;
@@ -161,10 +132,44 @@ NDVIEW_NOINLINE void softmax_strips(const SoftmaxJob<F>& job, const Strips<F>& s
   if (!measures) std::memcpy(state.sums, job.sums + lane, bytes);
   for (index_t block = 0; block < strips.blocks; ++block) {
     F* const sums = state.sums + block * strips.pitch;
-    for (index_t c = 0; c < strips.width; c += vector_size<F>) {
-      store(sums + c, normaliser<Form>(load(sums + c), job.settings));
-    }
+    find_normalisers<Form>(sums, sums, strips.width, job.settings);
   }
   refold(state.sums, strips);
   pass_strips<Pass::finish, Form>(strips, state, scale, ahead);
+}
+
+/// Blocks too small to fill a vector are transposed into a tile, where they are one wide strip.
+template <SoftmaxForm Form, VectorFloat F>
+NDVIEW_NOINLINE void softmax_short_blocks(const SoftmaxJob<F>& job) {
+  const PanelShape& shape = job.shape;
+  const index_t size = shape.block_size();
+  const index_t most = smaller(blocks_per_tile<F>(size), strip_width<F> / shape.width);
+  alignas(cache_line_bytes) F tile[tile_size<F>];
+  ColumnState<F> state;
+
+  for (index_t first = 0, count = 0; first < shape.blocks; first += count) {
+    count = next_batch<F>(shape.blocks - first, most);
+    const index_t width = count * shape.width;
+    // A walk over the tile covers as much memory as the next input, and as this output.
+    const Lookahead ahead{distance(tile, job.in.at(first)) + count * job.in.steps.block,
+                          distance(tile, job.out.at(first))};
+    transpose_blocks<true>(tile, job.in.at(first), {count, size, job.in.steps.block});
+    const Strip<F> strip{.in = tile,
+                         .in_step = width,
+                         .out = tile,
+                         .out_step = width,
+                         .rows = shape.length,
+                         .width = width};
+    softmax_strips<Form, F>(job, {.strip = strip, .width = width}, 0, state, ahead);
+    if (job.passes == SoftmaxPasses::all) {
+      transpose_blocks<false>(job.out.at(first), tile, {count, size, job.out.steps.block});
+      continue;
+    }
+    for (index_t c = 0; c < shape.width; ++c) {
+      for (index_t b = 0; b < count; ++b) {
+        job.maxima[(first + b) * shape.width + c] = state.maxima[c * count + b];
+        job.sums[(first + b) * shape.width + c] = state.sums[c * count + b];
+      }
+    }
+  }
 }

@@ -4,14 +4,11 @@
 // clang-format off: each builds on those before it
 #include "ndview/ops/softmax/steps.inl"
 #include "ndview/ops/softmax/row_passes.inl"
-#include "ndview/ops/softmax/rows.inl"
-#include "ndview/ops/softmax/long_rows.inl"
 #include "ndview/ops/softmax/half_rows.inl"
 #include "ndview/ops/softmax/packed_rows.inl"
 #include "ndview/ops/softmax/few_rows.inl"
 #include "ndview/ops/softmax/column_passes.inl"
 #include "ndview/ops/softmax/wide_columns.inl"
-#include "ndview/ops/softmax/columns.inl"
 // clang-format on
 
 template <SoftmaxForm Form, VectorFloat F>
@@ -28,7 +25,9 @@ void softmax_panel(const SoftmaxJob<F>& job) {
     const bool wastes_vectors =
         2 * shape.width <= vector_size<F> || (shape.width < vector_size<F> && shape.length < 8);
     if (can_transpose && wastes_vectors) return softmax_short_blocks<Form>(job);
-    return softmax_columns<Form>(job, dense);
+    ColumnKernels<F> kernels{vector_size<F>, softmax_strips<Form, F>, nullptr};
+    if constexpr (vector_bytes > 16) kernels.side_by_side = softmax_side_by_side<Form, F>;
+    return softmax_columns(job, dense, kernels);
   }
   const bool is_packed = job.in.steps.block == size && job.out.steps.block == size;
   const bool divides_vector = size < vector_size<F> && (size & (size - 1)) == 0;
@@ -38,8 +37,8 @@ void softmax_panel(const SoftmaxJob<F>& job) {
   if (can_transpose && size < 12 && size % vector_size<F> != 0)
     return softmax_short_blocks<Form>(job);
   if (is_whole && size > (job.settings.streams ? longest_unstreamed_row<F> : longest_whole_row<F>))
-    return softmax_long_rows<Form>(job);
-  softmax_rows<Form>(job);
+    return softmax_long_rows(job, row_kernels<Form, F>);
+  softmax_rows(job, row_kernels<Form, F>);
 }
 
 /// Replaces each maximum with the logsumexp of its lane. Both arrays are padded to whole vectors.

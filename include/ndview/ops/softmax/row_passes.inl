@@ -2,43 +2,6 @@
 // two passes by memory, so one loop does all three: it finds the maximum of a later row,
 // exponentiates this one, and finishes an earlier one.
 
-/// The most rows that go through each pass together.
-inline constexpr index_t most_grouped_rows = 32;
-
-/// Where each pass reads and writes.
-template <VectorFloat F>
-struct RowPointers {
-  const F* later = nullptr;
-  const F* in = nullptr;
-  F* exponentials = nullptr;
-  /// The earlier row's exponentials or, for `logarithms`, its input.
-  const F* earlier = nullptr;
-  F* out = nullptr;
-  /// Whichever of `exponentials` and `out` is not in the cache yet.
-  const F* unwritten = nullptr;
-  /// A whole vector for the exponentials past the row's last whole one, which is quicker than a
-  /// part.
-  F* tail = nullptr;
-};
-
-/// Three groups of rows of one length, each on its way through one pass.
-template <VectorFloat F>
-struct RowPipeline {
-  index_t length = 0;
-  RowPointers<F> first;
-  index_t in_step = 0;
-  index_t exponentials_step = 0;
-  index_t out_step = 0;
-
-  alignas(cache_line_bytes) F maxima[most_grouped_rows];
-  alignas(cache_line_bytes) F earlier_maxima[most_grouped_rows];
-  alignas(cache_line_bytes) F normalisers[most_grouped_rows];
-  /// What the passes find: a vector for each row, whose elements are yet to be combined.
-  alignas(cache_line_bytes) F partial_maxima[most_grouped_rows * vector_size<F>];
-  alignas(cache_line_bytes) F partial_sums[most_grouped_rows * vector_size<F>];
-  alignas(cache_line_bytes) F tails[most_grouped_rows * vector_size<F>];
-};
-
 /// Takes a few vectors from element `i` on through the passes from `First` to `Last`. The loads
 /// come first: one that follows a store to the same place in another page has to wait for it.
 template <SoftmaxForm Form, Pass First, Pass Last, VectorFloat F, class Part, int... Each>
@@ -101,10 +64,9 @@ NDVIEW_INLINE void pass_row(const RowPointers<F>& row, index_t length, PassVecto
 
 /// Takes rows `begin` to `end` of each group through the passes from `First` to `Last`.
 template <SoftmaxForm Form, Pass First, Pass Last, VectorFloat F>
-NDVIEW_NOINLINE void pass_rows(RowPipeline<F>& pipeline, index_t begin, index_t end,
-                               const ExpScale<F>& exp_scale) {
+NDVIEW_NOINLINE void pass_rows(RowPipeline<F>& pipeline, index_t begin, index_t end) {
   // Copies cannot alias the output, so they stay in registers.
-  const ScaleVectors<F> scale(exp_scale);
+  const ScaleVectors<F> scale(pipeline.settings.scale);
   const index_t length = pipeline.length;
   const index_t in_step = pipeline.in_step;
   const index_t exponentials_step = pipeline.exponentials_step;
@@ -135,20 +97,72 @@ NDVIEW_NOINLINE void pass_rows(RowPipeline<F>& pipeline, index_t begin, index_t 
   }
 }
 
-template <VectorFloat F>
-NDVIEW_INLINE void find_maxima(RowPipeline<F>& pipeline, index_t rows, const ExpScale<F>& scale) {
-  pass_rows<SoftmaxForm::probabilities, Pass::maxima, Pass::maxima>(pipeline, 0, rows, scale);
+/// Combines the elements of each of `rows` vectors, and pads the results to whole vectors. A square
+/// of them at a time is transposed, so that most of the combining is between vectors.
+template <bool Sum, VectorFloat F>
+NDVIEW_NOINLINE void combine_each(F* results, F* partials, index_t rows, index_t group) {
+  // Not for one row that is left over, which would then be summed in another order than the rest.
+  if (group == 1) return store(results, combine_across<Sum>(load(partials)));
+  for (index_t r = rows; r % segment_size<F> != 0; ++r) {
+    store(partials + r * vector_size<F>, splat<F>(1));
+  }
+  store(results + ((rows - 1) & -vector_size<F>), splat<F>(1));
+  for (index_t r = 0; r < rows; r += segment_size<F>) {
+    Vec<F> v = combine_all<Sum>(
+        transposed(load_squares(partials + r * vector_size<F>, vector_size<F>)).rows);
+    if constexpr (vector_bytes > 16) v = combine<Sum>(v, swap_neighbours<16>(v));
+    if constexpr (vector_bytes > 32) v = combine<Sum>(v, swap_neighbours<32>(v));
+    store_segment<0>(results + r, v);
+  }
 }
 
-/// Exponentiates `rows` rows and finds the maxima of as many later ones. It also finishes
-/// `earlier_rows`, which are none or at least as many.
-template <SoftmaxForm Form, VectorFloat F>
-NDVIEW_INLINE void advance(RowPipeline<F>& pipeline, index_t rows, index_t earlier_rows,
-                           const ExpScale<F>& scale) {
-  if (rows > 0 && earlier_rows == 0)
-    pass_rows<Form, Pass::maxima, Pass::exponentials>(pipeline, 0, rows, scale);
-  if (rows > 0 && earlier_rows > 0)
-    pass_rows<Form, Pass::maxima, Pass::finish>(pipeline, 0, rows, scale);
-  if (earlier_rows > rows)
-    pass_rows<Form, Pass::finish, Pass::finish>(pipeline, rows, earlier_rows, scale);
+template <VectorFloat F>
+void find_row_maxima(RowPipeline<F>& pipeline, index_t rows) {
+  pass_rows<SoftmaxForm::probabilities, Pass::maxima, Pass::maxima>(pipeline, 0, rows);
+  combine_each<false>(pipeline.later_maxima, pipeline.partial_maxima, rows, pipeline.group);
 }
+
+template <SoftmaxForm Form, VectorFloat F>
+void advance_rows(RowPipeline<F>& pipeline, index_t rows, index_t earlier_rows) {
+  if (earlier_rows > rows)
+    pass_rows<Form, Pass::finish, Pass::finish>(pipeline, rows, earlier_rows);
+  if (rows == 0) return;
+  if (earlier_rows == 0) {
+    pass_rows<Form, Pass::maxima, Pass::exponentials>(pipeline, 0, rows);
+  } else {
+    pass_rows<Form, Pass::maxima, Pass::finish>(pipeline, 0, rows);
+  }
+  combine_each<false>(pipeline.later_maxima, pipeline.partial_maxima, rows, pipeline.group);
+  combine_each<true>(pipeline.sums, pipeline.partial_sums, rows, pipeline.group);
+}
+
+/// Writes a measured row straight to memory. Exponentiating it again costs less than fetching the
+/// output to keep the first exponentials in.
+template <SoftmaxForm Form, VectorFloat F>
+NDVIEW_NOINLINE void stream_row(F* out, const F* in, index_t length, F maximum, F normaliser,
+                                const ExpScale<F>& scale) {
+  constexpr index_t w = vector_size<F>;
+  const Finisher<Form, F> finish(maximum, normaliser, scale);
+  // The first and last turns overlap their neighbours, and so cannot be aligned.
+  for (index_t next = -w - misalignment(out, vector_bytes); next < length; next += 2 * w) {
+    const index_t i = smaller(larger(next, 0), length - 2 * w);
+    Vec<F> x[] = {load(in + i), load(in + i + w)};
+    finish(vectors<2>, x);
+    if (i == next) [[likely]] {
+      stream(out + i, x[0]);
+      stream(out + i + w, x[1]);
+    } else {
+      store(out + i, x[0]);
+      store(out + i + w, x[1]);
+    }
+  }
+  end_streaming();
+}
+
+template <SoftmaxForm Form, VectorFloat F>
+inline constexpr RowKernels<F> row_kernels{Form,
+                                           vector_size<F>,
+                                           find_row_maxima<F>,
+                                           advance_rows<Form, F>,
+                                           find_normalisers<Form, F>,
+                                           stream_row<Form, F>};

@@ -83,10 +83,15 @@ template <bool Logarithms, Dense X>
 NDVIEW_NOINLINE Tensor<value_t<X>> new_any_softmax(const char* operation, const X& x, index_t axis,
                                                    const SoftmaxOptions& options) {
   using T = value_t<X>;
-  checked_softmax_axis<T>(operation, x.shape(), axis, options);
+  const int along = checked_softmax_axis<T>(operation, x.shape(), axis, options);
   Tensor<T> result = allocate<T>(operation, x.shape());
-  write_any_softmax<Logarithms>(operation, static_cast<const TensorView<T>&>(result), x, axis,
-                                options);
+  if (const Rows rows = rows_along(layout_of(x), axis); rows.length > 0) {
+    run_softmax_rows<T, Logarithms>(result.data(), x.data(), rows, options.temperature,
+                                    options.masked_rows_to_zero);
+  } else if (!x.empty()) {
+    run_softmax<T, Logarithms>({erased(x), along, options.executor, erased(result)},
+                               options.temperature, options.masked_rows_to_zero);
+  }
   return result;
 }
 

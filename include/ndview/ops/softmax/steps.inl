@@ -85,6 +85,14 @@ NDVIEW_INLINE Vec<F> normaliser(Vec<F> sum, const SoftmaxSettings<F>& settings) 
   return unless_degenerate(sum, usual_normaliser<Form>(sum), splat(settings.masked_lane));
 }
 
+/// Both arrays are padded to whole vectors, and may be one.
+template <SoftmaxForm Form, VectorFloat F>
+NDVIEW_NOINLINE void find_normalisers(F* normalisers, const F* sums, index_t count,
+                                      const SoftmaxSettings<F>& settings) {
+  for (index_t i = 0; i < count; i += vector_size<F>)
+    store(normalisers + i, normaliser<Form>(load(sums + i), settings));
+}
+
 /// The result for `logarithms`. The maximum and the log of the sum are subtracted one after the
 /// other, because their total would round the log away beside a large maximum. The difference is
 /// one of halves, since the whole could overflow before the temperature divides it.
@@ -128,13 +136,6 @@ class Finisher {
   ScaleVectors<F> scale_;
 };
 
-/// How far ahead, in elements, the data of the next turn lies. The pass that exponentiates is bound
-/// by arithmetic, so it fetches that meanwhile.
-struct Lookahead {
-  index_t in;
-  index_t out;
-};
-
 enum class Pass { maxima, exponentials, finish };
 
 /// The registers of a loop that takes three pieces of work through one pass each.
@@ -145,15 +146,4 @@ struct PassVectors {
   Vec<F> sum;
   Vec<F> earlier_maximum;
   Vec<F> normaliser;
-};
-
-/// Some rows of a matrix with contiguous rows, and where their results go.
-template <VectorFloat F>
-struct Strip {
-  const F* in;
-  index_t in_step;
-  F* out;
-  index_t out_step;
-  index_t rows;
-  index_t width;
 };

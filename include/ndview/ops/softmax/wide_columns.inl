@@ -58,17 +58,16 @@ template <SoftmaxForm Form, VectorFloat F>
 NDVIEW_NOINLINE void softmax_side_by_side(Strip<F> strip, index_t count,
                                           const SoftmaxSettings<F>& settings) {
   const index_t width = strip.width;
+  const auto bytes = static_cast<std::size_t>(width) * sizeof(F);
   ColumnState<F> state;
   NeighbourStates<F> neighbours;
   const auto alone = Strips<F>{.strip = strip, .width = width};
   pass_strips<Pass::maxima, SoftmaxForm::probabilities>(alone, state, settings.scale, {});
   pass_strips<Pass::exponentials, Form>(alone, state, settings.scale, {width, width});
   for (index_t done = 1;; ++done) {
-    for (index_t c = 0; c < width; c += vector_size<F>) {
-      store(neighbours.earlier.maxima + c, load(state.maxima + c));
-      store(neighbours.earlier.sums + c, normaliser<Form>(load(state.sums + c), settings));
-      if (done > 1) store(state.maxima + c, load(neighbours.later_maxima + c));
-    }
+    find_normalisers<Form>(neighbours.earlier.sums, state.sums, width, settings);
+    std::memcpy(neighbours.earlier.maxima, state.maxima, bytes);
+    if (done > 1) std::memcpy(state.maxima, neighbours.later_maxima, bytes);
     if (done == count) break;
     strip.in += width;
     strip.out += width;
