@@ -26,7 +26,8 @@ std::vector<index_t> boundaries_of(Engine engine) {
   } else if (engine == Engine::ranking) {
     add({most_buffered_positions, runs_searched_at_once, most_split_lanes,
          CandidateStorage<std::int32_t>::most_on_stack, tile_size<std::int8_t>,
-         most_in_network<std::int8_t>, most_in_network<std::int64_t>, most_uncounted});
+         most_in_network<std::int8_t>, most_in_network<std::int64_t>, most_uncounted, most_leaders,
+         most_leaders_per_lane});
   } else if (engine == Engine::reduction) {
     add({row_leaf_length, column_leaf_length, exact_leaf_length, shortest_shared_lane,
          most_totals<float>, most_totals<double>, NonzeroCounter<bool>::most_flags,

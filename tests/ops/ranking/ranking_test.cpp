@@ -148,6 +148,18 @@ TYPED_TEST(Ranking, TopkIsExactOnEveryLayout) {
   }
 }
 
+TYPED_TEST(Ranking, TopkOfManyLanesAtOnce) {
+  Random& random = this->random_;
+  for (const index_t width : {1, 3, 7, 11, 37}) {
+    for (const auto& [length, k] : {std::pair{7, 7}, {90, 5}, {300, 3}, {70, 64}}) {
+      const Problem problem{{width > 7 ? 2 : 19, length, width}, 1};
+      const Placed<TypeParam> x(problem.shape, problem.arrangement, random);
+      fill_rankable(x, random);
+      ASSERT_NO_FATAL_FAILURE(check_topk(problem, x, k, random));
+    }
+  }
+}
+
 TYPED_TEST(Ranking, TopkOfLongLanes) {
   Random& random = this->random_;
   for (const index_t k : {2, 50, 300, 1024, 1025}) {

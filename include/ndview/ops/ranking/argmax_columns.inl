@@ -61,6 +61,15 @@ struct Numbering {
   bool is_first_run;
 };
 
+template <VectorInteger Bits>
+NDVIEW_INLINE Vec<index_t> load_positions(const Bits* numbers) {
+  if constexpr (sizeof(Bits) == 8) {
+    return bits_as<index_t>(load(numbers));
+  } else {
+    return load_widened<index_t>(reinterpret_cast<const std::make_unsigned_t<Bits>*>(numbers));
+  }
+}
+
 /// Writes the positions of the first `count` of a vector of columns.
 template <VectorInteger Bits>
 NDVIEW_INLINE void store_rows(index_t* positions, Vec<Bits> rows, index_t count,
@@ -69,13 +78,7 @@ NDVIEW_INLINE void store_rows(index_t* positions, Vec<Bits> rows, index_t count,
   alignas(cache_line_bytes) Bits numbers[vector_size<Bits>];
   store(numbers, rows);
   for (index_t c = 0; c < count; c += w) {
-    Vec<index_t> number;
-    if constexpr (sizeof(Bits) == 8) {
-      number = rows;
-    } else {
-      number =
-          load_widened<index_t>(reinterpret_cast<const std::make_unsigned_t<Bits>*>(numbers + c));
-    }
+    const Vec<index_t> number = load_positions(numbers + c);
     const index_t left = count - c;
     Vec<index_t> position = (number ^ splat(numbering.invert)) + splat(numbering.origin);
     if (!numbering.is_first_run) {

@@ -8,6 +8,7 @@
 #include "ndview/engine/staging.hpp"
 #include "ndview/ops/ranking/argmax_engine.hpp"
 #include "ndview/ops/ranking/positions.hpp"
+#include "ndview/ops/ranking/topk_columns.hpp"
 #include "ndview/ops/ranking/topk_kernels.hpp"
 
 namespace ndv::detail::inline NDVIEW_COMPILED {
@@ -139,12 +140,26 @@ class TopkEngine {
 };
 
 template <class T>
+NDVIEW_NOINLINE void topk_of_each_lane(const AxisPanel& panel, index_t k, bool largest) {
+  TopkEngine<T>(panel, k, largest).run();
+}
+
+template <class T>
 void run_topk(const AxisCall& call, index_t k, bool largest) {
   // The best one is argmax. The smallest is not argmin, where NaN wins; in top-k it comes last.
-  if (k == 1 && largest) return run_argmax<T, true>(call, false);
+  if (k == 1 && largest && call.in.layout->extent(call.axis) > 8)
+    return run_argmax<T, true>(call, false);
   for_each_panel(call, [&](const AxisPanel& panel) {
     const FloatMode mode(Subnormals::exact);
-    TopkEngine<T>(panel, k, largest).run();
+    if (!prefers_columns(panel.shape, panel.in.steps, k))
+      return topk_of_each_lane<T>(panel, k, largest);
+    const auto search = [&](index_t block, index_t column, const PanelShape& shape) {
+      const AxisPanel part{shape, panel.in.from(block, 0, column),
+                           panel.values.from(block, 0, column),
+                           panel.indices.from(block, 0, column)};
+      if (!ColumnTopk<T>::run(part, k, largest)) topk_of_each_lane<T>(part, k, largest);
+    };
+    for_each_part(panel.shape, ColumnTopk<T>::part_shape(panel, k), search);
   });
 }
 
