@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "ndview/ndview.hpp"
+#include "ops/support.hpp"
 #include "support/allocations.hpp"
 #include "support/errors.hpp"
 #include "support/lanes.hpp"
@@ -14,12 +14,6 @@ namespace ndv::test {
 namespace {
 
 using testing::Each;
-using testing::ElementsAre;
-
-template <class X>
-auto listed(const X& x) {
-  return std::vector<typename X::value_type>(x.flat().begin(), x.flat().end());
-}
 
 /// Small whole numbers, so that many tie and every sum is exact.
 template <class T>
@@ -134,6 +128,17 @@ TEST(Rows, OutputThatOverlapsGetsWhatASeparateOneWould) {
   x = ramp();
   topk_into(x.slice("37:40"), counts.slice(":3"), x, 3);
   EXPECT_THAT(listed(x.slice("37:40")), ElementsAre(40, 39, 38));
+}
+
+TEST(Rows, TopkOfManyLanesMayBeInPlace) {
+  for (const index_t width : {1, 2, 20}) {
+    const auto x = cast<float>(mod(multiply(arange(60 * width), 7), 11)).reshape({10, 6, width});
+    const auto wanted = topk(x, 6, 1);
+    const auto indices = empty<std::int16_t>(x.shape());
+    topk_into(x, indices, x, 6, 1);
+    EXPECT_TRUE(array_equal(x, wanted.values));
+    EXPECT_TRUE(array_equal(cast<index_t>(indices), wanted.indices));
+  }
 }
 
 TEST(Rows, BadArgumentsAreRefusedAndWriteNothing) {

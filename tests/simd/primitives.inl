@@ -13,6 +13,19 @@ NDVIEW_INLINE void keep_swaps(test::Results<T>& results, Vec<T> v) {
   if constexpr (2 * Bytes < vector_bytes) keep_swaps<T, 2 * Bytes>(results, v);
 }
 
+template <VectorFloat F>
+NDVIEW_INLINE void keep_lookup([[maybe_unused]] test::Results<F>& results) {
+  if constexpr (lookup_bits<F> > 0) {
+    F table[1 << lookup_bits<F>];
+    BitsOf<F> indices[vector_size<F>];
+    for (int i = 0; i < 1 << lookup_bits<F>; ++i) table[i] = static_cast<F>(i);
+    for (int i = 0; i < vector_size<F>; ++i) indices[i] = BitsOf<F>{5} * i;
+    results.table_size = std::size(table);
+    results.looked_up.resize(vector_size<F>);
+    store(results.looked_up.data(), lookup(+table, load(+indices)));
+  }
+}
+
 /// `first` and `second` have at least 64 bytes each.
 template <VectorElement T>
 void run_primitives(test::Results<T>& results, const T* first, const T* second,
@@ -44,6 +57,7 @@ void run_primitives(test::Results<T>& results, const T* first, const T* second,
   store(results.flags.data(), flags_from(results.masks[">"]));
 
   if constexpr (VectorFloat<T>) {
+    keep_lookup(results);
     keep(results, "/", a / b);
     keep(results, "square_root", square_root(absolute(a)));
     keep(results, "multiply_add", multiply_add(a, splat<T>(2), b));

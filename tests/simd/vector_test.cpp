@@ -19,6 +19,9 @@ struct Results {
   /// `swap_neighbours` of 1, 2, 4 ... elements.
   std::vector<std::vector<T>> swaps;
   std::vector<std::int8_t> flags;
+  /// What `lookup` gives for the indices 0, 5, 10 ... in a table of 0, 1, 2 ..., if there is one.
+  std::vector<T> looked_up;
+  std::size_t table_size = 0;
 };
 
 }  // namespace ndv::test
@@ -104,6 +107,9 @@ TYPED_TEST(Primitives, DoWhatTheirScalarFormsDo) {
         ASSERT_EQ(vector[i], wanted.at(name)) << name << ' ' << i;
       for (std::size_t level = 0; level < got.swaps.size(); ++level)
         ASSERT_EQ(got.swaps[level][i], a[i ^ std::size_t{1} << level]);
+      if (got.table_size > 0) {
+        ASSERT_EQ(got.looked_up[i], static_cast<T>(5 * i % got.table_size));
+      }
       const bool above = a[i] > b[i];
       ASSERT_EQ(got.flags[i], above);
       const std::map<std::string, bool> truths{
