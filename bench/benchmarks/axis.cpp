@@ -17,7 +17,8 @@ using ndv::bfloat16, ndv::float16, ndv::index_t, std::int8_t, std::uint8_t;
 /// Normal(0, 4), and for bytes quantised.
 template <class T>
 ndv::Tensor<T> logits(const benchmark::State& state) {
-  const ndv::Shape shape{state.range(0), state.range(1), state.range(2)};
+  ndv::Shape shape{state.range(0), state.range(1)};
+  if (state.range(2) > 1) shape.push_back(state.range(2));
   if constexpr (std::is_integral_v<T>) {
     return ndv::cast<T>(ndv::add(normal<float>(shape, 16), std::is_signed_v<T> ? 0 : 128));
   } else {
@@ -152,6 +153,10 @@ constexpr Pattern patterns[] = {
     {"all -inf", [](float, float) { return masked; }},
     {"far below a peak", [](float noise, float place) { return place == 0.5F ? 0 : noise - 1e4F; }},
     {"subnormal results", [](float noise, float place) { return place == 0.5F ? 0 : noise - 91; }},
+    {"flat, then subnormal",
+     [](float noise, float place) { return place < 0.5F ? 0 : noise - 84; }},
+    {"masked until late", [](float noise, float place) { return place < 0.8F ? masked : noise; }},
+    {"centred on -1000", [](float noise, float) { return noise - 1000; }},
     {"ascending", [](float, float place) { return 24 * place - 12; }},
     {"descending", [](float, float place) { return 12 - 24 * place; }},
     {"constant", [](float, float) { return 1.0F; }},
@@ -163,13 +168,15 @@ ndv::Tensor<float> patterned(benchmark::State& state) {
   state.SetLabel(pattern.name);
   const index_t length = state.range(1);
   const auto places = ndv::divide(ndv::cast<float>(ndv::arange(length)), length / 2 * 2);
-  return ndv::elementwise(pattern.value, logits<float>(state), places.unsqueeze(1));
+  return ndv::elementwise(pattern.value, logits<float>(state),
+                          state.range(2) > 1 ? places.unsqueeze(1) : places);
 }
 
 /// These fit the cache: waiting for memory would hide a slow path.
 void each_pattern(benchmark::internal::Benchmark* family) {
   const auto all = benchmark::CreateDenseRange(0, static_cast<int>(std::size(patterns)) - 1, 1);
   family->ArgsProduct({{4096}, {9}, {1}, {2}, all})
+      ->ArgsProduct({{1}, {12, 1000}, {1}, {2}, all})
       ->ArgsProduct({{64}, {1000}, {1}, {5}, all})
       ->ArgsProduct({{1}, {151936}, {1}, {50}, all})
       ->ArgsProduct({{4}, {16}, {8400}, {2}, all});

@@ -29,6 +29,9 @@ class FloatMode {
   FloatMode(const FloatMode&) = delete;
   FloatMode& operator=(const FloatMode&) = delete;
 
+  /// Whether the thread reads subnormal inputs as 0.
+  static bool flushes_inputs() { return (read() & flush_inputs) != 0; }
+
  private:
 #if NDVIEW_SSE2
   using Word = unsigned;

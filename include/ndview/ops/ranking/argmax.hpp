@@ -32,8 +32,8 @@ void run_argmax(const AxisCall& call, bool select_last);
 template <class T, bool Largest>
 index_t run_argmax_row(const T* in, index_t length);
 
-/// The same with nothing set up, but -1 for a row that needs more: it is long, or its elements are
-/// narrow, or the best of them is NaN or next to 0.
+/// The same with nothing set up, but -1 for a row that needs more: it is long, its elements are
+/// narrow, it holds a NaN, or the thread reads subnormal numbers as 0.
 template <class T, bool Largest>
 index_t try_argmax_row(const T* in, index_t length);
 

@@ -7,6 +7,7 @@
 #include "ndview/engine/panel.hpp"
 #include "ndview/engine/transpose.hpp"
 #include "ndview/ops/ranking/order.hpp"
+#include "ndview/simd/float_mode.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 

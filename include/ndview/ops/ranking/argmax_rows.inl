@@ -120,7 +120,10 @@ NDVIEW_NOINLINE bool argmax_rows(const ArgmaxJob<Order>& whole) {
 template <VectorElement K>
 NDVIEW_INLINE index_t unless_doubtful(index_t position, const K* in, const NanWatch<K>& nans) {
   if constexpr (VectorFloat<K>) {
-    if (saw_nan(nans) || (float_to_bits(in[position]) & infinity_bits<K>) == 0) [[unlikely]]
+    if (saw_nan(nans)) [[unlikely]]
+      return -1;
+    if ((float_to_bits(in[position]) & infinity_bits<K>) == 0 && FloatMode::flushes_inputs())
+        [[unlikely]]
       return -1;
   }
   return position;

@@ -222,16 +222,18 @@ const index_t* best_positions(Candidates<K>& list) {
   if (count > most_ranked) return sorted_positions(list);
 
   // An entry's place is the number of larger keys, plus the equal ones before it.
+  constexpr index_t w = vector_size<K>;
   const K* const keys = list.keys;
   const index_t* const positions = list.positions;
   index_t* const sorted = list.positions + list.spare_start(k);
-  std::uint8_t equals_before[round_up(most_ranked + 1, vector_bytes)];
-  for (index_t i = 0; i <= count; i += vector_bytes)
-    store(equals_before + i, splat<std::uint8_t>(0));
   store(list.keys + count, lowest_key<K>());
   for (index_t i = 0; i < count; ++i) {
-    const index_t above = count_above(keys, count, keys[i]);
-    sorted[smaller(above + equals_before[above]++, k)] = positions[i];
+    const Vec<K> key = splat(keys[i]);
+    const index_t own = i & -w;
+    const std::uint64_t earlier = (std::uint64_t{1} << (i - own)) - 1;
+    index_t place = own + std::popcount(to_bits(equal(load(keys + own), key)) & earlier);
+    for (index_t j = 0; j < own; j += w) place -= std::popcount(to_bits(key > load(keys + j)));
+    sorted[smaller(place + count_above(keys + own, count - own, keys[i]), k)] = positions[i];
   }
   return sorted;
 }

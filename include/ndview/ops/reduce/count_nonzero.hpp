@@ -30,7 +30,8 @@ struct NonzeroCounter {
   static index_t of_nothing() { return 0; }
 
   static index_t leaf_length(const PanelShape& shape, const PanelSteps& /*steps*/) {
-    return shape.width == 1 ? most_flags : UINT8_MAX;
+    if (shape.width > 1) return UINT8_MAX;
+    return std::same_as<T, bool> ? exact_leaf_length : most_flags;
   }
 
   void fold(index_t* totals, const PanelShape& shape, const Panel<const T>& in) const {

@@ -55,18 +55,22 @@ void merge_pairwise(const Reducer& reducer, Total* totals, index_t count, index_
   }
 }
 
-/// Merges each of `count` elements, `step` apart, into a total of its own.
-template <class Reducer, class Total, class T>
-void fold_row(const Reducer& reducer, Total* totals, const T* row, index_t count, index_t step) {
+/// Merges each of `count` elements, `step` apart, into a total of its own: those of each row in
+/// turn.
+template <class Reducer, class Total, class... Row>
+void fold_rows_in_turn(const Reducer& reducer, Total* totals, index_t count, index_t step,
+                       const Row*... rows) {
+  const auto merged = [&](Total total, index_t at) {
+    ((total = reducer.merge(total, reducer.lift(rows[at]))), ...);
+    return total;
+  };
   index_t c = 0;
   for (; step == 1 && c + loop_group <= count; c += loop_group) {
     Total group[loop_group];
-    for (index_t i = 0; i < loop_group; ++i) {
-      group[i] = reducer.merge(totals[c + i], reducer.lift(row[c + i]));
-    }
+    for (index_t i = 0; i < loop_group; ++i) group[i] = merged(totals[c + i], c + i);
     std::copy_n(group, loop_group, totals + c);
   }
-  for (; c < count; ++c) totals[c] = reducer.merge(totals[c], reducer.lift(row[c * step]));
+  for (; c < count; ++c) totals[c] = merged(totals[c], c * step);
 }
 
 template <class Reducer, class T>
@@ -91,9 +95,13 @@ void fold_each(const Reducer& reducer, Total* totals, const PanelShape shape,
       continue;
     }
     for (index_t c = 0; c < shape.width; ++c) totals[c] = reducer.lift(*in.at(block, 0, c));
-    for (index_t row = 1; row < shape.length; ++row) {
-      fold_row(reducer, totals, in.at(block, row), shape.width, in.steps.lane);
+    index_t row = 1;
+    for (; row + 1 < shape.length; row += 2) {
+      fold_rows_in_turn(reducer, totals, shape.width, in.steps.lane, in.at(block, row),
+                        in.at(block, row + 1));
     }
+    if (row < shape.length)
+      fold_rows_in_turn(reducer, totals, shape.width, in.steps.lane, in.at(block, row));
   }
 }
 

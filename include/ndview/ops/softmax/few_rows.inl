@@ -96,7 +96,8 @@ NDVIEW_NOINLINE void softmax_rows_of_vectors(F* out, const F* in, index_t rows, 
     Vec<F> sum = exponentials[0];
     index_t i = w;
     if (i < last) {
-      Vec<F> total = splat<F>(0);
+      // Too small to count, but it keeps what `carry` leaves over from being subnormal.
+      Vec<F> total = splat<F>(is_f32<F> ? 0x1p-60 : 0x1p-120);
       for (; i < last; i += w) {
         Vec<F> x[] = {load(in + i)};
         row.exponentiate(vectors<1>, x);
