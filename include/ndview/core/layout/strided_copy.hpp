@@ -43,6 +43,16 @@ NDVIEW_INLINE void copy_run(std::byte* to, index_t to_step, const std::byte* fro
   for (; i < count; ++i) std::memcpy(to + i * to_step, from + i * from_step, Bytes);
 }
 
+/// Apart from `copy_matrix`, so that its few values stay in registers from row to row.
+template <index_t Bytes>
+NDVIEW_NOINLINE void copy_strided_rows(std::byte* to, const std::byte* from, Loop<2> rows,
+                                       Loop<2> row) {
+  for (index_t r = 0; r < rows.extent; ++r) {
+    copy_run<Bytes>(to + r * rows.stride.of[0] * Bytes, row.stride.of[0] * Bytes,
+                    from + r * rows.stride.of[1] * Bytes, row.stride.of[1] * Bytes, row.extent);
+  }
+}
+
 /// Copies a matrix. The strides are in elements: first the target's, then the source's.
 template <index_t Bytes>
 NDVIEW_NOINLINE void copy_matrix(void* out, const void* in, Loop<2> rows, Loop<2> row) {
@@ -57,13 +67,15 @@ NDVIEW_NOINLINE void copy_matrix(void* out, const void* in, Loop<2> rows, Loop<2
       row.extent *= std::exchange(rows.extent, 1);
     if (with_short_length(row.extent, copy_as_items)) return;
   }
+  if (row.extent >= shortest_run && (row.stride.of[0] != 1 || row.stride.of[1] != 1)) {
+    return copy_strided_rows<Bytes>(to, from, rows, row);
+  }
   for_each_long_run(rows, row, [=](Offsets<2> at, Loop<2> run) {
     if (run.stride.of[0] == 1 && run.stride.of[1] == 1) {
       std::memcpy(to + at.of[0] * Bytes, from + at.of[1] * Bytes,
                   static_cast<std::size_t>(run.extent * Bytes));
     } else {
-      copy_run<Bytes>(to + at.of[0] * Bytes, run.stride.of[0] * Bytes, from + at.of[1] * Bytes,
-                      run.stride.of[1] * Bytes, run.extent);
+      copy_strided_rows<Bytes>(to + at.of[0] * Bytes, from + at.of[1] * Bytes, {}, run);
     }
   });
 }
