@@ -68,6 +68,8 @@ NDVIEW_INLINE bool has_leading_extents(const Layout& other, const Layout& layout
 
 /// Whether `other` has a contiguous row of `length`, which is not 0, for each row of `layout`.
 NDVIEW_INLINE bool has_rows_of(index_t length, const Layout& other, const Layout& layout) {
+  if (layout.rank() == 1) [[likely]]
+    return row_length(other) == length;
   return other.rank() == layout.rank() && rows_of(other).length == length &&
          has_leading_extents(other, layout);
 }

@@ -43,8 +43,10 @@ inline Relayout narrowed(const Layout& layout, index_t axis, index_t start, inde
     fail(ErrorKind::index, "narrow",
          {length, " elements from ", start, " do not fit axis ", at, " of shape ", layout.shape});
   }
-  return Relayout({with_entry(layout.shape, at, length), layout.strides},
-                  length == 0 ? 0 : first * layout.stride(at));
+  Relayout result(layout, length == 0 ? 0 : first * layout.stride(at));
+  result.layout.shape.data()[at] = length;
+  if (length == 0) result.layout.zero_strides_if_empty();
+  return result;
 }
 
 /// `shape` with its -1 worked out, checked to hold as many elements as `from`.

@@ -5,14 +5,8 @@
 #include <cmath>
 #include <utility>
 
-#include "ndview/engine/map.hpp"
 #include "ndview/engine/rows.hpp"
-#include "ndview/ops/elementwise/operands.hpp"
-#include "ndview/ops/elementwise/transcendental.hpp"
-
-#ifndef NDVIEW_SEPARATE_COMPILATION
-#include "ndview/ops/elementwise/kernels.hpp"
-#endif
+#include "ndview/ops/elementwise/maps.hpp"
 
 namespace ndv {
 
@@ -21,118 +15,7 @@ struct ElementwiseOptions {
   Executor executor = {};
 };
 
-namespace detail::inline NDVIEW_COMPILED {
-
-template <class T>
-MapKernel compiled_kernel(std::size_t place);
-
-}  // namespace detail::inline NDVIEW_COMPILED
-
 namespace detail::inline NDVIEW_BUILD {
-
-/// The kernel that computes `F` in the type `C`.
-template <class F, class C>
-NDVIEW_INLINE MapKernel kernel_of() {
-#if defined(NDVIEW_SEPARATE_COMPILATION)
-  return compiled_kernel<kernel_t<F, C>>(place_of<F>);
-#else
-  return pick_kernel<F, kernel_t<F, C>>();
-#endif
-}
-
-/// Converts as `round_result` does, but leaves a value of any type as it is if that is `To`.
-template <class To, class From>
-NDVIEW_INLINE decltype(auto) in_precision(const From& value) {
-  if constexpr (std::same_as<To, From>) {
-    return value;
-  } else {
-    return round_result<To>(value);
-  }
-}
-
-/// Calls any function on the elements as they are, and gives an `R`.
-template <class Function, class R>
-struct FunctionMap {
-  static_assert(Element<R>, "the function must return a type that a tensor can hold");
-  using Result = R;
-
-  void check_values(const auto&... /*unused*/) const {}
-
-  template <class... Ts>
-  void run(const Executor& executor, R* out, const Layout& to, const Input<Ts>&... in) const {
-    map_elements<R, Ts...>(function, executor,
-                           {erased(out, to), erased(in.data(), in.layout())...});
-  }
-
-  /// For an output that is one run of `size` elements, as is each input that is not a scalar.
-  template <class Inputs, class... Ts>
-  bool run_directly(Inputs inputs, R* out, index_t size, const Input<Ts>&... in) const {
-    map_run(inputs, function, {size, {{1, in.is_scalar() ? 0 : 1 ...}}}, out, in.data()...);
-    return true;
-  }
-
-  const Function& function;
-};
-
-/// Computes the formula `F` in the type `C`, and gives an `R`.
-template <class F, class C, class R>
-struct FormulaMap {
-  using Result = R;
-  using K = kernel_t<F, C>;
-
-  template <class... Ts>
-  void check_values(const char* operation, const Shape& shape, const Input<Ts>&... in) const {
-    if constexpr (requires { F::check_values(operation, in.view()...); }) {
-      if (checked_size(operation, shape, 1) != 0) F::check_values(operation, in.view()...);
-    }
-  }
-
-  template <class... Ts>
-    requires(sizeof...(Ts) == F::arity)
-  void run(const Executor& executor, R* out, const Layout& to, const Input<Ts>&... in) const {
-    run(std::make_integer_sequence<int, F::arity>(), executor, out, to, in...);
-  }
-
-  template <int... Each, class... Ts>
-  void run(std::integer_sequence<int, Each...> inputs, const Executor& executor, R* out,
-           const Layout& to, const Input<Ts>&... in) const {
-    if constexpr (std::is_void_v<K>) {
-      map_elements<R, Ts...>(on_elements(inputs), executor,
-                             {erased(out, to), erased(in.data(), in.layout())...});
-    } else {
-      run_map({kernel_of<F, C>(),
-               executor,
-               {map_output<typename F::template Result<K>>(out, to),
-                map_input<typename F::template Operand<K, Each>>(in.data(), in.layout())...}});
-    }
-  }
-
-  /// False if the elements need converting on their way to the kernel.
-  template <int... Each, class... Ts>
-  NDVIEW_INLINE bool run_directly(std::integer_sequence<int, Each...> inputs, R* out, index_t size,
-                                  const Input<Ts>&... in) const {
-    if constexpr (std::is_void_v<K>) {
-      map_run(inputs, on_elements(inputs), {size, {{1, in.is_scalar() ? 0 : 1 ...}}}, out,
-              in.data()...);
-    } else if constexpr (TakenAsBits<typename F::template Result<K>, R> &&
-                         (TakenAsBits<typename F::template Operand<K, Each>, Ts> && ...)) {
-      kernel_of<F, C>()({1, size, out, 0, {{in.data(), 0, in.is_scalar()}...}});
-    } else {
-      return false;
-    }
-    return true;
-  }
-
-  template <int... Each>
-  auto on_elements(std::integer_sequence<int, Each...> /*inputs*/) const {
-    return [this](const auto&... x) -> R {
-      return in_precision<R>(
-          formula.apply(in_precision<typename F::template Operand<C, Each>>(x)...));
-    };
-  }
-
-  F formula = {};
-};
 
 /// Stands for the output of a call that allocates its result.
 struct NewTensor {};
@@ -170,8 +53,8 @@ NDVIEW_NOINLINE auto map_planned(const char* operation, const Out& out, const Ma
 /// Runs a `FormulaMap` or a `FunctionMap`. It returns the result, or writes it to `out`, which may
 /// overlap the inputs.
 template <class Out, class Map, class... Ts>
-NDVIEW_DIRECT auto map_inputs(const char* operation, const Out& out, const Map& map,
-                              const Executor& executor, const Input<Ts>&... in) {
+auto map_inputs(const char* operation, const Out& out, const Map& map, const Executor& executor,
+                const Input<Ts>&... in) {
   using R = typename Map::Result;
   constexpr std::make_integer_sequence<int, sizeof...(Ts)> inputs;
   if constexpr (std::same_as<Out, NewTensor>) {
@@ -251,10 +134,52 @@ auto apply(const char* operation, const ElementwiseOptions& options, const Xs&..
   return map_operands(operation, NewTensor(), F(), options.executor, xs...);
 }
 
+/// Whether a kernel computes `F` from arrays of `T` to `Out` as they are, with no value to refuse.
+template <class F, class T, class Out>
+concept HasPlainKernel = VectorElement<T> && !std::is_void_v<kernel_t<F, T>> &&
+                         std::same_as<typename F::template Result<T>, Out> &&
+                         !requires(TensorView<const T> x) { F::check_values("", x, x); };
+
+/// A scalar stays as it is.
+template <Scalar S>
+NDVIEW_INLINE const S& copy_of_view(const S& scalar) {
+  return scalar;
+}
+
+/// Whether `x` is a scalar, or a row that may be read while `length` results go to `out`.
+template <class R, class X>
+NDVIEW_INLINE bool suits_row(const R* out, index_t length, const X& x) {
+  if constexpr (Dense<X>) {
+    return row_length(layout_of(x)) == length && is_same_or_apart(out, x.data(), length);
+  } else {
+    return !leaves_float_range(x);
+  }
+}
+
+/// A row or a scalar as a kernel takes it. The scalar is kept in `value`.
+template <class F, class T, class X>
+NDVIEW_INLINE MapInput row_input(const char* operation, const X& x, T&& value) {
+  if constexpr (Dense<X>) {
+    return {x.data(), 0, false};
+  } else {
+    value = scalar_as<T>(operation, operand_value<F, T>(x));
+    return {&value, 0, true};
+  }
+}
+
 template <class F, Dense Out, ArrayOrScalar... Xs>
-void apply_into(const char* operation, const Out& out, const ElementwiseOptions& options,
-                const Xs&... xs) {
-  map_operands(operation, out, F(), options.executor, xs...);
+NDVIEW_DIRECT void apply_into(const char* operation, const Out& out,
+                              const ElementwiseOptions& options, const Xs&... xs) {
+  using T = shared_t<Xs...>;
+  require_elements<F::takes, T>();
+  if constexpr (HasPlainKernel<F, T, typename Out::element_type>) {
+    const index_t length = row_length(layout_of(out));
+    if (length > 0 && length < 2 * grain && (suits_row(out.data(), length, xs) && ...)) [[likely]] {
+      return kernel_of<F, T>()(
+          {1, length, out.data(), 0, {row_input<F, T>(operation, xs, T())...}});
+    }
+  }
+  map_operands(operation, copy_of_view(out), F(), options.executor, copy_of_view(xs)...);
 }
 
 /// `A` and `B` are arrays, or an array and a scalar.

@@ -106,8 +106,9 @@ class Input {
 /// The shape that all of `shapes` broadcast to, by NumPy's rules.
 NDVIEW_NOINLINE inline Shape common_shape(const char* operation,
                                           std::initializer_list<const Shape*> shapes) {
-  Shape common;
+  Shape common = **shapes.begin();
   for (const Shape* const next : shapes) {
+    if (next->rank() == 0 || *next == common) continue;
     const bool is_longer = next->rank() > common.rank();
     Shape wider = is_longer ? *next : common;
     const Shape& other = is_longer ? common : *next;

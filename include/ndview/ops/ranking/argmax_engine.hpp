@@ -146,7 +146,8 @@ NDVIEW_NOINLINE void argmax_through_buffer(const ArgmaxEngine<T, Largest>& engin
 }
 
 template <class T, bool Largest>
-index_t try_argmax_row([[maybe_unused]] const T* in, [[maybe_unused]] index_t length) {
+NDVIEW_INLINE_IF_HEADER_ONLY index_t try_argmax_row([[maybe_unused]] const T* in,
+                                                    [[maybe_unused]] index_t length) {
   if constexpr (sizeof(T) >= 4) {
     using Order = decltype(argmax_order<T, Largest>());
     if (length <= longest_short_row_bytes / bytes_of<T>) {

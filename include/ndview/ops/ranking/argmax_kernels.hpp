@@ -23,6 +23,11 @@ struct ArgmaxJob {
   bool is_padded = false;
 };
 
+/// -1 if the thread reads subnormal numbers as 0, and so may have seen ties that are none.
+NDVIEW_NOINLINE inline index_t unless_flushing(index_t position) {
+  return FloatMode::flushes_inputs() ? -1 : position;
+}
+
 /// Whether the kernels of every target can take this panel of keys of `key_bytes` each.
 inline bool argmax_takes(const PanelShape& shape, const PanelSteps& steps, index_t key_bytes) {
   if (!has_contiguous_runs(shape, steps)) return false;

@@ -122,9 +122,8 @@ NDVIEW_INLINE index_t unless_doubtful(index_t position, const K* in, const NanWa
   if constexpr (VectorFloat<K>) {
     if (saw_nan(nans)) [[unlikely]]
       return -1;
-    if ((float_to_bits(in[position]) & infinity_bits<K>) == 0 && FloatMode::flushes_inputs())
-        [[unlikely]]
-      return -1;
+    if ((float_to_bits(in[position]) & infinity_bits<K>) == 0) [[unlikely]]
+      return unless_flushing(position);
   }
   return position;
 }

@@ -9,7 +9,7 @@ struct NanWatch {
 
 template <VectorElement K>
 NDVIEW_INLINE NanWatch<K> nan_watch() {
-  const Mask<K> all = equal(splat<K>(0), splat<K>(0));
+  const Mask<K> all = !Mask<K>{};
   return {all, all};
 }
 

@@ -35,8 +35,8 @@ struct VectorFold {
     return is_narrow(shape, steps) ? column_leaf_length * regrouped : column_leaf_length;
   }
 
-  void fold(Total* totals, const PanelShape& shape, const Panel<const T>& in,
-            bool resumes = false) const {
+  NDVIEW_INLINE void fold(Total* totals, const PanelShape& shape, const Panel<const T>& in,
+                          bool resumes = false) const {
     if constexpr (std::same_as<T, Total>) {
       if (has_contiguous_runs(shape, in.steps)) return fold_runs({totals, shape, in, resumes});
     }
