@@ -106,6 +106,8 @@ NDVIEW_NOINLINE bool sweep(const ArgmaxJob<Order>& job, index_t positions_step) 
   // Eight wide rows are few enough streams for the hardware to prefetch. Narrow rows are one
   // stream.
   const index_t group = magnitude(step) * bytes_of<K> > 256 ? 8 : 64;
+  // From memory the hardware falls behind, but within the caches a hint costs more than it saves.
+  const bool prefetches = group == 8 && magnitude(step) * shape.length > (8 << 20) / bytes_of<K>;
   BestSoFar<K> kept[sweep_width<K> / vector_size<K>];
   auto nans = nan_watch<K>();
 
@@ -123,6 +125,8 @@ NDVIEW_NOINLINE bool sweep(const ArgmaxJob<Order>& job, index_t positions_step) 
           const index_t c = smaller(next, last);
           BestSoFar<K> best_so_far =
               run + r == 0 ? BestSoFar<K>{load_keys(order, top + c), splat<Bits>(1)} : *slot;
+          for (index_t row = 0; prefetches && row < count; ++row)
+            prefetch(top + c + row * step, 1024 / bytes_of<K>);
           best_so_far =
               updated(best_so_far, order, top + c, WholeVector(), step, r + 1, count, nans);
           if (r + count == rows) {
