@@ -1,8 +1,10 @@
 // The kernels of softmax, log_softmax and logsumexp.
 //
 // Every route makes three passes over lanes that are still in the cache: find the maximum; sum the
-// exponentials of the differences from it; finish. The maximum starts at the lowest finite number,
-// so a lane of -inf sums to 0 and needs no branch, while NaN and +inf make the sum NaN.
+// exponentials of the differences from it; finish. Most run all three in one loop, each on other
+// lanes, where finding the true maximum costs one instruction for each vector. The maximum starts
+// at the lowest finite number, so a lane of -inf sums to 0 and needs no branch, while NaN and +inf
+// make the sum NaN.
 #pragma once
 
 #include "ndview/engine/transpose.hpp"
