@@ -1,5 +1,5 @@
-# Installs the headers, a CMake package and a pkg-config file. Nothing in them depends on the
-# architecture or names the prefix, which can therefore be moved.
+# Installs the headers, the debuggers' printers, a CMake package and a pkg-config file. Nothing in
+# them depends on the architecture or names the prefix, which can therefore be moved.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
@@ -12,6 +12,7 @@ set(licence_dir ${CMAKE_INSTALL_DATAROOTDIR}/doc/ndview)
 set(generated ${PROJECT_BINARY_DIR}/package_files)
 
 install(DIRECTORY include/ndview DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(FILES debug/ndview_gdb.py debug/ndview.natvis DESTINATION ${CMAKE_INSTALL_DATADIR}/ndview)
 install(FILES LICENSE DESTINATION ${licence_dir})
 
 # A fetched xsimd goes along, in a folder where it cannot overwrite or hide another.

@@ -1,7 +1,8 @@
 option(NDVIEW_TEST_BUILDS "Also test what compiles, and builds with other flags and for other CPUs" ON)
 option(NDVIEW_TEST_FUZZ "Also build the fuzz targets, which need Clang's libFuzzer" OFF)
 if(NOT DEFINED NDVIEW_TEST_FOLDERS)
-  set(NDVIEW_TEST_FOLDERS core simd engine parallel io ops sparse interop docs examples builds install)
+  set(NDVIEW_TEST_FOLDERS core simd engine parallel io ops sparse interop docs examples builds debug
+      install)
 endif()
 
 include(${PROJECT_SOURCE_DIR}/cmake/optional_dependencies.cmake)
@@ -58,7 +59,7 @@ function(ndview_add_kernel_test name)
 endfunction()
 
 foreach(folder IN LISTS NDVIEW_TEST_FOLDERS)
-  if(NDVIEW_TEST_BUILDS OR NOT folder MATCHES "^(builds|install)$")
+  if(NDVIEW_TEST_BUILDS OR NOT folder MATCHES "^(builds|debug|install)$")
     add_subdirectory(${folder})
   endif()
 endforeach()

@@ -37,6 +37,11 @@ struct ArrayInputs {
   ndv::Tensor<std::int64_t> picks = named("picks", uniform<std::int64_t>({80, 300}, 0, 8400));
   ndv::Tensor<std::int64_t> columns = named("columns", uniform<std::int64_t>({1000}, 0, 8400));
   ndv::Tensor<std::int64_t> ids = named("ids", uniform<std::int64_t>({4, 128}, 0, 512));
+  ndv::Tensor<float> attention = named("attention", normal<float>({12, 384, 384}, 3));
+  ndv::Tensor<bool> causal = named("causal", ndv::tril(ndv::ones<bool>({384, 384})));
+  ndv::Tensor<float> logits = named("logits", normal<float>({512, 50257}, 3));
+  ndv::Tensor<std::int64_t> targets = named("targets", uniform<std::int64_t>({512}, 0, 50257));
+  ndv::Tensor<std::uint8_t> image = named("image", uniform<std::uint8_t>({640, 640, 3}, 0, 256));
   /// An attention mask, for sentences of 64 to 128 tokens.
   ndv::Tensor<std::int64_t> tokens =
       named("tokens", ndv::cast<std::int64_t>(ndv::less(ndv::arange(std::int64_t{128}),
@@ -51,6 +56,7 @@ struct ArrayCall {
 
 /// Each call allocates its result. They borrow `in`.
 inline std::vector<ArrayCall> array_calls(const ArrayInputs& in) {
+  using namespace ndv::operators;
   return {
       {"greater", "greater [80, 8400]", [&] { return ndv::greater(in.scores, 0.5); }},
       {"greater_uint8", "greater, uint8 [80, 8400]", [&] { return ndv::greater(in.bytes, 128); }},
@@ -90,6 +96,18 @@ inline std::vector<ArrayCall> array_calls(const ArrayInputs& in) {
        [&] { return ndv::masked_mean(in.hidden, in.tokens, 1); }},
       {"masked_mean_last", "masked_mean [80, 8400], axis 1",
        [&] { return ndv::masked_mean(in.scores, in.halves, 1); }},
+      {"var_1", "var [512, 768], axis 1", [&] { return ndv::var(in.embeddings, 1); }},
+      {"argmax_planes", "argmax [3, 640, 640], axes 1 and 2",
+       [&] { return ndv::argmax(in.planes, {1, 2}); }},
+      {"bincount", "bincount, int64 [5, 8400], 80 bins", [&] { return ndv::bincount(in.best); }},
+      {"masked_softmax", "masked_softmax [12, 384, 384]",
+       [&] { return ndv::masked_softmax(in.attention, in.causal); }},
+      {"cross_entropy", "cross_entropy [512, 50257]",
+       [&] { return ndv::cross_entropy(in.logits, in.targets); }},
+      {"standardise", "(x / 255 - m) / s, uint8 [640, 640, 3]",
+       [&] { return (in.image / 255.F - in.bias.narrow(0, 0, 3)) / in.scales.narrow(0, 0, 3); }},
+      {"log1p", "log1p [80, 8400]", [&] { return ndv::log1p(in.scores); }},
+      {"expm1", "expm1 [512, 768]", [&] { return ndv::expm1(in.embeddings); }},
       {"sigmoid", "sigmoid [512, 768]", [&] { return ndv::sigmoid(in.embeddings); }},
       {"exp", "exp [512, 768]", [&] { return ndv::exp(in.embeddings); }},
       {"tanh", "tanh [512, 768]", [&] { return ndv::tanh(in.embeddings); }},

@@ -27,6 +27,17 @@ def torch_top_p(x, p):
     return order[:torch.searchsorted(ordered.cumsum(0), p) + 1]
 
 
+def numpy_masked_softmax(x, mask):
+    x = np.where(mask, x, -np.inf)
+    x = np.exp(x - x.max(-1, keepdims=True))
+    return x / x.sum(-1, keepdims=True)
+
+
+def numpy_cross_entropy(x, targets):
+    x = x - x.max(-1, keepdims=True)
+    return np.log(np.exp(x).sum(-1)) - x[np.arange(len(x)), targets]
+
+
 # For each row of the table, NumPy's call and PyTorch's.
 CALLS = {
     "greater": (lambda a: a.scores > 0.5,) * 2,
@@ -62,6 +73,17 @@ CALLS = {
         lambda a: (a.tokens[:, None].astype(np.float32) @ a.hidden)[:, 0] / a.tokens.sum(1)[:, None],
         lambda a: (a.tokens[:, None].float() @ a.hidden)[:, 0] / a.tokens.sum(1)[:, None]),
     "masked_mean_last": (lambda a: (a.scores * a.halves).sum(1) / a.halves.sum(1),) * 2,
+    "var_1": (lambda a: a.embeddings.var(1), lambda a: a.embeddings.var(1, correction=0)),
+    "argmax_planes": (lambda a: a.planes.reshape(3, -1).argmax(1),) * 2,
+    "bincount": (lambda a: np.bincount(a.best.ravel()), lambda a: a.best.ravel().bincount()),
+    "masked_softmax": (lambda a: numpy_masked_softmax(a.attention, a.causal),
+                       lambda a: a.attention.masked_fill(~a.causal, -np.inf).softmax(-1)),
+    "cross_entropy": (lambda a: numpy_cross_entropy(a.logits, a.targets),
+                      lambda a: torch.nn.functional.cross_entropy(a.logits, a.targets, reduction="none")),
+    "standardise": (lambda a: (a.image / np.float32(255) - a.bias[:3]) / a.scales[:3],
+                    lambda a: (a.image / 255 - a.bias[:3]) / a.scales[:3]),
+    "log1p": (lambda a: np.log1p(a.scores), lambda a: a.scores.log1p()),
+    "expm1": (lambda a: np.expm1(a.embeddings), lambda a: a.embeddings.expm1()),
     "sigmoid": (lambda a: 1 / (1 + np.exp(-a.embeddings)), lambda a: a.embeddings.sigmoid()),
     "exp": (lambda a: np.exp(a.embeddings), lambda a: a.embeddings.exp()),
     "log": (lambda a: np.log(a.scores), lambda a: a.scores.log()),

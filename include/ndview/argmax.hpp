@@ -3,4 +3,5 @@
 #pragma once
 
 #include "ndview/ops/ranking/argmax.hpp"
+#include "ndview/ops/ranking/argmax_axes.hpp"
 #include "ndview/view.hpp"

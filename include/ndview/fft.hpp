@@ -1,4 +1,5 @@
 // Discrete Fourier transforms, scaled as in NumPy. Needs Eigen 3.4, which does the arithmetic.
+// The `_into` forms allocate their work space too.
 #pragma once
 
 #include <unsupported/Eigen/FFT>
@@ -12,6 +13,7 @@
 
 #include "ndview/ops/arrange/create.hpp"
 #include "ndview/ops/arrange/join.hpp"
+#include "ndview/ops/arrange/views.hpp"
 #include "ndview/ops/cast/cast.hpp"
 #include "ndview/ops/elementwise/arithmetic.hpp"
 #include "ndview/ops/fft/bluestein.hpp"
@@ -30,12 +32,12 @@ struct StftOptions {
 namespace detail::inline NDVIEW_BUILD {
 
 /// As in NumPy, integers are transformed in double precision.
-template <Dense X>
+template <ArrayLike X>
 using FftReal =
     std::conditional_t<is_narrow_float<value_t<X>> || OneOf<value_t<X>, float, std::complex<float>>,
                        float, double>;
 
-template <Dense X>
+template <ArrayLike X>
 using Spectrum = std::complex<FftReal<X>>;
 
 enum class Direction { forward, inverse };
@@ -50,29 +52,21 @@ inline void check_fft_length(const char* operation, const Shape& shape, index_t 
        {"cannot transform ", n, " points, for shape ", shape, "; the range is 1 to ", longest_fft});
 }
 
-/// Transforms `n` points of each lane, which is first cut or padded with zeros. Where the signal is
-/// real, the spectrum is only its first `n / 2 + 1` bins.
-template <Direction Way, class Signal, Dense X>
-auto transformed(const char* operation, const X& x, index_t n, index_t axis) {
+/// Transforms `n` points of each lane of `x` to `result`, which is not empty and shares no memory
+/// with it.
+template <Direction Way, class In, class To, Dense X>
+void transform_lanes(const char* operation, const TensorView<To>& result, const X& x, index_t n,
+                     index_t bins, int along) {
+  using F = FftReal<X>;
   constexpr bool forward = Way == Direction::forward;
-  using In = std::conditional_t<forward, Signal, Spectrum<X>>;
-  using Out = std::conditional_t<forward, Spectrum<X>, Signal>;
-  static_assert(NumberConvertible<value_t<X>, In>,
-                "rfft and stft take real numbers; fft takes complex ones too");
-  const int along = checked_axis(operation, x.shape(), axis);
-  check_fft_length(operation, x.shape(), n);
-  const index_t bins = ComplexNumber<Signal> ? n : n / 2 + 1;
-  Tensor<Out> result = allocate<Out>(operation, with_entry(x.shape(), along, forward ? bins : n));
-  if (result.empty()) return result;
-
   const Tensor<In> in = zeros<In>({forward ? n : bins});
-  const Tensor<Out> out = allocate<Out>(operation, {result.extent(along)});
+  const Tensor<To> out = allocate<To>(operation, {result.extent(along)});
   const index_t given = smaller(x.extent(along), in.size());
   const index_t in_step = x.stride(along);
   const index_t out_step = result.stride(along);
-  Eigen::FFT<FftReal<X>> engine;
+  Eigen::FFT<F> engine;
   engine.SetFlag(engine.HalfSpectrum);
-  std::optional<Bluestein<FftReal<X>>> bluestein;
+  std::optional<Bluestein<F>> bluestein;
   if (suits_bluestein(n)) bluestein.emplace(operation, n, in.size(), out.size());
   const auto transform_lane = [&](Offsets<2> at) {
     for (index_t i = 0; i < given; ++i) {
@@ -85,32 +79,59 @@ auto transformed(const char* operation, const X& x, index_t n, index_t axis) {
       const auto points = static_cast<Eigen::Index>(n);
       if constexpr (forward) engine.fwd(out.data(), in.data(), points);
       if constexpr (!forward) engine.inv(out.data(), in.data(), points);
-    } else if constexpr (ComplexNumber<Out>) {  // Eigen cannot transform a single point.
+    } else if constexpr (ComplexNumber<To>) {  // Eigen cannot transform a single point.
       *out.data() = *in.data();
     } else {
       *out.data() = in.data()->real();
     }
-    Out* target = result.data() + at.of[0];
+    To* target = result.data() + at.of[0];
     for (index_t i = 0, count = out.size(); i < count; ++i) target[i * out_step] = out.data()[i];
   };
   loops_over(without_axis(layout_of(result), along), without_axis(layout_of(x), along))
       .for_each(transform_lane);
-  return result;
 }
 
-inline index_t last_extent(const char* operation, const Shape& shape) {
+/// Transforms `n` points of each lane, which is first cut or padded with zeros. Where the signal is
+/// real, the spectrum is only its first `n / 2 + 1` bins.
+template <Direction Way, class Signal, class Out, ArrayLike X>
+auto transformed(const char* operation, const Out& out, const X& array, index_t n, index_t axis) {
+  constexpr bool forward = Way == Direction::forward;
+  using In = std::conditional_t<forward, Signal, Spectrum<X>>;
+  using To = std::conditional_t<forward, Spectrum<X>, Signal>;
+  static_assert(NumberConvertible<value_t<X>, In>,
+                "rfft and stft take real numbers; fft takes complex ones too");
+  const auto& x = as_view(array);
+  const int along = checked_axis(operation, x.shape(), axis);
+  check_fft_length(operation, x.shape(), n);
+  const index_t bins = ComplexNumber<Signal> ? n : n / 2 + 1;
+  return produce<To>(operation, out, with_entry(x.shape(), along, forward ? bins : n),
+                     {footprint_of(x)}, [&](const TensorView<To>& result) {
+                       if (!result.empty())
+                         transform_lanes<Way, In>(operation, result, x, n, bins, along);
+                     });
+}
+
+template <ArrayLike X>
+index_t last_extent(const char* operation, const X& x) {
+  const Shape shape = as_dense(x).shape();
   return shape[checked_axis(operation, shape, -1)];
 }
 
-template <Direction Way, Dense X>
-Tensor<Spectrum<X>> transformed_twice(const char* operation, const X& x, const Shape& sizes,
-                                      const Shape& axes) {
+/// The even number of points whose `rfft` has the last extent of `x`.
+template <ArrayLike X>
+index_t even_length(const char* operation, const X& x) {
+  return 2 * (smaller(last_extent(operation, x), INT_MAX) - 1);
+}
+
+template <Direction Way, class Out, Dense X>
+auto transformed_twice(const char* operation, const Out& out, const X& x, const Shape& sizes,
+                       const Shape& axes) {
   if (sizes.rank() != 2 || axes.rank() != 2) {
     fail(ErrorKind::argument, operation,
          {"sizes ", sizes, " and axes ", axes, " must be two of each, for shape ", x.shape()});
   }
-  const auto once = transformed<Way, Spectrum<X>>(operation, x, sizes[1], axes[1]);
-  return transformed<Way, Spectrum<X>>(operation, once, sizes[0], axes[0]);
+  const auto once = transformed<Way, Spectrum<X>>(operation, NewTensor(), x, sizes[1], axes[1]);
+  return transformed<Way, Spectrum<X>>(operation, out, once, sizes[0], axes[0]);
 }
 
 inline Shape last_two_extents(const char* operation, const Shape& shape) {
@@ -119,14 +140,47 @@ inline Shape last_two_extents(const char* operation, const Shape& shape) {
 
 /// `x` with `count` samples mirrored about each end of its last axis.
 template <class T>
-Tensor<T> reflected(const TensorView<const T>& x, index_t count) {
+Tensor<T> reflected(const char* operation, const TensorView<const T>& x, index_t count) {
   const index_t length = x.extent(-1);
   if (count >= length) {
-    fail(ErrorKind::argument, "stft",
+    fail(ErrorKind::argument, operation,
          {"shape ", x.shape(), " is too short to reflect ", count, " samples at each end"});
   }
   return concatenate(
       {x.narrow(-1, 1, count).flip(-1), x, x.narrow(-1, length - 1 - count, count).flip(-1)}, -1);
+}
+
+template <class Out, Dense X, Dense Window>
+auto transformed_frames(const char* operation, const Out& out, const X& x, index_t n, index_t hop,
+                        const Window& window, const StftOptions& options) {
+  using T = value_t<X>;
+  using F = FftReal<X>;
+  static_assert(std::same_as<T, value_t<Window>>,
+                "the element types differ: cast the window to the type of the signal");
+  checked_axis(operation, x.shape(), -1);
+  check_fft_length(operation, x.shape(), n);
+  if (window.rank() != 1 || window.size() > n) {
+    fail(ErrorKind::shape, operation,
+         {"a window of shape ", window.shape(), " does not fit n_fft = ", n});
+  }
+  const Tensor<T> signal = options.center ? reflected<T>(operation, x, n / 2) : clone(x);
+  if (hop < 1 || signal.extent(-1) < n) {
+    fail(ErrorKind::argument, operation,
+         {"shape ", x.shape(), " has no frames of n_fft = ", n, " at hop = ", hop});
+  }
+
+  const Tensor<F> frames = cast<F>(sliding_window(signal, n, -1, hop).swap_axes(-1, -2));
+  const Tensor<F> weights = zeros<F>({n});
+  cast_into(weights.narrow(0, (n - window.size()) / 2, window.size()), window);
+  if (options.normalized) divide_into(weights, weights, std::sqrt(static_cast<F>(n)));
+  multiply_into(frames, frames, weights.unsqueeze(1));
+  return transformed<Direction::forward, F>(operation, out, frames, n, -2);
+}
+
+template <ArrayLike X>
+Tensor<value_t<X>> rectangular_window(const char* operation, const X& x, index_t n) {
+  check_fft_length(operation, as_dense(x).shape(), n);
+  return ones<value_t<X>>({n});
 }
 
 }  // namespace detail::inline NDVIEW_BUILD
@@ -134,123 +188,168 @@ Tensor<T> reflected(const TensorView<const T>& x, index_t count) {
 namespace ops::inline NDVIEW_BUILD {
 
 /// The transform of `n` points along `axis`, which is first cut or padded with zeros.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::Spectrum<X>> fft(const X& x, Index n, Index axis = -1) {
-  return detail::transformed<detail::Direction::forward, detail::Spectrum<X>>("fft", x, n, axis);
+  return detail::transformed<detail::Direction::forward, detail::Spectrum<X>>(
+      "fft", detail::NewTensor(), x, n, axis);
 }
-
 /// `fft` of the whole last axis.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::Spectrum<X>> fft(const X& x) {
-  return fft(x, detail::last_extent("fft", x.shape()));
+  return fft(x, detail::last_extent("fft", x));
+}
+/// `fft`, written to `out`.
+template <detail::Dense Out, detail::ArrayLike X>
+void fft_into(const Out& out, const X& x, Index n, Index axis = -1) {
+  detail::transformed<detail::Direction::forward, detail::Spectrum<X>>("fft_into", out, x, n, axis);
+}
+/// `fft_into` of the whole last axis.
+template <detail::Dense Out, detail::ArrayLike X>
+void fft_into(const Out& out, const X& x) {
+  fft_into(out, x, detail::last_extent("fft_into", x));
 }
 
 /// The inverse of `fft`.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::Spectrum<X>> ifft(const X& x, Index n, Index axis = -1) {
-  return detail::transformed<detail::Direction::inverse, detail::Spectrum<X>>("ifft", x, n, axis);
+  return detail::transformed<detail::Direction::inverse, detail::Spectrum<X>>(
+      "ifft", detail::NewTensor(), x, n, axis);
 }
-
 /// `ifft` of the whole last axis.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::Spectrum<X>> ifft(const X& x) {
-  return ifft(x, detail::last_extent("ifft", x.shape()));
+  return ifft(x, detail::last_extent("ifft", x));
+}
+/// `ifft`, written to `out`.
+template <detail::Dense Out, detail::ArrayLike X>
+void ifft_into(const Out& out, const X& x, Index n, Index axis = -1) {
+  detail::transformed<detail::Direction::inverse, detail::Spectrum<X>>("ifft_into", out, x, n,
+                                                                       axis);
+}
+/// `ifft_into` of the whole last axis.
+template <detail::Dense Out, detail::ArrayLike X>
+void ifft_into(const Out& out, const X& x) {
+  ifft_into(out, x, detail::last_extent("ifft_into", x));
 }
 
 /// The first `n / 2 + 1` bins of the `fft` of real numbers; the rest would mirror them.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::Spectrum<X>> rfft(const X& x, Index n, Index axis = -1) {
-  return detail::transformed<detail::Direction::forward, detail::FftReal<X>>("rfft", x, n, axis);
+  return detail::transformed<detail::Direction::forward, detail::FftReal<X>>(
+      "rfft", detail::NewTensor(), x, n, axis);
 }
-
 /// `rfft` of the whole last axis.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::Spectrum<X>> rfft(const X& x) {
-  return rfft(x, detail::last_extent("rfft", x.shape()));
+  return rfft(x, detail::last_extent("rfft", x));
+}
+/// `rfft`, written to `out`.
+template <detail::Dense Out, detail::ArrayLike X>
+void rfft_into(const Out& out, const X& x, Index n, Index axis = -1) {
+  detail::transformed<detail::Direction::forward, detail::FftReal<X>>("rfft_into", out, x, n, axis);
+}
+/// `rfft_into` of the whole last axis.
+template <detail::Dense Out, detail::ArrayLike X>
+void rfft_into(const Out& out, const X& x) {
+  rfft_into(out, x, detail::last_extent("rfft_into", x));
 }
 
 /// The `n` real numbers whose `rfft` is `x`.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::FftReal<X>> irfft(const X& x, Index n, Index axis = -1) {
-  return detail::transformed<detail::Direction::inverse, detail::FftReal<X>>("irfft", x, n, axis);
+  return detail::transformed<detail::Direction::inverse, detail::FftReal<X>>(
+      "irfft", detail::NewTensor(), x, n, axis);
 }
-
 /// `irfft` of the whole last axis, to an even number of points.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::FftReal<X>> irfft(const X& x) {
-  const index_t bins = detail::last_extent("irfft", x.shape());
-  return irfft(x, 2 * (detail::smaller(bins, INT_MAX) - 1));
+  return irfft(x, detail::even_length("irfft", x));
+}
+/// `irfft`, written to `out`.
+template <detail::Dense Out, detail::ArrayLike X>
+void irfft_into(const Out& out, const X& x, Index n, Index axis = -1) {
+  detail::transformed<detail::Direction::inverse, detail::FftReal<X>>("irfft_into", out, x, n,
+                                                                      axis);
+}
+/// `irfft_into` of the whole last axis, to an even number of points.
+template <detail::Dense Out, detail::ArrayLike X>
+void irfft_into(const Out& out, const X& x) {
+  irfft_into(out, x, detail::even_length("irfft_into", x));
 }
 
 /// `fft` along two axes, of `sizes` points.
 template <detail::Dense X>
 [[nodiscard]] Tensor<detail::Spectrum<X>> fft2(const X& x, const Shape& sizes,
                                                const Shape& axes = {-2, -1}) {
-  return detail::transformed_twice<detail::Direction::forward>("fft2", x, sizes, axes);
+  return detail::transformed_twice<detail::Direction::forward>("fft2", detail::NewTensor(), x,
+                                                               sizes, axes);
 }
-
 /// `fft2` of the whole last two axes.
 template <detail::Dense X>
 [[nodiscard]] Tensor<detail::Spectrum<X>> fft2(const X& x) {
   return fft2(x, detail::last_two_extents("fft2", x.shape()));
+}
+/// `fft2`, written to `out`.
+template <detail::Dense Out, detail::Dense X>
+void fft2_into(const Out& out, const X& x, const Shape& sizes, const Shape& axes = {-2, -1}) {
+  detail::transformed_twice<detail::Direction::forward>("fft2_into", out, x, sizes, axes);
+}
+/// `fft2_into` of the whole last two axes.
+template <detail::Dense Out, detail::Dense X>
+void fft2_into(const Out& out, const X& x) {
+  fft2_into(out, x, detail::last_two_extents("fft2_into", x.shape()));
 }
 
 /// The inverse of `fft2`.
 template <detail::Dense X>
 [[nodiscard]] Tensor<detail::Spectrum<X>> ifft2(const X& x, const Shape& sizes,
                                                 const Shape& axes = {-2, -1}) {
-  return detail::transformed_twice<detail::Direction::inverse>("ifft2", x, sizes, axes);
+  return detail::transformed_twice<detail::Direction::inverse>("ifft2", detail::NewTensor(), x,
+                                                               sizes, axes);
 }
-
 /// `ifft2` of the whole last two axes.
 template <detail::Dense X>
 [[nodiscard]] Tensor<detail::Spectrum<X>> ifft2(const X& x) {
   return ifft2(x, detail::last_two_extents("ifft2", x.shape()));
 }
+/// `ifft2`, written to `out`.
+template <detail::Dense Out, detail::Dense X>
+void ifft2_into(const Out& out, const X& x, const Shape& sizes, const Shape& axes = {-2, -1}) {
+  detail::transformed_twice<detail::Direction::inverse>("ifft2_into", out, x, sizes, axes);
+}
+/// `ifft2_into` of the whole last two axes.
+template <detail::Dense Out, detail::Dense X>
+void ifft2_into(const Out& out, const X& x) {
+  ifft2_into(out, x, detail::last_two_extents("ifft2_into", x.shape()));
+}
 
 /// The `rfft` of windowed frames of `n_fft` samples, `hop` apart, as `torch.stft`: [..., samples]
 /// gives [..., n_fft / 2 + 1, frames]. A shorter window is centred in the frame.
-template <detail::Dense X, detail::Dense Window>
+template <detail::ArrayLike X, detail::ArrayLike Window>
 [[nodiscard]] Tensor<detail::Spectrum<X>> stft(const X& x, Index n_fft, Index hop,
                                                const Window& window,
                                                const StftOptions& options = {}) {
-  using T = detail::value_t<X>;
-  using F = detail::FftReal<X>;
-  static_assert(std::same_as<T, detail::value_t<Window>>,
-                "the element types differ: cast the window to the type of the signal");
-  const index_t n = n_fft;
-  detail::checked_axis("stft", x.shape(), -1);
-  detail::check_fft_length("stft", x.shape(), n);
-  if (window.rank() != 1 || window.size() > n) {
-    detail::fail(ErrorKind::shape, "stft",
-                 {"a window of shape ", window.shape(), " does not fit n_fft = ", n});
-  }
-  const Tensor<T> signal = options.center ? detail::reflected<T>(x, n / 2) : clone(x);
-  if (hop < 1 || signal.extent(-1) < n) {
-    detail::fail(
-        ErrorKind::argument, "stft",
-        {"shape ", x.shape(), " has no frames of n_fft = ", n, " at hop = ", index_t{hop}});
-  }
-
-  // The frames overlap in `signal`, one to a column.
-  Shape shape = detail::with_entry(signal.shape(), signal.rank() - 1, n);
-  Shape strides = signal.strides();
-  shape.push_back(1 + (signal.extent(-1) - n) / hop);
-  strides.push_back(hop);
-  const Tensor<F> frames = cast<F>(signal.as_strided(shape, strides));
-  const Tensor<F> weights = zeros<F>({n});
-  cast_into(weights.narrow(0, (n - window.size()) / 2, window.size()), window);
-  if (options.normalized) divide_into(weights, weights, std::sqrt(static_cast<F>(n)));
-  multiply_into(frames, frames, weights.unsqueeze(1));
-  return rfft(frames, n, -2);
+  return detail::transformed_frames("stft", detail::NewTensor(), detail::as_view(x), n_fft, hop,
+                                    detail::as_view(window), options);
 }
-
 /// `stft` with a rectangular window.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::Spectrum<X>> stft(const X& x, Index n_fft, Index hop,
                                                const StftOptions& options = {}) {
-  detail::check_fft_length("stft", x.shape(), n_fft);
-  return stft(x, n_fft, hop, ones<detail::value_t<X>>({n_fft}), options);
+  return stft(x, n_fft, hop, detail::rectangular_window("stft", x, n_fft), options);
+}
+/// `stft`, written to `out`.
+template <detail::Dense Out, detail::ArrayLike X, detail::ArrayLike Window>
+void stft_into(const Out& out, const X& x, Index n_fft, Index hop, const Window& window,
+               const StftOptions& options = {}) {
+  detail::transformed_frames("stft_into", out, detail::as_view(x), n_fft, hop,
+                             detail::as_view(window), options);
+}
+/// `stft_into` with a rectangular window.
+template <detail::Dense Out, detail::ArrayLike X>
+void stft_into(const Out& out, const X& x, Index n_fft, Index hop,
+               const StftOptions& options = {}) {
+  stft_into(out, x, n_fft, hop, detail::rectangular_window("stft_into", x, n_fft), options);
 }
 
 }  // namespace ops::inline NDVIEW_BUILD

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "ndview/ops/arrange/views.hpp"
 #include "ndview/ops/cast/cast.hpp"
 #include "ndview/ops/elementwise/arithmetic.hpp"
 #include "ndview/view.hpp"
@@ -25,12 +26,18 @@ using EigenNumber =
 template <class N>
 using RowMajorMatrix = Eigen::Matrix<N, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
-/// `x` as elements of type `U`. It is borrowed if it has them already, side by side in rows that
-/// follow one another.
+/// Whether Eigen can take the matrices of `x` as they lie: side by side, in rows that follow one
+/// another.
+template <Dense X>
+bool is_in_rows(const X& x) {
+  return x.stride(-1) == 1 && x.stride(-2) >= x.extent(-1);
+}
+
+/// `x` as elements of type `U`, borrowed if Eigen can take it as it is.
 template <class U, Dense X>
 Tensor<const U> in_rows(const X& x) {
   if constexpr (std::same_as<U, value_t<X>>) {
-    if (x.stride(-1) == 1 && x.stride(-2) >= x.extent(-1)) return {x, nullptr};
+    if (is_in_rows(x)) return {x, nullptr};
   }
   return cast<U>(x);
 }
@@ -56,37 +63,62 @@ inline void check_multipliable(const char* operation, const Shape& a, const Shap
   }
 }
 
-template <class T>
-Tensor<T> matrix_product(const char* operation, const TensorView<const T>& a,
-                         const TensorView<const T>& b) {
+/// `product` has the broadcast batch of the others, and shares no memory with them.
+template <class N>
+void multiply_matrices(const char* operation, const Tensor<N>& product, const Tensor<const N>& left,
+                       const Tensor<const N>& right) {
+  if (left.empty() || right.empty()) return fill(product, 0);
+  const Layout batch = batch_of(layout_of(product));
+  const auto spread = [&](const Tensor<const N>& factor) {
+    return broadcast(operation, batch_of(layout_of(factor)), batch.shape, bytes_of<N>).layout;
+  };
+  loops_over(batch, spread(left), spread(right)).for_each([&](Offsets<3> at) {
+    matrix_at(product, at.of[0]).noalias() = matrix_at(left, at.of[1]) * matrix_at(right, at.of[2]);
+  });
+}
+
+template <class T, class Out>
+auto matrix_product(const char* operation, const Out& out, const TensorView<const T>& a,
+                    const TensorView<const T>& b) {
   using N = EigenNumber<T>;
   check_multipliable(operation, a.shape(), b.shape());
   const Tensor<const N> left = in_rows<N>(a.rank() == 1 ? a.unsqueeze(0) : a);
   const Tensor<const N> right = in_rows<N>(b.rank() == 1 ? b.unsqueeze(1) : b);
-  const Layout left_batch = batch_of(layout_of(left));
-  const Layout right_batch = batch_of(layout_of(right));
-  Shape shape = common_shape(operation, {&left_batch.shape, &right_batch.shape});
-  shape.push_back(left.extent(-2));
-  shape.push_back(right.extent(-1));
-  Tensor<N> product = allocate<N>(operation, shape);
-  if (left.empty() || right.empty()) {
-    fill(product, 0);
-  } else {
-    const Layout batch = batch_of(layout_of(product));
-    const auto spread = [&](const Layout& own) {
-      return broadcast(operation, own, batch.shape, bytes_of<N>).layout;
-    };
-    loops_over(batch, spread(left_batch), spread(right_batch)).for_each([&](Offsets<3> at) {
-      matrix_at(product, at.of[0]).noalias() =
-          matrix_at(left, at.of[1]) * matrix_at(right, at.of[2]);
-    });
-  }
-  if (a.rank() == 1) product = product.squeeze(-2);
-  if (b.rank() == 1) product = product.squeeze(-1);
-  return in_type<T>(product);
+  const Shape left_batch = batch_of(layout_of(left)).shape;
+  const Shape right_batch = batch_of(layout_of(right)).shape;
+  Shape shape = common_shape(operation, {&left_batch, &right_batch});
+  if (a.rank() > 1) shape.push_back(left.extent(-2));
+  if (b.rank() > 1) shape.push_back(right.extent(-1));
+  return produce<T>(operation, out, shape, {footprint_of(a), footprint_of(b)},
+                    [&](TensorView<T> target) {
+                      if (b.rank() == 1) target = target.unsqueeze(-1);
+                      if (a.rank() == 1) target = target.unsqueeze(-2);
+                      if constexpr (std::same_as<T, N>) {
+                        if (is_in_rows(target))
+                          return multiply_matrices<N>(operation, {target, nullptr}, left, right);
+                      }
+                      const Tensor<N> product = allocate<N>(operation, target.shape());
+                      multiply_matrices(operation, product, left, right);
+                      copy_into(target, in_type<T>(product));
+                    });
 }
 
-template <Dense A, Dense B>
+template <class T, class Out>
+auto dot_product(const char* operation, const Out& out, const TensorView<const T>& a,
+                 const TensorView<const T>& b) {
+  if (a.rank() == 0 || b.rank() == 0)
+    return map_operands(operation, out, formula::Multiply(), {}, a, b);
+  if (b.rank() <= 2) return matrix_product<T>(operation, out, a, b);
+  check_multipliable(operation, a.shape(), b.shape());
+  Shape shape = without_axis(a.shape(), a.rank() - 1);
+  for (const index_t extent : without_axis(b.shape(), b.rank() - 2)) shape.push_back(extent);
+  const Tensor<T> columns = clone(moveaxis(b, -2, 0));
+  const Tensor<T> product = matrix_product<T>(
+      operation, NewTensor(), a, columns.reshape({b.extent(-2), columns.size_from(1)}));
+  return deliver(operation, out, product.reshape(shape));
+}
+
+template <ArrayLike A, ArrayLike B>
 constexpr void require_factors() {
   static_assert(std::same_as<value_t<A>, value_t<B>>,
                 "the element types differ: cast one operand to the type of the other");
@@ -107,61 +139,76 @@ bool has_lost_pivot(const RowMajorMatrix<N>& lu) {
   return false;
 }
 
+template <Dense X>
+Tensor<value_t<X>> inverted(const char* operation, const X& x) {
+  using T = value_t<X>;
+  using N = EigenNumber<T>;
+  static_assert(Floating<T> || ComplexNumber<T>,
+                "inverse takes floats or complex numbers: cast<double>(x) first");
+  if (x.rank() < 2 || x.extent(-1) != x.extent(-2)) {
+    fail(ErrorKind::shape, operation, {"shape ", x.shape(), " is not of square matrices"});
+  }
+  const Tensor<N> result = cast<N>(x);
+  const index_t matrix_size = x.size_from(-2);
+  Eigen::PartialPivLU<RowMajorMatrix<N>> factors;
+  for (index_t offset = 0; offset < x.size(); offset += matrix_size) {
+    factors.compute(matrix_at(result, offset));
+    if (has_lost_pivot(factors.matrixLU())) {
+      fail(ErrorKind::argument, operation,
+           {"matrix ", offset / matrix_size, " of shape ", x.shape(), " is singular"});
+    }
+    matrix_at(result, offset) = factors.inverse();
+  }
+  return in_type<T>(result);
+}
+
 }  // namespace detail::inline NDVIEW_BUILD
 
 namespace ops::inline NDVIEW_BUILD {
 
 /// The products of the matrices in the last two axes; the other axes broadcast. A vector counts as
 /// a row on the left and as a column on the right. Integers wrap.
-template <detail::Dense A, detail::Dense B>
+template <detail::ArrayLike A, detail::ArrayLike B>
 [[nodiscard]] Tensor<detail::value_t<A>> matmul(const A& a, const B& b) {
   detail::require_factors<A, B>();
-  return detail::matrix_product<detail::value_t<A>>("matmul", a, b);
+  return detail::matrix_product<detail::value_t<A>>("matmul", detail::NewTensor(),
+                                                    detail::as_view(a), detail::as_view(b));
+}
+
+/// `matmul`, written to `out`. It may allocate copies, and Eigen its own work space.
+template <detail::Dense Out, detail::ArrayLike A, detail::ArrayLike B>
+void matmul_into(const Out& out, const A& a, const B& b) {
+  detail::require_factors<A, B>();
+  detail::matrix_product<detail::value_t<A>>("matmul_into", out, detail::as_view(a),
+                                             detail::as_view(b));
 }
 
 /// `matmul` for vectors and matrices, and `multiply` at rank 0. Beyond rank 2, as in NumPy, each
 /// row of `a` meets each column of every matrix in `b`.
-template <detail::Dense A, detail::Dense B>
+template <detail::ArrayLike A, detail::ArrayLike B>
 [[nodiscard]] Tensor<detail::value_t<A>> dot(const A& a, const B& b) {
-  using T = detail::value_t<A>;
   detail::require_factors<A, B>();
-  if (a.rank() == 0 || b.rank() == 0) return multiply(a, b);
-  if (b.rank() <= 2) return detail::matrix_product<T>("dot", a, b);
-  detail::check_multipliable("dot", a.shape(), b.shape());
-  Shape shape = detail::without_axis(a.shape(), a.rank() - 1);
-  Shape rows_first{-2};
-  for (int axis = 0; axis < b.rank(); ++axis) {
-    if (axis == b.rank() - 2) continue;
-    shape.push_back(b.extent(axis));
-    rows_first.push_back(axis);
-  }
-  const Tensor<T> columns = clone(b.permute(rows_first));
-  return detail::matrix_product<T>("dot", a, columns.reshape({b.extent(-2), columns.size_from(1)}))
-      .reshape(shape);
+  return detail::dot_product<detail::value_t<A>>("dot", detail::NewTensor(), detail::as_view(a),
+                                                 detail::as_view(b));
+}
+
+/// `dot`, written to `out`. It allocates as `matmul_into` does.
+template <detail::Dense Out, detail::ArrayLike A, detail::ArrayLike B>
+void dot_into(const Out& out, const A& a, const B& b) {
+  detail::require_factors<A, B>();
+  detail::dot_product<detail::value_t<A>>("dot_into", out, detail::as_view(a), detail::as_view(b));
 }
 
 /// The inverse of each matrix in the last two axes. A singular one is an error.
 template <detail::Dense X>
 [[nodiscard]] Tensor<detail::value_t<X>> inverse(const X& x) {
-  using T = detail::value_t<X>;
-  using N = detail::EigenNumber<T>;
-  static_assert(detail::Floating<T> || detail::ComplexNumber<T>,
-                "inverse takes floats or complex numbers: cast<double>(x) first");
-  if (x.rank() < 2 || x.extent(-1) != x.extent(-2)) {
-    detail::fail(ErrorKind::shape, "inverse", {"shape ", x.shape(), " is not of square matrices"});
-  }
-  const Tensor<N> result = cast<N>(x);
-  const index_t matrix_size = x.size_from(-2);
-  Eigen::PartialPivLU<detail::RowMajorMatrix<N>> factors;
-  for (index_t offset = 0; offset < x.size(); offset += matrix_size) {
-    factors.compute(detail::matrix_at(result, offset));
-    if (detail::has_lost_pivot(factors.matrixLU())) {
-      detail::fail(ErrorKind::argument, "inverse",
-                   {"matrix ", offset / matrix_size, " of shape ", x.shape(), " is singular"});
-    }
-    detail::matrix_at(result, offset) = factors.inverse();
-  }
-  return detail::in_type<T>(result);
+  return detail::inverted("inverse", detail::as_view(x));
+}
+
+/// `inverse`, written to `out`. It allocates the result first, since any matrix may be singular.
+template <detail::Dense Out, detail::Dense X>
+void inverse_into(const Out& out, const X& x) {
+  detail::deliver("inverse_into", out, detail::inverted("inverse_into", detail::as_view(x)));
 }
 
 }  // namespace ops::inline NDVIEW_BUILD

@@ -74,6 +74,22 @@ if(NOT errors MATCHES "^[^;]*ndview needs C..20[^;]*$")
   message(FATAL_ERROR "C++17 is not refused with one message:\n${diagnostics}")
 endif()
 
+# Each of the commonest mistakes gets one error, and the text says what to write.
+function(expect_one_error misuse advice)
+  file(WRITE alone.cpp "#include \"operands.hpp\"\nvoid alone() { ${misuse}; }\n")
+  execute_process(COMMAND ${COMPILER} ${flags} -DNDVIEW_SEPARATE_COMPILATION ${INCLUDES} alone.cpp
+                  ERROR_VARIABLE diagnostics)
+  string(REGEX MATCHALL " error: " errors "${diagnostics}")
+  if(NOT errors STREQUAL " error: " OR NOT diagnostics MATCHES "${advice}")
+    message(FATAL_ERROR "`${misuse}` is not one error that says \"${advice}\":\n${diagnostics}")
+  endif()
+endfunction()
+
+expect_one_error("x[ndv::greater(x, 0)] = 0" "put_where")
+expect_one_error("x *= 2.F" "using namespace ndv::operators")
+expect_one_error("ndv::softmax(any)" "call as<T>")
+expect_one_error("std::ranges::sort(x[0])" "pass_flat_or_use_sort_into")
+
 compile(remedy "${cases}")
 if(NOT status EQUAL 0)
   message(FATAL_ERROR "A right spelling does not compile:\n${diagnostics}")

@@ -28,6 +28,7 @@ add_test(NAME docs_reference COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/check
 # The libraries that snippets may need. tests/interop finds those of the adapters.
 
 find_package(OpenMP QUIET COMPONENTS CXX)
+find_package(fmt QUIET)
 
 find_path(NDVIEW_PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp)
 if(NDVIEW_PROTOZERO_INCLUDE_DIR)
@@ -41,6 +42,7 @@ macro(needs header target)
   set(target_for_${header} ${target})
 endmacro()
 
+needs(ndview/format.hpp fmt::fmt-header-only)
 needs(ndview/fft.hpp interop_eigen_needs)
 needs(ndview/linalg.hpp interop_eigen_needs)
 needs(ndview/interop/dlpack.hpp interop_dlpack_needs)

@@ -5,7 +5,7 @@ import re
 NOT_CODE = re.compile(
     r"//.*|/\*[\s\S]*?\*/"  # comments
     r"""|"(?:\\.|[^"\\\n])*"|(?<!\w)'(?:\\.|[^'\\])'"""  # literals
-    r"|^ *#(?:.*\\\n)*.*|\[\[.*?\]\]",  # directives and attributes
+    r"|^ *#(?:.*\\\n)*.*|\[\[.*?\]\]|NDVIEW_(?:BORROWS|OWNS)",  # directives and attributes
     re.M,
 )
 TOKEN = re.compile(r"NDVIEW_\w+\(.*\)$|\b(?:public|protected|private):|::|\w+|\S", re.M)

@@ -90,7 +90,7 @@ void add_for_float_type(Table& table) {
   OPERATION("norm", norm_into(a.out(), a.in(), a.axis));
   OPERATION("normalize", normalize_into(a.out(), a.in(), a.axis));
   OPERATION("masked_mean", masked_mean_into(a.out(), a.in(), a.template other<bool>(), a.axis));
-  OPERATION("vecdot", copy_into(a.out(), vecdot(a.in(), a.other(), a.axis)));
+  OPERATION("vecdot", vecdot_into(a.out(), a.in(), a.other(), a.axis));
 
   OPERATION("multiply by scalar", multiply_into(a.out(), a.in(), a.scalar));
   OPERATION("divide by scalar", divide_into(a.out(), a.in(), a.scalar));
@@ -125,6 +125,10 @@ void add_functions_of_floats(Table& table) {
   UNARY(log2);
   UNARY(log10);
   UNARY(sigmoid);
+  UNARY(relu);
+  UNARY(rsqrt);
+  UNARY(expm1);
+  UNARY(log1p);
   UNARY(erf);
   UNARY(erfinv);
   UNARY(gammaln);
@@ -150,12 +154,15 @@ void add_for_integer_type(Table& table) {
   OPERATION("dequantize", dequantize_into(a.template out<float>(), a.in(), 0.5, 3));
 }
 
-/// The functions that have no `_into` form, for the test of their use of the stack.
+/// The functions that are not in the table, for the test of their use of the stack.
 void run_the_rest(const Arguments& arguments) {
   const auto x = arguments.x.as<const float>();
   std::ostringstream text;
   text << top_p(softmax(x), 0.9).values << median(x, 1) << unique_all(x).counts << nonzero(x)
        << load_npy(save_npy(x));
+  text << masked_softmax(x, greater(x, 0), 1) << var(x, 1) << argmax(x, {0, 2})
+       << cross_entropy(x, argmax(x, 1), 1);
+  softmax_into(empty_like(x), cast<float16>(x), 1);
   const auto s = to_coo(x);
   text << softmax_stored(s, 1) << topk(s, 2, 1).values << argmax(s, 1) << sum(s, 1);
 }

@@ -57,7 +57,7 @@ class Sandbox(unittest.TestCase):
         self.consumer = shutil.copytree(Path(__file__).parent / "consumer", self.root / "consumer")
         # Only what a user's build may read.
         self.source = self.root / "source"
-        for name in ("cmake", "include"):
+        for name in ("cmake", "debug", "include"):
             shutil.copytree(CHECKOUT / name, self.source / name)
         for name in ("CMakeLists.txt", "LICENSE"):
             shutil.copy(CHECKOUT / name, self.source)

@@ -42,6 +42,7 @@ class FindPackage(Sandbox):
 
     def test_builds_from_a_moved_prefix_and_leaks_nothing(self):
         self.assertEqual(files_under(self.prefix / "include"), files_under(CHECKOUT / "include"))
+        self.assertEqual(files_under(self.prefix / "share/ndview"), files_under(CHECKOUT / "debug"))
         build = self.find()
         self.check_build(build)
         self.check_nothing_leaks(build, self.prefix / "include", "ndview_DIR|CMAKE_PREFIX_PATH")

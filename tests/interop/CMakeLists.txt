@@ -6,7 +6,8 @@ include(${PROJECT_SOURCE_DIR}/cmake/optional_dependencies.cmake)
 set(NDVIEW_OLD_ONNXRUNTIME_ROOT "" CACHE PATH "The prefix of a second, older ONNX Runtime")
 set(NDVIEW_DLPACK1_ROOT "" CACHE PATH "The prefix of DLPack 1.x")
 set(NDVIEW_MDSPAN_ROOT "" CACHE PATH "The prefix of Kokkos' mdspan")
-set(NDVIEW_LIBCXX_ROOT "" CACHE PATH "The prefix of libc++ 18 or later, for the standard's mdspan")
+set(NDVIEW_LIBCXX_ROOT "" CACHE PATH "The prefix of libc++ 18 or later, for the standard's mdspan and format")
+set(NDVIEW_NEW_FMT_ROOT "" CACHE PATH "The prefix of a second, newer fmt")
 
 # Building this target compiles each adapter's header alone.
 add_custom_target(interop_headers)
@@ -116,8 +117,32 @@ else()
   ndview_skip(interop_mdspan_kokkos "it needs Kokkos' mdspan under NDVIEW_MDSPAN_ROOT")
 endif()
 
-# The same tests with the standard's mdspan. That takes another compiler and standard library, for
-# which GoogleTest has to be compiled too.
+# fmt
+
+# add_format_test(NAME LIBRARY)
+function(add_format_test name library)
+  ndview_add_test(${name} format_test.cpp)
+  target_link_libraries(${name}_test PRIVATE ${library})
+  set_target_properties(${name}_test PROPERTIES UNITY_BUILD OFF)
+endfunction()
+
+find_package(fmt QUIET)
+if(fmt_FOUND)
+  add_format_test(format_fmt fmt::fmt-header-only)
+else()
+  ndview_skip(format_fmt "fmt is not installed")
+endif()
+
+if(NDVIEW_TEST_BUILDS AND NDVIEW_NEW_FMT_ROOT AND EXISTS ${NDVIEW_NEW_FMT_ROOT}/include/fmt)
+  import_headers(new_fmt ${NDVIEW_NEW_FMT_ROOT} fmt)
+  target_compile_definitions(new_fmt INTERFACE FMT_HEADER_ONLY)
+  add_format_test(format_fmt_new new_fmt)
+elseif(NDVIEW_TEST_BUILDS)
+  ndview_skip(format_fmt_new "it needs fmt under NDVIEW_NEW_FMT_ROOT")
+endif()
+
+# The same tests with the standard's mdspan and format. That takes another compiler and standard
+# library, for which GoogleTest has to be compiled too.
 if(NDVIEW_TEST_BUILDS)
   find_program(recent_clang NAMES clang++-19 clang++-18 NO_CACHE)
   find_path(gtest_sources src/gtest-all.cc
@@ -130,21 +155,25 @@ if(NDVIEW_TEST_BUILDS)
       COMMAND ${compile} -I${gtest_sources} -include ${gtest_sources}/src/gtest_main.cc
               -c ${gtest_sources}/src/gtest-all.cc -o gtest_libcxx.o
       VERBATIM)
-    add_custom_command(OUTPUT mdspan_standard
-      COMMAND ${compile} -Wall -Wextra -Wconversion -Werror
-              -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/tests
-              ${CMAKE_CURRENT_SOURCE_DIR}/mdspan_test.cpp gtest_libcxx.o
-              -nostdlib++ ${libcxx}/lib/libc++.a ${libcxx}/lib/libc++abi.a -pthread
-              -MD -MF mdspan_standard.d -o mdspan_standard
-      DEPENDS mdspan_test.cpp ${CMAKE_CURRENT_BINARY_DIR}/gtest_libcxx.o
-      DEPFILE mdspan_standard.d
-      VERBATIM)
-    add_custom_target(interop_mdspan_standard_test ALL DEPENDS mdspan_standard)
-    add_test(NAME interop_mdspan_standard
-      COMMAND ${CMAKE_CURRENT_BINARY_DIR}/mdspan_standard --gtest_brief=1)
+    foreach(name IN ITEMS mdspan format)
+      add_custom_command(OUTPUT ${name}_standard
+        COMMAND ${compile} -Wall -Wextra -Wconversion -Werror -DTEST_STD_FORMAT
+                -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/tests
+                ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.cpp gtest_libcxx.o
+                -nostdlib++ ${libcxx}/lib/libc++.a ${libcxx}/lib/libc++abi.a -pthread
+                -MD -MF ${name}_standard.d -o ${name}_standard
+        DEPENDS ${name}_test.cpp ${CMAKE_CURRENT_BINARY_DIR}/gtest_libcxx.o
+        DEPFILE ${name}_standard.d
+        VERBATIM)
+      add_test(NAME interop_${name}_standard
+        COMMAND ${CMAKE_CURRENT_BINARY_DIR}/${name}_standard --gtest_brief=1)
+    endforeach()
+    add_custom_target(interop_standard_tests ALL DEPENDS mdspan_standard format_standard)
   else()
-    ndview_skip(interop_mdspan_standard
-      "it needs libc++ under NDVIEW_LIBCXX_ROOT, clang++ 18 or 19, and GoogleTest's sources")
+    foreach(name IN ITEMS mdspan format)
+      ndview_skip(interop_${name}_standard
+        "it needs libc++ under NDVIEW_LIBCXX_ROOT, clang++ 18 or 19, and GoogleTest's sources")
+    endforeach()
   endif()
 endif()
 

@@ -2,9 +2,10 @@ ndview_add_kernel_test(axis
   ranking/ranking_test.cpp softmax/softmax_test.cpp sort/sort_test.cpp long_axes_test.cpp
   resources_test.cpp rows_test.cpp ../support/allocations.cpp)
 ndview_add_kernel_test(array
-  arrange/arrange_test.cpp elementwise/elementwise_test.cpp elementwise/integers_test.cpp
-  ranking/top_p_test.cpp reduce/reduce_test.cpp select/select_test.cpp sort/unique_test.cpp
-  overloads_test.cpp ../support/allocations.cpp)
+  arrange/arrange_test.cpp arrange/operands_test.cpp elementwise/elementwise_test.cpp
+  elementwise/integers_test.cpp elementwise/operators_test.cpp ranking/top_p_test.cpp
+  reduce/reduce_test.cpp select/select_test.cpp softmax/fused_test.cpp sort/unique_test.cpp
+  into_test.cpp overloads_test.cpp ../support/allocations.cpp)
 foreach(name IN ITEMS axis array)
   add_test(NAME ${name}_slow COMMAND ${name}_test --gtest_brief=1 --gtest_filter=Slow.*)
   set_tests_properties(${name}_slow PROPERTIES LABELS slow)
@@ -20,7 +21,7 @@ endif()
 
 find_package(Eigen3 QUIET NO_MODULE)
 if(Eigen3_FOUND AND Eigen3_VERSION VERSION_GREATER_EQUAL 3.4)
-  ndview_add_test(eigen eigen_test.cpp)
+  ndview_add_test(eigen eigen_test.cpp ../support/allocations.cpp)
   target_link_libraries(eigen_test PRIVATE ndview::compiled Eigen3::Eigen
                         $<TARGET_NAME_IF_EXISTS:ndview_onnx_cases>)
 else()

@@ -12,6 +12,7 @@
 #include "ndview/fft.hpp"
 #include "ndview/linalg.hpp"
 #include "ndview/ndview.hpp"
+#include "ops/into.hpp"
 #include "support/errors.hpp"
 
 #ifdef NDVIEW_ONNX_TESTDATA
@@ -210,6 +211,27 @@ TEST(OnnxConformance, Dft) { expect_conforms("DFT", 3, run_dft, expect_same_spec
 TEST(OnnxConformance, Stft) { expect_conforms("STFT", 2, run_stft, expect_same_spectrum); }
 
 #endif
+
+TEST(EigenFunctions, HaveIntoForms) {
+  const auto m = tensor<float>({{3, 0, 2}, {1, 5, 0}, {4, 7, 6}});
+  const auto cube = stack({m, add(m, 1)});
+  const auto spectrum = fft(m);
+  EXPECT_EQ(EXPECT_INTO(matmul, m, x, m), 0);
+  EXPECT_INTO(matmul, cube, m[0], x);
+  EXPECT_INTO(dot, cube, m, x);
+  EXPECT_INTO(inverse, m, x);
+  EXPECT_INTO(fft, spectrum, x);
+  EXPECT_INTO(ifft, spectrum, x);
+  EXPECT_INTO(rfft, m, x);
+  EXPECT_INTO(irfft, spectrum, x);
+  EXPECT_INTO(fft2, spectrum, x);
+  EXPECT_INTO(ifft2, spectrum, x);
+  EXPECT_INTO(stft, m, x, 2, 1);
+
+  const auto out = zeros<float>({2, 3, 3});
+  EXPECT_ERROR(inverse_into(out, stack({m, zeros_like(m)})), argument, "matrix 1", "singular");
+  EXPECT_FALSE(any(out));
+}
 
 }  // namespace
 }  // namespace ndv::test

@@ -5,7 +5,7 @@
 #include "ndview/core/layout/slice_parser.hpp"
 #include "ndview/core/message_text.hpp"
 #include "ndview/core/text/number_text.hpp"
-#include "ndview/core/view/printer.hpp"
+#include "ndview/core/view/print_view.hpp"
 
 namespace ndv::detail::inline NDVIEW_COMPILED {
 

@@ -35,10 +35,15 @@
 #define NDVIEW_DIRECT
 #endif
 
+// What lets Clang warn of a view that outlives its buffer.
 #if defined(__clang__)
 #define NDVIEW_LIFETIMEBOUND [[clang::lifetimebound]]
+#define NDVIEW_BORROWS [[gsl::Pointer]]
+#define NDVIEW_OWNS [[gsl::Owner]]
 #else
 #define NDVIEW_LIFETIMEBOUND
+#define NDVIEW_BORROWS
+#define NDVIEW_OWNS
 #endif
 
 namespace ndv {

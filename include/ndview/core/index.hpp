@@ -39,6 +39,19 @@ concept IndexLike = Integer<T> || PlainEnum<T> || IntegerView<T>;
 template <class T>
 concept MistakenIndex = !IndexLike<T> && (std::is_arithmetic_v<T> || ElementView<T>);
 
+/// Says what stands for NumPy's `x[array]`, given the array's element type.
+template <class T>
+constexpr void refuse_array_as_index() {
+  static_assert(!std::same_as<T, bool>,
+                "a mask is not an index: read with compress(mask, x), and write with put_where(x, "
+                "mask, value)");
+  static_assert(!Integer<T>,
+                "an array is not an index: read with take(x, indices, axis), and write with put or "
+                "put_along_axis");
+  static_assert(std::integral<T>,
+                "an index is an integer, never a float or a bool: use cast<index_t>");
+}
+
 }  // namespace detail::inline NDVIEW_BUILD
 
 /// The parameter type of an axis or index: any integer or rank-0 integer view, but never a float, a
@@ -58,13 +71,19 @@ class Index {
       : Index(static_cast<std::underlying_type_t<E>>(value)) {}
 
   template <detail::IntegerView V>
-  NDVIEW_INLINE Index(const V& view) : Index(view.item()) {}
+  NDVIEW_INLINE Index(const V& view)
+      : Index(view.element("Index",
+                           "to pick by an array of indices, write take(x, indices, axis)")) {}
 
   template <detail::MistakenIndex T>
   constexpr Index(const T& /*unused*/) : value_(0) {
-    static_assert(detail::never<T>,
-                  "an axis, index or extent is an integer, never a float or a bool; options go "
-                  "in braces: softmax(x, -1, {.temperature = 0.7})");
+    if constexpr (detail::ElementView<T>) {
+      detail::refuse_array_as_index<typename T::value_type>();
+    } else {
+      static_assert(detail::never<T>,
+                    "an axis, index or extent is an integer, never a float or a bool; options go "
+                    "in braces: softmax(x, -1, {.temperature = 0.7})");
+    }
   }
 
   NDVIEW_INLINE constexpr operator index_t() const noexcept { return value_; }

@@ -24,7 +24,7 @@ NDVIEW_INLINE ErasedView erased(T* data, const Layout& layout) {
 
 template <Dense X>
 NDVIEW_INLINE ErasedView erased(const X& view) {
-  return erased<typename X::element_type>(view.data(), layout_of(view));
+  return erased<element_t<X>>(as_view(view).data(), layout_of(view));
 }
 
 }  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -32,8 +32,8 @@ NDVIEW_INLINE index_t row_length(const Layout& layout) {
 /// What an inlined function passes on when its view is not one row. GCC keeps the original in
 /// registers only if its address is never taken.
 template <Dense X>
-NDVIEW_INLINE TensorView<typename X::element_type> copy_of_view(const X& x) {
-  return Access::make<TensorView<typename X::element_type>>(Trailing<0>{layout_of(x)}, x.data());
+NDVIEW_INLINE TensorView<element_t<X>> copy_of_view(const X& x) {
+  return Access::make<TensorView<element_t<X>>>(Trailing<0>{layout_of(x)}, x.data());
 }
 
 /// The rows of a layout of one to three axes.

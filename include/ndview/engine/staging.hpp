@@ -71,4 +71,22 @@ NDVIEW_NOINLINE void unstage(const Panel<T>& to, const PanelShape& shape, const 
   }
 }
 
+/// Copies a panel of any size to one of wider elements.
+template <class Wide, class T>
+NDVIEW_NOINLINE void widen_panel(const Panel<Wide>& to, const PanelShape& shape,
+                                 const Panel<const T>& from) {
+  if (is_dense(shape, to.steps) && is_dense(shape, from.steps)) {
+    return convert_run(to.data, from.data, shape.blocks * shape.block_size());
+  }
+  Wide staged[tile_size<Wide>];
+  const PanelShape tile = tile_shape(shape, tile_size<Wide>, INT64_MAX);
+  for_each_part(shape, tile, [&](index_t block, index_t column, const PanelShape& whole) {
+    for (index_t row = 0; row < shape.length; row += tile.length) {
+      const PanelShape part{whole.blocks, smaller(tile.length, shape.length - row), whole.width};
+      stage(staged, part, from.from(block, row, column));
+      unstage(to.from(block, row, column), part, staged);
+    }
+  });
+}
+
 }  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -25,6 +25,12 @@ inline PanelShape tile_shape(const PanelShape& shape, index_t elements, index_t 
   return {1, elements / width, width};
 }
 
+/// A part of `shape` with about this many `elements`, or as few whole lanes as keep vectors busy.
+inline PanelShape whole_lanes(const PanelShape& shape, index_t elements) {
+  return tile_shape(shape, larger(elements, shape.length * smaller(shape.width, most_split_lanes)),
+                    INT64_MAX);
+}
+
 /// Calls `visit(block, column, part)` for each part of `shape` that has the blocks and the width of
 /// `tile`, or less at the edges. Lanes are left whole.
 template <std::invocable<index_t, index_t, const PanelShape&> Visit>

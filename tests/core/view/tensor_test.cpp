@@ -151,5 +151,35 @@ TEST(AnyTensor, SharesAsATensorDoes) {
   EXPECT_EQ(moved.flip(0)[0].owner(), typed.owner());
 }
 
+static_assert(TensorLike<Tensor<float>> && TensorLike<const TensorView<int, 2>&> &&
+              TensorLike<AnyView>);
+static_assert(!TensorLike<std::vector<float>> && !TensorLike<Shape> && !TensorLike<float>);
+
+TEST(Extents, CheckTheRank) {
+  const auto [rows, columns] = zeros<float>({2, 3}).extents<2>();
+  EXPECT_EQ(rows, 2);
+  EXPECT_EQ(columns, 3);
+  EXPECT_ERROR(zeros({2, 3}, DType::int4).extents<3>(), shape, "extents", "[2, 3]", "rank 3");
+}
+
+TEST(AnyTensor, IsMadeOfATypeThatIsChosenAtRunTime) {
+  EXPECT_EQ(zeros({2}, DType::float16).as<float16>()(1), 0);
+  EXPECT_EQ(zeros({2}, DType::string).as<std::string>()(1), "");
+  EXPECT_EQ(empty({3}, DType::uint4).size_bytes(), 2);
+  EXPECT_ERROR(zeros({2}, DType::float8_e8m0), dtype, "has no 0");
+  EXPECT_ERROR(empty({-1}, DType::int8), shape, "empty", "[-1]");
+}
+
+TEST(Visit, ForgetsTheTypesOfResultsThatDiffer) {
+  const AnyTensor x = zeros({2, 3}, DType::int32);
+  const auto copy = x.visit<float, int>([](const auto& typed) { return clone(typed); });
+  const auto row = x.visit<float, int>([](const auto& typed) { return typed[1]; });
+  static_assert(std::same_as<decltype(copy), const AnyTensor> &&
+                std::same_as<decltype(row), const AnyView>);
+  EXPECT_EQ(copy.as<int>()(1, 2), 0);
+  EXPECT_NE(copy.data(), x.data());
+  EXPECT_EQ(row.data(), x[1].data());
+}
+
 }  // namespace
 }  // namespace ndv::test

@@ -192,7 +192,7 @@ TEST(Assign, RefusesManyElements) {
   EXPECT_ERROR(a[0] = b[1], shape, "[2]", "copy_into");
   EXPECT_ERROR(a[0][0] = b[1], shape, "[2]", "copy_into");
   EXPECT_ERROR(a[0] = 1, shape, "copy_into");
-  EXPECT_ERROR(a[0] += 1, shape, "operator+=", "copy_into");
+  EXPECT_ERROR(a[0] += 1, shape, "operator+=", "ndv::operators");
   EXPECT_TRUE(holds(a, {2, 2}, {0, 0, 0, 0}));
 }
 

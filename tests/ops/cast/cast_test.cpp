@@ -129,5 +129,21 @@ TEST(Cast, ABadStringIsAnErrorBeforeAnythingIsWritten) {
   EXPECT_TRUE(holds(out, {2}, {0, 0}));
 }
 
+TEST(Cast, ToATypeThatIsChosenAtRunTime) {
+  const std::vector<float> numbers{1.5, -2};
+  EXPECT_EQ(cast(numbers, DType::string).as<std::string>()(0), "1.5");
+  EXPECT_EQ(cast(numbers, DType::int8).as<std::int8_t>()(1), -2);
+  const AnyTensor out = zeros({2}, DType::bfloat16);
+  cast_into(out.flip(0), numbers);
+  EXPECT_EQ(out.as<bfloat16>()(0), -2);
+
+  EXPECT_ERROR(cast_into(out.as_const(), numbers), read_only, "read-only");
+  EXPECT_ERROR(cast_into(out[0], numbers), shape, "cast_into", "[2]");
+  EXPECT_ERROR(cast(numbers, DType::int4), dtype, "cast", "int4", "not written");
+  EXPECT_ERROR(cast(numbers, DType::undefined), dtype, "not the number of a dtype");
+  EXPECT_ERROR(cast(zeros<std::complex<float>>({2}), DType::float32), dtype, "complex64",
+               "cannot become float32");
+}
+
 }  // namespace
 }  // namespace ndv::test

@@ -10,7 +10,9 @@
 #include "ops/peers/calls.hpp"
 #include "ops/peers/eigen_calls.hpp"
 #include "ops/peers/math_calls.hpp"
+#include "ops/peers/operator_calls.hpp"
 #include "ops/peers/reduce_calls.hpp"
+#include "ops/peers/vocabulary_calls.hpp"
 
 namespace ndv::test {
 namespace {
@@ -21,6 +23,8 @@ Calls all_calls() {
   offer_eigen(calls);
   offer_reductions(calls);
   offer_math(calls);
+  offer_operators(calls);
+  offer_vocabulary(calls);
   return calls;
 }
 

@@ -14,6 +14,7 @@ enum class Takes {
   ordered,
   comparable,
   truth_values,
+  bits,
   indices
 };
 
@@ -25,6 +26,7 @@ inline constexpr bool accepts =
     : Kind == Takes::ordered      ? Real<T>
     : Kind == Takes::comparable   ? !ComplexNumber<T>
     : Kind == Takes::truth_values ? Real<T> || ComplexNumber<T>
+    : Kind == Takes::bits         ? std::integral<T>
                                   : Kind != Takes::indices || Integer<T>;
 
 template <Takes Kind, class T>
@@ -41,6 +43,9 @@ constexpr void require_elements() {
   static_assert(unmet != Takes::comparable,
                 "complex numbers have no order: compare abs(x) or real(x)");
   static_assert(unmet != Takes::truth_values, "strings are neither true nor false: use equal");
+  static_assert(unmet != Takes::bits,
+                "& | ^ and ~ take integers or bool: put each comparison in parentheses, as in (x > "
+                "0) & (x < 1)");
   static_assert(unmet != Takes::indices,
                 "indices are integers: use cast<std::int64_t>, or compress to pick by a mask");
 }

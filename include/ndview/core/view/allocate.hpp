@@ -1,6 +1,7 @@
 // New contiguous tensors: `empty`, `zeros`, and the results of operations.
 #pragma once
 
+#include <cstring>
 #include <memory>
 #include <new>
 #include <vector>
@@ -59,7 +60,11 @@ Tensor<T> allocate(const char* operation, const Shape& shape) {
 inline AnyTensor allocate(const char* operation, DType dtype, const Shape& shape) {
   if (dtype == DType::string) return allocate<std::string>(operation, shape);
   const index_t size = checked_size(operation, shape, storage_bytes(operation, dtype));
-  const std::shared_ptr<void> memory = allocate_bytes(packed_bytes(dtype, size));
+  const index_t bytes = packed_bytes(dtype, size);
+  const std::shared_ptr<void> memory = allocate_bytes(bytes);
+  // Packed elements are written into their bytes one by one, and may leave the last one part
+  // unused.
+  if (dtype_bits(dtype) < 8) std::memset(memory.get(), 0, static_cast<std::size_t>(bytes));
   return {AnyView(memory.get(), dtype, shape), memory};
 }
 
@@ -78,6 +83,23 @@ template <Element T>
 [[nodiscard]] Tensor<T> zeros(const Shape& shape) {
   Tensor<T> result = detail::allocate<T>("zeros", shape);
   for (T& element : result.span()) element = T{};
+  return result;
+}
+
+/// `empty`, of a type that is chosen at run time.
+[[nodiscard]] inline AnyTensor empty(const Shape& shape, DType dtype) {
+  return detail::allocate("empty", dtype, shape);
+}
+
+/// `zeros`, of a type that is chosen at run time.
+[[nodiscard]] inline AnyTensor zeros(const Shape& shape, DType dtype) {
+  if (dtype == DType::float8_e8m0) {
+    detail::fail(ErrorKind::dtype, "zeros",
+                 {"float8_e8m0 has no 0, for shape ", shape, "; use empty"});
+  }
+  AnyTensor result = detail::allocate("zeros", dtype, shape);
+  if (dtype != DType::string)
+    std::memset(result.mutable_data(), 0, static_cast<std::size_t>(result.size_bytes()));
   return result;
 }
 

@@ -10,7 +10,8 @@
 namespace ndv {
 
 /// An `AnyView` with a share in its buffer. Copying shares the buffer; `clone` copies it.
-class AnyTensor : public detail::adl_barrier::ViewsOfViews<AnyTensor, AnyView, dynamic_rank> {
+class NDVIEW_OWNS AnyTensor
+    : public detail::adl_barrier::ViewsOfViews<AnyTensor, AnyView, dynamic_rank> {
   using Base = detail::adl_barrier::ViewsOfViews<AnyTensor, AnyView, dynamic_rank>;
 
  public:
@@ -64,6 +65,7 @@ class AnyTensor : public detail::adl_barrier::ViewsOfViews<AnyTensor, AnyView, d
     return borrowed()[index];
   }
   NDVIEW_PER_BUILD AnyTensor operator[](Index index) const&& { return {borrowed()[index], owner_}; }
+  using Base::operator[];
 
   template <std::convertible_to<Index>... Indices>
   [[nodiscard]] NDVIEW_PER_BUILD AnyView at(const Indices&... indices) const& NDVIEW_LIFETIMEBOUND {

@@ -9,6 +9,10 @@
 #include "ndview/core/view/tensor_view.hpp"
 
 namespace ndv {
+
+class AnyView;
+class AnyTensor;
+
 namespace detail::inline NDVIEW_BUILD {
 
 /// The bytes that bound one element: 1 for the types that pack several into a byte.
@@ -53,13 +57,32 @@ struct AnyPointer {
        {"the elements of shape ", shape, " are ", dtype_name(dtype), ", not ", names});
 }
 
+/// What `visit` returns, given what its function does for each type.
+template <class First = void, class... Rest>
+auto find_visit_result() {
+  if constexpr ((std::same_as<First, Rest> && ...)) {
+    return std::type_identity<First>();
+  } else if constexpr (DenseView<std::remove_cvref_t<First>> &&
+                       (DenseView<std::remove_cvref_t<Rest>> && ...)) {
+    return std::type_identity<AnyView>();
+  } else {
+    static_assert(
+        DenseTensor<std::remove_cvref_t<First>> && (DenseTensor<std::remove_cvref_t<Rest>> && ...),
+        "visit's function must return tensors, or views, or one type: name it, as in [](auto x) -> "
+        "double");
+    return std::type_identity<AnyTensor>();
+  }
+}
+
 template <class... Ts, class Any, class F>
 decltype(auto) visit_as(const Any& any, F& f) {
   static_assert(sizeof...(Ts) > 0, "list the types to accept: visit<float, ndv::float16>(f)");
+  using Result =
+      typename decltype(find_visit_result<decltype(f(any.template as<Ts>()))...>())::type;
   if (((any.dtype() != dtype_of<Ts>) && ...)) {
     fail_unlisted(any.dtype(), any.shape(), {dtype_of<Ts>...});
   }
-  const auto call = [&]<class T>(std::type_identity<T>) -> decltype(auto) {
+  const auto call = [&]<class T>(std::type_identity<T>) -> Result {
     return f(any.template as<T>());
   };
   return with_element_type("visit", any.dtype(), call, TypeList<Ts...>());
@@ -68,8 +91,9 @@ decltype(auto) visit_as(const Any& any, F& f) {
 }  // namespace detail::inline NDVIEW_BUILD
 
 /// A view that carries its element type as a `DType`. `as` and `visit` give a typed view.
-class AnyView : public detail::adl_barrier::ViewsOfViews<AnyView, detail::adl_barrier::Strided,
-                                                         dynamic_rank> {
+class NDVIEW_BORROWS AnyView
+    : public detail::adl_barrier::ViewsOfViews<AnyView, detail::adl_barrier::Strided,
+                                               dynamic_rank> {
   using Base = ViewsOfViews;
 
  public:
@@ -138,6 +162,7 @@ class AnyView : public detail::adl_barrier::ViewsOfViews<AnyView, detail::adl_ba
   /// The subview at `index` of the first axis. Always checked; a negative index counts from the
   /// end.
   NDVIEW_PER_BUILD AnyView operator[](Index index) const { return subview("operator[]", index); }
+  using Base::operator[];
 
   /// `t.at(i, j)` is `t[i][j]`.
   template <std::convertible_to<Index>... Indices>
@@ -191,7 +216,8 @@ class AnyView : public detail::adl_barrier::ViewsOfViews<AnyView, detail::adl_ba
     return detail::view_bytes_as<U, dynamic_rank>(first_.byte, layout_, element_bytes());
   }
 
-  /// Returns `f(as<T>())` for the listed `T` that the elements have; an error if there is none.
+  /// Returns `f(as<T>())` for the listed `T` that the elements have; an error if there is none. If
+  /// `f` returns tensors of different types, the result is an `AnyTensor`; if views, an `AnyView`.
   template <Element... Ts, class F>
   decltype(auto) visit(F&& f) const {
     return detail::visit_as<Ts...>(*this, f);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstring>
 #include <type_traits>
 
 #include "ndview/core/dtype/convert.hpp"
@@ -44,27 +43,23 @@ template <class T, int Rank>
 template <detail::Untyped X>
 [[nodiscard]] AnyTensor clone(const X& x) {
   AnyTensor result = detail::allocate("clone", x.dtype(), x.shape());
-  // Packed elements are written into their bytes one by one, and may leave the last one part
-  // unused.
-  if (dtype_bits(x.dtype()) < 8) {
-    std::memset(result.mutable_data(), 0, static_cast<std::size_t>(result.size_bytes()));
-  }
   detail::copy_elements(result, x);
   return result;
 }
 
 /// Copies the elements of `x` to `out`, which has the same shape and element type and may overlap
 /// it.
-template <detail::Dense Out, detail::Dense X>
+template <detail::Dense Out, detail::ArrayLike X>
 void copy_into(const Out& out, const X& x) {
   using T = detail::value_t<Out>;
   static_assert(std::same_as<T, detail::value_t<X>>, "the element types differ: use cast_into");
-  detail::check_output("copy_into", "the output", detail::layout_of(out), x.shape());
-  const detail::Footprint in = detail::footprint_of(x);
+  const auto& source = detail::as_view(x);
+  detail::check_output("copy_into", "the output", detail::layout_of(out), source.shape());
+  const detail::Footprint in = detail::footprint_of(source);
   if (detail::coincide(detail::footprint_of(out), in)) return;
   detail::write_unaliased(out, {in}, detail::InPlace::never,
                           [&](T* target, const detail::Layout& to) {
-                            detail::copy_elements<T>(target, to, x.data(), in.layout);
+                            detail::copy_elements<T>(target, to, source.data(), in.layout);
                           });
 }
 

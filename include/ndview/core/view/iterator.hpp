@@ -89,8 +89,10 @@ struct ElementAt {
 };
 
 /// Turns an offset into the subview there. The subview is const, so that algorithms which move
-/// elements, and would only rebind views, do not compile.
-template <class View, class Pointer>
+/// elements, and would only rebind views, do not compile. `std::permutable` has to answer no rather
+/// than assert, so the advice is a name that the compiler's message will show.
+template <class View, class Pointer,
+          class Advice = struct to_reorder_elements_pass_flat_or_use_sort_into>
 struct SubviewAt {
   Pointer origin = {};
   Layout layout;

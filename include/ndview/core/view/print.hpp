@@ -8,7 +8,7 @@
 #include "ndview/core/view/any_view.hpp"
 
 #ifndef NDVIEW_SEPARATE_COMPILATION
-#include "ndview/core/view/printer.hpp"
+#include "ndview/core/view/print_view.hpp"
 #endif
 
 namespace ndv {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <type_traits>
 
 #include "ndview/core/layout/layout.hpp"
 
@@ -113,6 +114,13 @@ struct Access {
   NDVIEW_INLINE static View make(Trailing<Dropped, Most> axes, Arguments&&... arguments) {
     return View(Access(), axes, static_cast<Arguments&&>(arguments)...);
   }
+
+  /// Whether `tensor` is all of a buffer that the library allocated, and nothing else shares it.
+  template <class Tensor>
+  static bool is_sole_owner(const Tensor& tensor) {
+    return tensor.is_whole_allocation_ && tensor.owner().use_count() == 1 &&
+           tensor.owner().get() == tensor.data();
+  }
 };
 
 NDVIEW_INLINE const Layout& layout_of(const adl_barrier::Strided& view) {
@@ -151,3 +159,11 @@ NDVIEW_INLINE Layout without_leading(const Layout& layout) {
 }
 
 }  // namespace ndv::detail::inline NDVIEW_BUILD
+
+namespace ndv {
+
+/// A dense view or tensor: `TensorView`, `Tensor`, `AnyView` or `AnyTensor`, or a reference to one.
+template <class X>
+concept TensorLike = detail::Dense<std::remove_cvref_t<X>>;
+
+}  // namespace ndv

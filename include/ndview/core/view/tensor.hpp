@@ -18,7 +18,7 @@ using Owner = std::shared_ptr<const void>;
 
 /// A view with a share in its buffer. Copying shares the buffer; `clone` copies it.
 template <Element T, int Rank>
-class Tensor
+class NDVIEW_OWNS Tensor
     : public detail::adl_barrier::ViewsOfViews<Tensor<T, Rank>, TensorView<T, Rank>, Rank> {
   using View = TensorView<T, Rank>;
   using Base = detail::adl_barrier::ViewsOfViews<Tensor, View, Rank>;
@@ -52,6 +52,7 @@ class Tensor
 
   NDVIEW_PER_BUILD Tensor(const Tensor&) = default;
   NDVIEW_PER_BUILD Tensor(Tensor&& other) noexcept : Tensor(other.view(), std::move(other.owner_)) {
+    is_whole_allocation_ = other.is_whole_allocation_;
     other.forget();
   }
   ~Tensor() = default;
@@ -60,6 +61,7 @@ class Tensor
   Tensor& operator=(Tensor other) & noexcept {
     static_cast<View&>(*this) = other.view();
     owner_.swap(other.owner_);
+    is_whole_allocation_ = other.is_whole_allocation_;
     return *this;
   }
 
@@ -98,6 +100,7 @@ class Tensor
   NDVIEW_PER_BUILD decltype(auto) operator[](Index index) const&& {
     return shared(borrowed()[index]);
   }
+  using Base::operator[];
 
   template <std::convertible_to<Index>... Indices>
   [[nodiscard]] NDVIEW_INLINE decltype(auto) at(
@@ -155,11 +158,12 @@ class Tensor
   friend Base;
   friend detail::Access;
 
-  /// Builds the layout in place, since copying one costs as much as allocating.
+  /// For a new allocation. It builds the layout in place, since copying one costs as much as
+  /// allocating.
   template <int Most>
   NDVIEW_INLINE Tensor(detail::Access key, detail::Trailing<0, Most> axes, T* data,
                        Owner owner) noexcept
-      : Base(key, key, axes, data), owner_(std::move(owner)) {}
+      : Base(key, key, axes, data), owner_(std::move(owner)), is_whole_allocation_(true) {}
 
   NDVIEW_PER_BUILD static View view_of(Vector& elements, const Shape& shape) {
     static_assert(
@@ -190,6 +194,8 @@ class Tensor
   }
 
   Owner owner_;
+  /// Any other owner may stand for memory that a file, a runtime or the caller still uses.
+  bool is_whole_allocation_ = false;
 };
 
 template <class T>

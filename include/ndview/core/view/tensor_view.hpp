@@ -8,7 +8,6 @@
 #include <type_traits>
 #include <utility>
 
-#include "ndview/core/dtype/convert.hpp"
 #include "ndview/core/dtype/dtype.hpp"
 #include "ndview/core/view/element_operators.hpp"
 #include "ndview/core/view/iterator.hpp"
@@ -46,23 +45,9 @@ concept PointerTo = !std::is_array_v<std::remove_cvref_t<P>> && std::convertible
 template <class From, int FromRank, class To, int ToRank>
 concept Widens = ViewableAs<From, To> && (ToRank == FromRank || ToRank == dynamic_rank);
 
-/// What may stand to the right of `+=` on an element of type `T`.
-template <class V, class T>
-concept Operand = ElementView<V> || std::constructible_from<T, const V&>;
-
 /// A value for one element of type `T`, and nothing that a view of them could be made from.
 template <class V, class T>
 concept ScalarFor = !Dense<V> && !BufferOf<V&, T> && std::convertible_to<const V&, T>;
-
-/// What `element op= x` stores, given `element op x`.
-template <Real T, class Result>
-NDVIEW_INLINE T assigned(Result result) {
-  if constexpr (is_narrow_float<T> && OneOf<Result, float, double>) {
-    return round_result<T>(result);
-  } else {
-    return static_cast<T>(result);
-  }
-}
 
 /// What `reinterpret` gives, for a view whose elements take `element_bytes`.
 template <Element U, int Rank, class Pointee>
@@ -76,33 +61,13 @@ TensorView<U, Rank> view_bytes_as(Pointee* data, const Layout& layout, index_t e
 
 }  // namespace detail::inline NDVIEW_BUILD
 
-// A named view has each of these too, only to refuse it: GCC would otherwise convert the view to
-// its element and use the built-in one. The casts are C++'s own, spelled out so that `t[0] *= 2`
-// does not warn.
-// NOLINTBEGIN(bugprone-macro-parentheses): the argument is an operator
-#define NDVIEW_UPDATE_OPERATOR(op)                                                                \
-  template <detail::Operand<value_type> V>                                                        \
-  NDVIEW_INLINE T& operator op##=(const V & value)&& {                                            \
-    value_type& target = written("operator" #op "=");                                             \
-    const auto& operand = detail::unwrapped(value);                                               \
-    if constexpr (detail::Real<value_type>) {                                                     \
-      using Common = decltype(target + operand);                                                  \
-      return target = detail::assigned<value_type>(static_cast<Common>(target)                    \
-                                                       op static_cast<Common>(operand));          \
-    } else {                                                                                      \
-      return target op## = operand;                                                               \
-    }                                                                                             \
-  }                                                                                               \
-  template <detail::Operand<value_type> V>                                                        \
-  void operator op##=(const V& /*unused*/) const& {                                               \
-    static_assert(detail::never<V>, "a named view takes no " #op "=: write v.item() " #op "= x"); \
-  }
-
 /// An N-dimensional view of elements of type `T`, which is const if they are read-only. Like
 /// `std::span` it borrows, never allocates, and is shallow-const.
 template <Element T, int Rank>
-class TensorView : public detail::adl_barrier::ViewsOfViews<TensorView<T, Rank>,
-                                                            detail::adl_barrier::Strided, Rank> {
+class NDVIEW_BORROWS TensorView
+    : public detail::adl_barrier::ViewsOfViews<TensorView<T, Rank>, detail::adl_barrier::Strided,
+                                               Rank>,
+      public detail::adl_barrier::AsElement<TensorView<T, Rank>, T> {
   static_assert(Rank >= dynamic_rank && Rank <= max_rank, "Rank is 0 to max_rank, or dynamic_rank");
 
   using Base = detail::adl_barrier::ViewsOfViews<TensorView, detail::adl_barrier::Strided, Rank>;
@@ -168,26 +133,15 @@ class TensorView : public detail::adl_barrier::ViewsOfViews<TensorView<T, Rank>,
   TensorView& operator=(const TensorView&) & = default;
 
   /// On an unnamed view, writes its one element: `t[0][1] = 5`.
-  NDVIEW_PER_BUILD T& operator=(const value_type& value) && { return written("operator=") = value; }
+  NDVIEW_PER_BUILD T& operator=(const value_type& value) && { return assigned() = value; }
 
   /// On an unnamed view, writes the one element of another: `a[0][0] = b[0][0]`.
   template <class U, int OtherRank>
   NDVIEW_PER_BUILD T& operator=(const TensorView<U, OtherRank>&& other) && {
-    T& target = written("operator=");
+    static_assert(OtherRank <= 0, "that view is not one element: use copy_into");
+    T& target = assigned();
     return target = other.element("operator=", "to copy many, use copy_into");
   }
-
-  /// On an unnamed view, updates its one element.
-  NDVIEW_UPDATE_OPERATOR(+)
-  NDVIEW_UPDATE_OPERATOR(-)
-  NDVIEW_UPDATE_OPERATOR(*)
-  NDVIEW_UPDATE_OPERATOR(/)
-  NDVIEW_UPDATE_OPERATOR(%)
-  NDVIEW_UPDATE_OPERATOR(&)
-  NDVIEW_UPDATE_OPERATOR(|)
-  NDVIEW_UPDATE_OPERATOR(^)
-  NDVIEW_UPDATE_OPERATOR(<<)
-  NDVIEW_UPDATE_OPERATOR(>>)
 
   // Assignments that would not do what they seem to.
   template <detail::ScalarFor<T> V>
@@ -220,6 +174,7 @@ class TensorView : public detail::adl_barrier::ViewsOfViews<TensorView<T, Rank>,
   NDVIEW_INLINE decltype(auto) operator[](Index index) const {
     return subview("operator[]", index);
   }
+  using Base::operator[];
 
   /// `t.at(i, j)` is `t[i][j]`.
   template <std::convertible_to<Index>... Indices>
@@ -245,7 +200,8 @@ class TensorView : public detail::adl_barrier::ViewsOfViews<TensorView<T, Rank>,
     requires may_be_element
   {
     return element("item",
-                   "index every axis first, or use a function such as add, less or array_equal");
+                   "index every axis first or, for arithmetic and comparisons of whole arrays, "
+                   "write `using namespace ndv::operators;`");
   }
 
   /// A rank-0 view stands for its element.
@@ -347,6 +303,8 @@ class TensorView : public detail::adl_barrier::ViewsOfViews<TensorView<T, Rank>,
  private:
   friend Base;
   friend detail::Access;
+  friend Index;
+  friend detail::adl_barrier::AsElement<TensorView, T>;
   friend detail::adl_barrier::ViewsOfViews<Tensor<T, Rank>, TensorView, Rank>;
   template <Element, int>
   friend class TensorView;
@@ -403,23 +361,24 @@ class TensorView : public detail::adl_barrier::ViewsOfViews<TensorView<T, Rank>,
   }
 
   NDVIEW_INLINE T& element(const char* operation, const char* advice) const {
-    static_assert(may_be_element, "this view is not one element: use copy_into or fill");
     if (this->rank() != 0) {
       detail::fail_not_element(operation, detail::copy_for_error(this->layout_.shape), advice);
     }
     return *data_;
   }
 
-  NDVIEW_INLINE value_type& written(const char* operation) const {
+  NDVIEW_INLINE value_type& written(const char* operation, const char* advice) const {
     static_assert(!std::is_const_v<T>, "the view is read-only: clone it to get one to write to");
-    return element(operation, "to write many, use copy_into or fill");
+    return element(operation, advice);
+  }
+
+  NDVIEW_INLINE value_type& assigned() const {
+    static_assert(may_be_element, "this view is not one element: use copy_into or fill");
+    return written("operator=", "to write many, use copy_into or fill");
   }
 
   T* data_;
 };
-
-#undef NDVIEW_UPDATE_OPERATOR
-// NOLINTEND(bugprone-macro-parentheses)
 
 template <class P>
   requires std::is_pointer_v<std::remove_cvref_t<P>>
@@ -439,21 +398,6 @@ TensorView(R&&, const Shape&) -> TensorView<detail::RangeElement<R>>;
 template <detail::Buffer R>
 TensorView(R&&, const Shape&, const Shape&) -> TensorView<detail::RangeElement<R>>;
 
-namespace detail::inline NDVIEW_BUILD {
-
-template <class X>
-struct ValueOf {
-  static_assert(
-      requires { typename X::value_type; },
-      "this operation needs the element type: call as<T>() or visit<Ts...>() first");
-  using type = typename X::value_type;
-};
-
-/// The element type of a TensorView or Tensor, without const.
-template <Dense X>
-using value_t = typename ValueOf<X>::type;
-
-}  // namespace detail::inline NDVIEW_BUILD
 }  // namespace ndv
 
 template <class T, int Rank>

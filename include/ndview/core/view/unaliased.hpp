@@ -7,6 +7,7 @@
 #include "ndview/core/layout/loop_nest.hpp"
 #include "ndview/core/layout/overlap.hpp"
 #include "ndview/core/view/allocate.hpp"
+#include "ndview/core/view/array_like.hpp"
 #include "ndview/core/view/packed.hpp"
 
 #ifndef NDVIEW_SEPARATE_COMPILATION
@@ -50,14 +51,10 @@ void copy_elements(T* out, const Layout& to, const T* in, const Layout& from) {
 /// The data pointer of a view that an operation writes to.
 template <Dense Out>
 value_t<Out>* writable_data(const Out& out) {
-  static_assert(!std::is_const_v<typename Out::element_type>,
+  static_assert(!std::is_const_v<element_t<Out>>,
                 "the output is read-only: pass a view of non-const elements");
-  return out.data();
+  return const_cast<value_t<Out>*>(as_view(out).data());
 }
-
-/// AnyView or AnyTensor.
-template <class X>
-concept Untyped = std::derived_from<X, AnyView>;
 
 /// The memory of a view. Packed elements count as one block of bytes, and must not be none.
 template <Dense X>
@@ -96,6 +93,56 @@ NDVIEW_NOINLINE inline void check_output(const char* operation, const char* what
                                          const Shape& shape) {
   check_shape(operation, what, out.shape, shape);
   check_distinct(operation, out);
+}
+
+/// Stands for the output of a call that allocates its result.
+struct NewTensor {};
+
+template <class Result, Dense Out>
+constexpr void require_result() {
+  static_assert(std::same_as<Result, value_t<Out>>,
+                "the output must have the result's element type; to change it, use cast_into");
+}
+
+/// Serves a function and its `_into` form: calls `write(view)` for a new tensor of `T`s, which it
+/// returns, or for `out`, which may overlap `inputs`.
+template <Element T, class Out, std::invocable<const TensorView<T>&> Write>
+auto produce(const char* operation, const Out& out, const Shape& shape,
+             std::initializer_list<Footprint> inputs, const Write& write,
+             InPlace in_place = InPlace::never) {
+  if constexpr (std::same_as<Out, NewTensor>) {
+    Tensor<T> result = allocate<T>(operation, shape);
+    write(result.view());
+    return result;
+  } else {
+    require_result<T, Out>();
+    check_output(operation, "the output", layout_of(out), shape);
+    write_unaliased(as_view(out), inputs, in_place, [&](T* data, const Layout& to) {
+      write(Access::make<TensorView<T>>(to, data));
+    });
+  }
+}
+
+/// `produce`, for a `write(pointer)` that can only fill contiguous memory.
+template <Element T, class Out, std::invocable<T*> Write>
+auto produce_contiguous(const char* operation, const Out& out, const Shape& shape,
+                        std::initializer_list<Footprint> inputs, const Write& write) {
+  return produce<T>(operation, out, shape, inputs, [&](const TensorView<T>& target) {
+    if (target.is_contiguous()) return write(target.data());
+    write_through_buffer(target, [&](T* data, const Layout& /*unused*/) { write(data); });
+  });
+}
+
+/// `produce`, for a result that had to be computed apart.
+template <class Out, Element T>
+auto deliver(const char* operation, const Out& out, Tensor<T> result) {
+  if constexpr (std::same_as<Out, NewTensor>) {
+    return result;
+  } else {
+    produce<T>(operation, out, result.shape(), {}, [&](const TensorView<T>& target) {
+      copy_elements<T>(target.data(), layout_of(target), result.data(), layout_of(result));
+    });
+  }
 }
 
 }  // namespace ndv::detail::inline NDVIEW_BUILD

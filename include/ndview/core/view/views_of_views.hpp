@@ -31,6 +31,25 @@ class ViewsOfViews : public Base {
   static constexpr int one_more = Rank >= 0 && Rank < max_rank ? Rank + 1 : dynamic_rank;
 
  public:
+  /// The extents, for `auto [height, width] = x.extents<2>()`. An error unless the rank is `Count`.
+  template <int Count>
+  [[nodiscard]] auto extents() const {
+    static_assert(Count >= 0 && Count <= max_rank && (Rank == dynamic_rank || Count == Rank),
+                  "extents<N>() takes the number of axes that the view has");
+    check_rank("extents", this->layout_.shape, Count);
+    std::array<index_t, static_cast<std::size_t>(Count)> all = {};
+    for (int axis = 0; axis < Count; ++axis) all.data()[axis] = this->layout_.extent(axis);
+    return all;
+  }
+
+  // Refuses NumPy's advanced indexing. `Index` does that for the arrays which convert to it.
+  template <std::ranges::range Array>
+    requires(!std::convertible_to<const Array&, Index> && requires { typename Array::value_type; })
+  Self operator[](const Array& /*unused*/) const {
+    refuse_array_as_index<typename Array::value_type>();
+    return self();
+  }
+
   /// NumPy's basic indexing, from indices, `range`s, `newaxis` and `ellipsis`.
   template <SliceArgument... Items>
   [[nodiscard]] auto slice(const Items&... items) const {

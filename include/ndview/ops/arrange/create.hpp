@@ -1,13 +1,15 @@
 // New tensors from a shape and a value or a range of numbers, and a view's elements in one row.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <type_traits>
 #include <vector>
 
-#include "ndview/core/view/copy.hpp"
+#include "ndview/ops/arrange/contiguous.hpp"
+#include "ndview/ops/elementwise/operands.hpp"
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
@@ -17,13 +19,6 @@ Tensor<T> filled(const char* operation, const Shape& shape, const Value& value) 
   Tensor<T> result = allocate<T>(operation, shape);
   fill(result, value);
   return result;
-}
-
-/// The elements of `x` in row-major order, as one axis: borrowed if it is contiguous, else copied.
-template <Dense X>
-Tensor<const value_t<X>> raveled(const X& x) {
-  using Result = Tensor<const value_t<X>>;
-  return (x.is_contiguous() ? Result(x, nullptr) : Result(clone(x))).flatten();
 }
 
 /// `Named`, if the caller named a type.
@@ -97,27 +92,27 @@ template <Element T>
 }
 
 /// `empty`, with the shape and element type of `x`.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> empty_like(const X& x) {
-  return empty<detail::value_t<X>>(x.shape());
+  return empty<detail::value_t<X>>(detail::as_dense(x).shape());
 }
 
 /// `zeros`, with the shape and element type of `x`.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> zeros_like(const X& x) {
-  return zeros<detail::value_t<X>>(x.shape());
+  return zeros<detail::value_t<X>>(detail::as_dense(x).shape());
 }
 
 /// `ones`, with the shape and element type of `x`.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> ones_like(const X& x) {
-  return ones<detail::value_t<X>>(x.shape());
+  return ones<detail::value_t<X>>(detail::as_dense(x).shape());
 }
 
 /// `full`, with the shape and element type of `x`.
-template <detail::Dense X, class Value>
+template <detail::ArrayLike X, class Value>
 [[nodiscard]] Tensor<detail::value_t<X>> full_like(const X& x, const Value& value) {
-  return full<detail::value_t<X>>(x.shape(), value);
+  return full<detail::value_t<X>>(detail::as_dense(x).shape(), value);
 }
 
 /// `start`, `start + step` ... up to but without `stop`. Integers give int64 and floats their own
@@ -150,12 +145,67 @@ template <class T = void, detail::RangeBound Stop>
   return arange<T>(0, stop);
 }
 
+/// `count` evenly spaced numbers from `start` to `stop`, both included. Floats give their own type
+/// and integers `double`; `linspace<T>` converts to `T`, as `cast` would.
+template <class T = void, detail::RangeBound Start, detail::RangeBound Stop>
+[[nodiscard]] auto linspace(Start start, Stop stop, Index count = 50) {
+  using Common = std::common_type_t<Start, Stop>;
+  using Value = detail::NamedOr<T, std::conditional_t<detail::Integer<Common>, double, Common>>;
+  Tensor<Value> result = detail::allocate<Value>("linspace", {count});
+  const auto first = static_cast<double>(start);
+  const auto last = static_cast<double>(stop);
+  const auto steps = static_cast<double>(detail::larger(count - 1, 1));
+  const double step =
+      detail::is_finite(last - first) ? (last - first) / steps : last / steps - first / steps;
+  for (index_t i = 0; i < count; ++i) {
+    result.data()[i] = detail::convert<Value>(
+        i > 0 && i == count - 1 ? last : detail::after_steps(first, step, i));
+  }
+  return result;
+}
+
+/// A matrix of zeros, with ones on the diagonal that is `offset` above the main one.
+template <Element T = float>
+[[nodiscard]] Tensor<T> eye(Index rows, Index columns, Index offset = 0) {
+  static_assert(detail::NumberConvertible<int, T>, "strings have no one: use full");
+  Tensor<T> result = detail::filled<T>("eye", {rows, columns}, 0);
+  fill(result.view().diagonal(offset), 1);
+  return result;
+}
+
+/// The identity matrix.
+template <Element T = float>
+[[nodiscard]] Tensor<T> eye(Index size) {
+  return eye<T>(size, size);
+}
+
+/// The coordinates of a grid, one tensor for each of the vectors: `auto [xs, ys] = meshgrid(x, y)`.
+/// As in NumPy, the first vector runs along axis 1, the second along axis 0, and any other along
+/// its own.
+template <detail::ArrayLike First, detail::ArrayLike... Rest>
+[[nodiscard]] auto meshgrid(const First& first, const Rest&... rest) {
+  using T = detail::shared_t<First, Rest...>;
+  constexpr int count = 1 + sizeof...(Rest);
+  const Tensor<const T> vectors[] = {ravel(first), ravel(rest)...};
+  const auto axis_of = [](int i) { return count > 1 && i < 2 ? 1 - i : i; };
+  Shape shape;
+  for (int axis = 0; axis < count; ++axis) shape.push_back(vectors[axis_of(axis)].size());
+  std::array<Tensor<T>, count> grids;
+  for (int i = 0; Tensor<T> & grid : grids) {
+    grid = detail::allocate<T>("meshgrid", shape);
+    const auto along_last = grid.view().swap_axes(axis_of(i), -1);
+    copy_into(along_last, vectors[i++].broadcast_to(along_last.shape()));
+  }
+  return grids;
+}
+
 /// A copy of the elements, in row-major order.
 template <detail::Dense X>
 [[nodiscard]] std::vector<detail::value_t<X>> to_vector(const X& x) {
   using Vector = std::vector<detail::value_t<X>>;
-  if (x.is_contiguous()) return Vector(x.data(), x.data() + x.size());
-  const auto elements = x.flat();
+  const auto& in = detail::as_view(x);
+  if (in.is_contiguous()) return Vector(in.data(), in.data() + in.size());
+  const auto elements = in.flat();
   return Vector(elements.begin(), elements.end());
 }
 

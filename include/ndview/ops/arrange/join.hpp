@@ -1,4 +1,4 @@
-// concatenate, stack and split.
+// concatenate, stack, pad_sequence and split.
 #pragma once
 
 #include <concepts>
@@ -9,14 +9,23 @@
 #include <type_traits>
 #include <vector>
 
-#include "ndview/core/view/copy.hpp"
+#include "ndview/ops/arrange/create.hpp"
 
 namespace ndv {
+
+/// What `pad_sequence` gives.
+template <Element T>
+struct ValuesAndMask {
+  Tensor<T> values;   ///< [batch, longest, ...]
+  Tensor<bool> mask;  ///< [batch, longest], and false at the padding
+};
+
 namespace detail::inline NDVIEW_BUILD {
 
-/// A vector, array or other range of views or tensors.
+/// A vector, array or other range of views, tensors or containers.
 template <class R>
-concept Parts = std::ranges::forward_range<const R> && Dense<std::ranges::range_value_t<const R>>;
+concept Parts =
+    std::ranges::forward_range<const R> && ArrayLike<std::ranges::range_value_t<const R>>;
 
 template <Parts R>
 using PartValue = value_t<std::ranges::range_value_t<const R>>;
@@ -31,24 +40,29 @@ concept IndexList =
     (IndexLike<std::ranges::range_value_t<R>> || std::same_as<R, std::initializer_list<Index>>);
 
 /// Joins along `axis`, which with `stacked` is a new one.
-template <Parts R>
-Tensor<PartValue<R>> joined(const char* operation, const R& parts, index_t axis, bool stacked) {
+template <class Out, Parts R>
+std::conditional_t<Dense<Out>, void, Tensor<PartValue<R>>> joined(const char* operation,
+                                                                  const Out& out, const R& parts,
+                                                                  index_t axis, bool stacked) {
   using T = PartValue<R>;
   if (std::ranges::empty(parts)) fail(ErrorKind::argument, operation, {"the list is empty"});
-  const Shape first = (*std::ranges::begin(parts)).shape();
+  const Shape first = as_view(*std::ranges::begin(parts)).shape();
   Shape shape = first;
   if (stacked) shape.push_back(1);
   if (axis < -shape.rank() || axis >= shape.rank()) {
     fail(ErrorKind::axis, operation, {"axis ", axis, " is out of range for shape ", first});
   }
   const int along = checked_axis(operation, shape, axis);
-  const auto with_axis = [&](TensorView<const T> part) {
-    return stacked ? part.unsqueeze(along) : part;
+  const auto with_axis = [&](const auto& part) {
+    const TensorView<const T> view = as_view(part);
+    return stacked ? view.unsqueeze(along) : view;
   };
   shape = with_entry(with_axis(*std::ranges::begin(parts)).shape(), along, 0);
 
   index_t length = 0;
-  for (const auto& part : parts) {
+  bool overlaps = false;
+  for (const auto& given : parts) {
+    const auto& part = as_view(given);
     if (part.rank() != first.rank() || with_entry(with_axis(part).shape(), along, 0) != shape) {
       fail(ErrorKind::shape, operation,
            {"shapes ", first, " and ", part.shape(), " do not join along axis ", axis});
@@ -58,14 +72,48 @@ Tensor<PartValue<R>> joined(const char* operation, const R& parts, index_t axis,
       fail(ErrorKind::overflow, operation, {"adding shape ", part.shape(), " overflows the size"});
     }
     length += extent;
+    if constexpr (Dense<Out>)
+      overlaps = overlaps || clobbers(footprint_of(out), {footprint_of(part)}, InPlace::never);
   }
 
-  Tensor<T> result = allocate<T>(operation, with_entry(shape, along, length));
-  index_t start = 0;
+  if (overlaps)
+    return deliver(operation, out, joined(operation, NewTensor(), parts, axis, stacked));
+  return produce<T>(operation, out, with_entry(shape, along, length), {},
+                    [&](const TensorView<T>& result) {
+                      index_t start = 0;
+                      for (const auto& part : parts) {
+                        const TensorView<const T> source = with_axis(part);
+                        copy_into(result.narrow(along, start, source.extent(along)), source);
+                        start += source.extent(along);
+                      }
+                    });
+}
+
+template <Parts R, Scalar Value>
+ValuesAndMask<PartValue<R>> padded_batch(const R& parts, const Value& value) {
+  using T = PartValue<R>;
+  constexpr const char* operation = "pad_sequence";
+  if (std::ranges::empty(parts)) fail(ErrorKind::argument, operation, {"the list is empty"});
+  const Shape first = as_view(*std::ranges::begin(parts)).shape();
+  index_t longest = 0;
   for (const auto& part : parts) {
-    const TensorView<const T> source = with_axis(part);
-    copy_into(result.view().narrow(along, start, source.extent(along)), source);
-    start += source.extent(along);
+    const Shape own = as_view(part).shape();
+    if (own.empty() || own.rank() != first.rank() ||
+        without_axis(own, 0) != without_axis(first, 0)) {
+      fail(ErrorKind::shape, operation,
+           {"shapes ", first, " and ", own, " must have a first axis, and differ in no other"});
+    }
+    longest = larger(longest, own[0]);
+  }
+  const index_t batch = std::ranges::distance(parts);
+  Shape shape{batch};
+  for (const index_t extent : with_entry(first, 0, longest)) shape.push_back(extent);
+  ValuesAndMask<T> result{filled<T>(operation, shape, scalar_as<T>(operation, value)),
+                          zeros<bool>({batch, longest})};
+  for (index_t i = 0; const auto& part : parts) {
+    const index_t length = as_view(part).extent(0);
+    copy_into(result.values[i].narrow(0, 0, length), part);
+    fill(result.mask[i++].narrow(0, 0, length), true);
   }
   return result;
 }
@@ -77,37 +125,69 @@ namespace ops::inline NDVIEW_BUILD {
 /// The views or tensors in a container, joined along an axis that they have.
 template <detail::Parts R>
 [[nodiscard]] Tensor<detail::PartValue<R>> concatenate(const R& parts, Index axis = 0) {
-  return detail::joined("concatenate", parts, axis, false);
+  return detail::joined("concatenate", detail::NewTensor(), parts, axis, false);
 }
 
 /// `concatenate({a, b}, axis)`.
 template <class T, int Rank>
 [[nodiscard]] auto concatenate(std::initializer_list<TensorView<T, Rank>> parts, Index axis = 0) {
-  return detail::joined("concatenate", parts, axis, false);
+  return detail::joined("concatenate", detail::NewTensor(), parts, axis, false);
 }
 
 /// `concatenate<float>({a, b}, axis)`, for parts that differ in const or in static rank.
 template <Element T>
 [[nodiscard]] auto concatenate(detail::MixedParts<T> parts, Index axis = 0) {
-  return detail::joined("concatenate", parts, axis, false);
+  return detail::joined("concatenate", detail::NewTensor(), parts, axis, false);
+}
+
+/// `concatenate`, written to `out`. The parts of a braced list may differ in const and static rank.
+template <detail::Dense Out, detail::Parts R = detail::MixedParts<detail::value_t<Out>>>
+void concatenate_into(const Out& out, const R& parts, Index axis = 0) {
+  detail::joined("concatenate_into", out, parts, axis, false);
 }
 
 /// The views or tensors in a container, all of one shape, joined along a new axis.
 template <detail::Parts R>
 [[nodiscard]] Tensor<detail::PartValue<R>> stack(const R& parts, Index axis = 0) {
-  return detail::joined("stack", parts, axis, true);
+  return detail::joined("stack", detail::NewTensor(), parts, axis, true);
 }
 
 /// `stack({a, b}, axis)`.
 template <class T, int Rank>
 [[nodiscard]] auto stack(std::initializer_list<TensorView<T, Rank>> parts, Index axis = 0) {
-  return detail::joined("stack", parts, axis, true);
+  return detail::joined("stack", detail::NewTensor(), parts, axis, true);
 }
 
 /// `stack<float>({a, b}, axis)`, for parts that differ in const or in static rank.
 template <Element T>
 [[nodiscard]] auto stack(detail::MixedParts<T> parts, Index axis = 0) {
-  return detail::joined("stack", parts, axis, true);
+  return detail::joined("stack", detail::NewTensor(), parts, axis, true);
+}
+
+/// `stack`, written to `out`. The parts of a braced list may differ in const and static rank.
+template <detail::Dense Out, detail::Parts R = detail::MixedParts<detail::value_t<Out>>>
+void stack_into(const Out& out, const R& parts, Index axis = 0) {
+  detail::joined("stack_into", out, parts, axis, true);
+}
+
+/// Sequences whose first axes differ in length, as one batch: each is followed by `value` up to the
+/// longest. `parts` is a container of views, tensors or containers.
+template <detail::Parts R, detail::Scalar Value = detail::PartValue<R>>
+[[nodiscard]] auto pad_sequence(const R& parts, const Value& value = {}) {
+  return detail::padded_batch(parts, value);
+}
+
+/// `pad_sequence({a, b}, value)`.
+template <detail::ArrayLike X, detail::Scalar Value = detail::value_t<X>>
+[[nodiscard]] auto pad_sequence(std::initializer_list<X> parts, const Value& value = {}) {
+  return detail::padded_batch(parts, value);
+}
+
+/// `pad_sequence({{101, 7592, 102}, {101, 102}}, value)`.
+template <Element T, detail::Scalar Value = T>
+[[nodiscard]] auto pad_sequence(std::initializer_list<std::initializer_list<T>> parts,
+                                const Value& value = {}) {
+  return detail::padded_batch(parts, value);
 }
 
 /// A vector of `sections` equal views of `x`. Those of a tensor share its buffer.

@@ -1,4 +1,4 @@
-// tile, repeat, pad and rot90.
+// tile, repeat and pad.
 #pragma once
 
 #include <algorithm>
@@ -56,100 +56,79 @@ NDVIEW_INLINE T* write_copies(T* to, const T* from, index_t width, index_t count
   return to;
 }
 
-}  // namespace detail::inline NDVIEW_BUILD
-
-namespace ops::inline NDVIEW_BUILD {
-
-/// `x` laid side by side `repeats[i]` times along each axis. The shorter of the two lists is
-/// extended with leading ones.
-template <detail::Dense X>
-[[nodiscard]] Tensor<detail::value_t<X>> tile(const X& x, const Shape& repeats) {
-  using T = detail::value_t<X>;
+template <class Out, Element T>
+auto tiled(const char* operation, const Out& out, const TensorView<const T>& x,
+           const Shape& repeats) {
   TensorView<const T> source = x;
   while (source.rank() < repeats.rank()) source = source.unsqueeze(0);
   Shape shape = source.shape();
   Shape origin;
   for (int axis = -source.rank(); axis < 0; ++axis) {
     const index_t times = axis < -repeats.rank() ? 1 : repeats[axis];
-    shape[axis] = detail::grown_extent("tile", x.shape(), shape[axis], times);
+    shape[axis] = grown_extent(operation, x.shape(), shape[axis], times);
     origin.push_back(0);
   }
-  Tensor<T> result = detail::allocate<T>("tile", shape);
-  if (result.empty()) return result;
-  // The corner that is done doubles until it is everything.
-  Shape done = source.shape();
-  copy_into(detail::block_of(result.view(), origin, done), source);
-  for (int axis = shape.rank() - 1; axis >= 0; --axis) {
-    while (done[axis] < shape[axis]) {
-      const index_t more = detail::smaller(done[axis], shape[axis] - done[axis]);
-      const Shape block = detail::with_entry(done, axis, more);
-      const auto to =
-          detail::block_of(result.view(), detail::with_entry(origin, axis, done[axis]), block);
-      detail::copy_elements<T>(to.data(), detail::layout_of(to), result.data(),
-                               detail::layout_of(to));
-      done[axis] += more;
+  return produce<T>(operation, out, shape, {footprint_of(x)}, [&](const TensorView<T>& result) {
+    if (result.empty()) return;
+    // The corner that is done doubles until it is everything.
+    Shape done = source.shape();
+    copy_into(block_of(result, origin, done), source);
+    for (int axis = shape.rank() - 1; axis >= 0; --axis) {
+      while (done[axis] < shape[axis]) {
+        const index_t more = smaller(done[axis], shape[axis] - done[axis]);
+        const auto to =
+            block_of(result, with_entry(origin, axis, done[axis]), with_entry(done, axis, more));
+        copy_elements<T>(to.data(), layout_of(to), result.data(), layout_of(to));
+        done[axis] += more;
+      }
     }
-  }
-  return result;
+  });
 }
 
-/// `tile` along the last axis.
-template <detail::Dense X, detail::IndexLike N>
-[[nodiscard]] Tensor<detail::value_t<X>> tile(const X& x, const N& repeats) {
-  return tile(x, Shape{repeats});
-}
-
-/// Each slice along `axis`, `repeats` times in a row: an integer, or a vector with one for each.
-template <detail::Dense X, detail::ArrayOrScalar Repeats>
-[[nodiscard]] Tensor<detail::value_t<X>> repeat(const X& x, const Repeats& repeats, Index axis) {
-  using N = detail::shared_t<Repeats>;
-  static_assert(detail::Integer<N>, "repeats is an integer, or a view of integers");
-  const int along = detail::checked_axis("repeat", x.shape(), axis);
-  const detail::Input<N> given("repeat", repeats);
+template <class Out, Dense X, ArrayOrScalar Repeats>
+auto repeated(const char* operation, const Out& out, const X& x, const Repeats& repeats,
+              index_t axis) {
+  using T = value_t<X>;
+  using N = shared_t<Repeats>;
+  static_assert(Integer<N>, "repeats is an integer, or a view of integers");
+  const int along = checked_axis(operation, x.shape(), axis);
+  const auto& operand = as_operand<N>(operation, repeats);
+  const Input<N> given(operation, operand);
   const index_t length = x.extent(along);
-  const index_t step = detail::broadcast("repeat", given.layout(), {length}, 1).layout.stride(0);
+  const index_t step = broadcast(operation, given.layout(), {length}, 1).layout.stride(0);
   const auto times = [counts = given.data(), step](index_t i) -> index_t {
     return Index(counts[i * step]);
   };
   index_t total = 0;
   if (step == 0 && length > 0) {
-    total = detail::grown_extent("repeat", x.shape(), length, times(0));
+    total = grown_extent(operation, x.shape(), length, times(0));
   } else {
-    for (index_t i = 0; i < length; ++i) {
-      total = detail::grown_extent("repeat", x.shape(), total, 1, times(i));
-    }
+    for (index_t i = 0; i < length; ++i)
+      total = grown_extent(operation, x.shape(), total, 1, times(i));
   }
-  using T = detail::value_t<X>;
-  Tensor<T> result = detail::allocate<T>("repeat", detail::with_entry(x.shape(), along, total));
-  if (result.empty()) return result;
-  const Tensor<const T> elements = detail::raveled(x);
-  const index_t width = x.size_from(along + 1);
-  const T* slice = elements.data();
-  for (T *next = result.data(), *const end = next + result.size(); next < end;) {
-    for (index_t i = 0; i < length; ++i, slice += width) {
-      next = detail::write_copies(next, slice, width, times(i));
-    }
-  }
-  return result;
+  const Shape shape = with_entry(x.shape(), along, total);
+  return produce_contiguous<T>(operation, out, shape, {footprint_of(x), given.footprint()},
+                               [&](T* next) {
+                                 const Tensor<const T> elements = contiguous(x);
+                                 const index_t width = x.size_from(along + 1);
+                                 const T* slice = elements.data();
+                                 for (T* const end = next + element_count(shape); next < end;) {
+                                   for (index_t i = 0; i < length; ++i, slice += width)
+                                     next = write_copies(next, slice, width, times(i));
+                                 }
+                               });
 }
 
-/// `repeat` of all the elements in row-major order, as one axis.
-template <detail::Dense X, detail::ArrayOrScalar Repeats>
-[[nodiscard]] Tensor<detail::value_t<X>> repeat(const X& x, const Repeats& repeats) {
-  return repeat(detail::raveled(x), repeats, 0);
-}
+template <class Widths>
+concept PaddingList = std::same_as<std::ranges::range_value_t<Widths>, Padding>;
 
-/// `x` inside a border of `value`. `widths` has one `{before, after}` for each axis, or one for
-/// all.
-template <detail::Dense X, class Widths = std::initializer_list<Padding>,
-          detail::Scalar Value = detail::value_t<X>>
-  requires std::same_as<std::ranges::range_value_t<Widths>, Padding>
-[[nodiscard]] Tensor<detail::value_t<X>> pad(const X& x, const Widths& widths,
-                                             const Value& value = {}) {
-  using T = detail::value_t<X>;
+template <class Out, Dense X, PaddingList Widths, Scalar Value>
+auto padded(const char* operation, const Out& out, const X& x, const Widths& widths,
+            const Value& value) {
+  using T = value_t<X>;
   const auto count = std::ssize(widths);
   if (count != 1 && count != x.rank()) {
-    detail::fail(ErrorKind::argument, "pad", {count, " widths do not fit shape ", x.shape()});
+    fail(ErrorKind::argument, operation, {count, " widths do not fit shape ", x.shape()});
   }
   Shape starts;
   Shape shape = x.shape();
@@ -157,27 +136,81 @@ template <detail::Dense X, class Widths = std::initializer_list<Padding>,
     const Padding& width = std::data(widths)[count == 1 ? 0 : axis];
     starts.push_back(width.before);
     for (const index_t added : {width.before, width.after}) {
-      shape[axis] = detail::grown_extent("pad", x.shape(), shape[axis], 1, added);
+      shape[axis] = grown_extent(operation, x.shape(), shape[axis], 1, added);
     }
   }
-  Tensor<T> result = detail::filled<T>("pad", shape, detail::scalar_as<T>("pad", value));
-  copy_into(detail::block_of(result.view(), starts, x.shape()), x);
-  return result;
+  const T border = scalar_as<T>(operation, value);
+  return produce<T>(operation, out, shape, {footprint_of(x)}, [&](const TensorView<T>& result) {
+    fill(result, border);
+    copy_into(block_of(result, starts, x.shape()), x);
+  });
 }
 
-/// A view of `x` after `k` quarter turns from the first of two axes towards the second.
-template <detail::Dense X>
-[[nodiscard]] auto rot90(const X& x, Index k = 1, const Shape& axes = {0, 1}) {
-  if (axes.rank() != 2 || detail::checked_axis("rot90", x.shape(), axes[0]) ==
-                              detail::checked_axis("rot90", x.shape(), axes[1])) {
-    detail::fail(ErrorKind::axis, "rot90",
-                 {axes, " is not two different axes of shape ", x.shape()});
-  }
-  X turned = x;
-  for (index_t left = k & 3; left > 0; --left) {
-    turned = turned.flip(axes[1]).swap_axes(axes[0], axes[1]);
-  }
-  return turned;
+}  // namespace detail::inline NDVIEW_BUILD
+
+namespace ops::inline NDVIEW_BUILD {
+
+/// `x` laid side by side `repeats[i]` times along each axis. The shorter of the two lists is
+/// extended with leading ones.
+template <detail::ArrayLike X>
+[[nodiscard]] Tensor<detail::value_t<X>> tile(const X& x, const Shape& repeats) {
+  return detail::tiled("tile", detail::NewTensor(),
+                       TensorView<const detail::value_t<X>>(detail::as_view(x)), repeats);
+}
+
+/// `tile` along the last axis.
+template <detail::ArrayLike X, detail::IndexLike N>
+[[nodiscard]] Tensor<detail::value_t<X>> tile(const X& x, const N& repeats) {
+  return tile(x, Shape{repeats});
+}
+
+/// `tile`, written to `out`.
+template <detail::Dense Out, detail::ArrayLike X>
+void tile_into(const Out& out, const X& x, const Shape& repeats) {
+  detail::tiled("tile_into", out, TensorView<const detail::value_t<X>>(detail::as_view(x)),
+                repeats);
+}
+
+/// `tile_into` along the last axis.
+template <detail::Dense Out, detail::ArrayLike X, detail::IndexLike N>
+void tile_into(const Out& out, const X& x, const N& repeats) {
+  tile_into(out, x, Shape{repeats});
+}
+
+/// Each slice along `axis`, `repeats` times in a row: an integer, or a vector with one for each.
+template <detail::ArrayLike X, detail::ArrayOrScalar Repeats = detail::BracedIndices>
+[[nodiscard]] Tensor<detail::value_t<X>> repeat(const X& x, const Repeats& repeats, Index axis) {
+  return detail::repeated("repeat", detail::NewTensor(), detail::as_view(x), repeats, axis);
+}
+
+/// `repeat` of all the elements in row-major order, as one axis.
+template <detail::ArrayLike X, detail::ArrayOrScalar Repeats = detail::BracedIndices>
+[[nodiscard]] Tensor<detail::value_t<X>> repeat(const X& x, const Repeats& repeats) {
+  return repeat(ravel(detail::as_view(x)), repeats, 0);
+}
+
+/// `repeat`, written to `out`. It allocates if `out` or `x` is not contiguous.
+template <detail::Dense Out, detail::ArrayLike X,
+          detail::ArrayOrScalar Repeats = detail::BracedIndices>
+void repeat_into(const Out& out, const X& x, const Repeats& repeats, Index axis) {
+  detail::repeated("repeat_into", out, detail::as_view(x), repeats, axis);
+}
+
+/// `x` inside a border of `value`. `widths` has one `{before, after}` for each axis, or one for
+/// all.
+template <detail::ArrayLike X, detail::PaddingList Widths = std::initializer_list<Padding>,
+          detail::Scalar Value = detail::value_t<X>>
+[[nodiscard]] Tensor<detail::value_t<X>> pad(const X& x, const Widths& widths,
+                                             const Value& value = {}) {
+  return detail::padded("pad", detail::NewTensor(), detail::as_view(x), widths, value);
+}
+
+/// `pad`, written to `out`.
+template <detail::Dense Out, detail::ArrayLike X,
+          detail::PaddingList Widths = std::initializer_list<Padding>,
+          detail::Scalar Value = detail::value_t<X>>
+void pad_into(const Out& out, const X& x, const Widths& widths, const Value& value = {}) {
+  detail::padded("pad_into", out, detail::as_view(x), widths, value);
 }
 
 }  // namespace ops::inline NDVIEW_BUILD

@@ -1,4 +1,4 @@
-// cast and cast_into: from any element type to another.
+// cast, cast_into and asarray: from any element type to another.
 #pragma once
 
 #include <string>
@@ -68,6 +68,12 @@ void cast_packed(To* out, const Layout& to, const AnyPointer& in, const Layout& 
   });
 }
 
+[[noreturn]] NDVIEW_COLD inline void fail_cast(const char* operation, DType from,
+                                               const Shape& shape, DType to) {
+  fail(ErrorKind::dtype, operation,
+       {"the ", dtype_name(from), " elements of shape ", shape, " cannot become ", dtype_name(to)});
+}
+
 /// Converts any view to a layout of its shape that it does not overlap.
 template <class To, Dense X>
 void cast_unaliased(const char* operation, To* out, const Layout& to, const X& x) {
@@ -83,13 +89,41 @@ void cast_unaliased(const char* operation, To* out, const Layout& to, const X& x
       if constexpr (Castable<From, To>) {
         cast_elements(operation, out, to, static_cast<const From*>(x.data()), layout_of(x));
       } else {
-        fail(ErrorKind::dtype, operation,
-             {"the ", dtype_name(x.dtype()), " elements of shape ", x.shape(), " cannot become ",
-              dtype_name(dtype_of<To>)});
+        fail_cast(operation, x.dtype(), x.shape(), dtype_of<To>);
       }
     };
     with_element_type(operation, x.dtype(), cast_from, ElementTypes());
   }
+}
+
+/// `cast_into`, for a typed `out`.
+template <Element To, Dense X>
+void write_cast(const char* operation, const TensorView<To>& out, const X& x) {
+  check_output(operation, "the output", layout_of(out), x.shape());
+  // An empty input still has its dtype checked.
+  if (x.empty()) return cast_unaliased(operation, out.data(), layout_of(out), x);
+  const Footprint in = footprint_of(x);
+  if (x.dtype() == dtype_of<To> && coincide(footprint_of(out), in)) return;
+  write_unaliased(out, {in}, InPlace::never,
+                  [&](To* target, const Layout& to) { cast_unaliased(operation, target, to, x); });
+}
+
+/// `cast_into`, for an `out` whose type is known only now.
+template <Dense X>
+void write_cast(const char* operation, const AnyView& out, const X& x) {
+  if (!has_element_type(out.dtype())) {
+    fail(ErrorKind::dtype, operation,
+         {"elements of ", dtype_name(out.dtype()), " can be read, but not written; shape ",
+          x.shape(), " needs another type"});
+  }
+  const auto cast_to = [&]<class To>(std::type_identity<To>) {
+    if constexpr (Untyped<X> || requires { requires Castable<typename X::value_type, To>; }) {
+      write_cast(operation, out.as<To>(), x);
+    } else {
+      fail_cast(operation, x.dtype(), x.shape(), dtype_of<To>);
+    }
+  };
+  with_element_type(operation, out.dtype(), cast_to, ElementTypes());
 }
 
 /// A contiguous `result` itself if it holds `To`s, and otherwise rounded to them.
@@ -111,28 +145,49 @@ namespace ops::inline NDVIEW_BUILD {
 /// A contiguous copy of `x` with elements of type `U`, converted as by ONNX's Cast. From a float or
 /// a string to an integer it truncates and saturates, and NaN gives 0. A string that is not a
 /// number is an error.
-template <Element U, detail::Dense X>
+template <Element U, detail::ArrayLike X>
 [[nodiscard]] Tensor<std::remove_const_t<U>> cast(const X& x) {
-  auto result = detail::allocate<std::remove_const_t<U>>("cast", x.shape());
-  detail::cast_unaliased("cast", result.data(), detail::layout_of(result), x);
+  const auto& in = detail::as_dense(x);
+  auto result = detail::allocate<std::remove_const_t<U>>("cast", in.shape());
+  detail::cast_unaliased("cast", result.data(), detail::layout_of(result), in);
+  return result;
+}
+
+/// `cast`, to a type that is chosen at run time. It must be one that has a C++ type.
+template <detail::ArrayLike X>
+[[nodiscard]] AnyTensor cast(const X& x, DType dtype) {
+  const auto& in = detail::as_dense(x);
+  AnyTensor result = detail::allocate("cast", dtype, in.shape());
+  detail::write_cast("cast", result.view(), in);
   return result;
 }
 
 /// As `cast`, to the element type of `out`, which has the shape of `x` and may overlap it.
-template <detail::Dense Out, detail::Dense X>
+template <detail::Dense Out, detail::ArrayLike X>
 void cast_into(const Out& out, const X& x) {
-  using To = detail::value_t<Out>;
-  detail::check_output("cast_into", "the output", detail::layout_of(out), x.shape());
-  // An empty input still has its dtype checked.
-  if (x.empty())
-    return detail::cast_unaliased("cast_into", detail::writable_data(out), detail::layout_of(out),
-                                  x);
-  const detail::Footprint in = detail::footprint_of(x);
-  if (x.dtype() == dtype_of<To> && detail::coincide(detail::footprint_of(out), in)) return;
-  detail::write_unaliased(out, {in}, detail::InPlace::never,
-                          [&](To* target, const detail::Layout& to) {
-                            detail::cast_unaliased("cast_into", target, to, x);
-                          });
+  if constexpr (detail::Untyped<Out>) {
+    detail::write_cast("cast_into", static_cast<const AnyView&>(out), detail::as_dense(x));
+  } else {
+    using Target = TensorView<detail::value_t<Out>>;
+    detail::write_cast(
+        "cast_into",
+        detail::Access::make<Target>(detail::layout_of(out), detail::writable_data(out)),
+        detail::as_dense(x));
+  }
+}
+
+/// `x` as read-only elements of type `T`. If it has that type already, the result shares a tensor's
+/// buffer, or borrows that of a view or a named container; otherwise it is a `cast`.
+template <Element T, class X>
+  requires detail::ArrayLike<std::remove_cvref_t<X>>
+[[nodiscard]] Tensor<const T> asarray(X&& x) {
+  using Plain = std::remove_cvref_t<X>;
+  if constexpr (detail::Untyped<Plain>) {
+    if (x.dtype() == dtype_of<T>) return asarray<T>(x.template as<const T>());
+  } else if constexpr (std::same_as<const T, const detail::value_t<Plain>> && detail::Lendable<X>) {
+    return detail::lent(x);
+  }
+  return cast<T>(x);
 }
 
 }  // namespace ops::inline NDVIEW_BUILD

@@ -17,9 +17,6 @@ struct ElementwiseOptions {
 
 namespace detail::inline NDVIEW_BUILD {
 
-/// Stands for the output of a call that allocates its result.
-struct NewTensor {};
-
 /// The size of `layout`, if it is one run that is too short to share among threads, and each input
 /// is a scalar or a run of the same shape; otherwise 0.
 template <class... Ts>
@@ -35,19 +32,10 @@ NDVIEW_NOINLINE auto map_planned(const char* operation, const Out& out, const Ma
   using R = typename Map::Result;
   const Shape shape = common_shape(operation, {&in.layout().shape...});
   map.check_values(operation, shape, in...);
-  const auto write = [&](R* data, const Layout& to) {
-    if (to.size() > 0) map.run(executor, data, to, in...);
+  const auto write = [&](const TensorView<R>& target) {
+    if (!target.empty()) map.run(executor, target.data(), layout_of(target), in...);
   };
-  if constexpr (std::same_as<Out, NewTensor>) {
-    Tensor<R> result = allocate<R>(operation, shape);
-    write(result.data(), layout_of(result));
-    return result;
-  } else {
-    static_assert(std::same_as<R, value_t<Out>>,
-                  "the output must have the result's element type; to change it, use cast_into");
-    check_output(operation, "the output", layout_of(out), shape);
-    write_unaliased(out, {in.footprint()...}, InPlace::allowed, write);
-  }
+  return produce<R>(operation, out, shape, {in.footprint()...}, write, InPlace::allowed);
 }
 
 /// Runs a `FormulaMap` or a `FunctionMap`. It returns the result, or writes it to `out`, which may
@@ -69,7 +57,7 @@ auto map_inputs(const char* operation, const Out& out, const Map& map, const Exe
         return result;
       }
     }
-  } else if constexpr (std::same_as<R, typename Out::element_type>) {
+  } else if constexpr (std::same_as<R, element_t<Out>>) {
     const index_t size = direct_size(layout_of(out), in...);
     if (size > 0 && ((in.is_scalar() ? are_apart(out.data(), size, in.data(), 1)
                                      : is_same_or_apart(out.data(), in.data(), size)) &&
@@ -131,7 +119,8 @@ auto map_operands(const char* operation, const Out& out, const F& formula, const
 /// A new tensor of the formula `F` at each position of the operands.
 template <class F, ArrayOrScalar... Xs>
 auto apply(const char* operation, const ElementwiseOptions& options, const Xs&... xs) {
-  return map_operands(operation, NewTensor(), F(), options.executor, xs...);
+  return map_operands(operation, NewTensor(), F(), options.executor,
+                      as_operand<shared_t<Xs...>>(operation, xs)...);
 }
 
 /// Whether a kernel computes `F` from arrays of `T` to `Out` as they are, with no value to refuse.
@@ -140,10 +129,14 @@ concept HasPlainKernel = VectorElement<T> && !std::is_void_v<kernel_t<F, T>> &&
                          std::same_as<typename F::template Result<T>, Out> &&
                          !requires(TensorView<const T> x) { F::check_values("", x, x); };
 
-/// A scalar stays as it is.
-template <Scalar S>
-NDVIEW_INLINE const S& copy_of_view(const S& scalar) {
-  return scalar;
+/// `copy_of_view`, but a scalar stays as it is.
+template <ArrayOrScalar X>
+NDVIEW_INLINE decltype(auto) copy_of_operand(const X& x) {
+  if constexpr (Dense<X>) {
+    return copy_of_view(x);
+  } else {
+    return x;
+  }
 }
 
 /// Whether `x` is a scalar, or a row that may be read while `length` results go to `out`.
@@ -168,23 +161,30 @@ NDVIEW_INLINE MapInput row_input(const char* operation, const X& x, T&& value) {
 }
 
 template <class F, Dense Out, ArrayOrScalar... Xs>
-NDVIEW_DIRECT void apply_into(const char* operation, const Out& out,
-                              const ElementwiseOptions& options, const Xs&... xs) {
+NDVIEW_DIRECT void write_formula(const char* operation, const Out& out,
+                                 const ElementwiseOptions& options, const Xs&... xs) {
   using T = shared_t<Xs...>;
   require_elements<F::takes, T>();
-  if constexpr (HasPlainKernel<F, T, typename Out::element_type>) {
+  if constexpr (HasPlainKernel<F, T, element_t<Out>>) {
     const index_t length = row_length(layout_of(out));
     if (length > 0 && length < 2 * grain && (suits_row(out.data(), length, xs) && ...)) [[likely]] {
       return kernel_of<F, T>()(
           {1, length, out.data(), 0, {row_input<F, T>(operation, xs, T())...}});
     }
   }
-  map_operands(operation, copy_of_view(out), F(), options.executor, copy_of_view(xs)...);
+  map_operands(operation, copy_of_view(out), F(), options.executor, copy_of_operand(xs)...);
 }
 
-/// `A` and `B` are arrays, or an array and a scalar.
+/// `apply`, written to `out`.
+template <class F, Dense Out, ArrayOrScalar... Xs>
+NDVIEW_DIRECT void apply_into(const char* operation, const Out& out,
+                              const ElementwiseOptions& options, const Xs&... xs) {
+  write_formula<F>(operation, as_view(out), options, as_operand<shared_t<Xs...>>(operation, xs)...);
+}
+
+/// `A` and `B` are arrays, or an array and a scalar or a list.
 template <class B, class A>
-concept PairedWith = ArrayOrScalar<A> && ArrayOrScalar<B> && (Dense<A> || Dense<B>);
+concept PairedWith = ArrayOrScalar<A> && ArrayOrScalar<B> && (ArrayLike<A> || ArrayLike<B>);
 
 }  // namespace detail::inline NDVIEW_BUILD
 }  // namespace ndv

@@ -84,7 +84,7 @@ struct Mod : Fmod {
 }  // namespace formula
 
 template <class X>
-concept IntegerArray = Dense<X> && Integer<typename X::value_type>;
+concept IntegerArray = ArrayLike<X> && Integer<typename X::value_type>;
 
 /// An integer array and a floating-point scalar, in either order.
 template <class B, class A>
@@ -96,99 +96,100 @@ concept TruncatedWith =
 namespace ops::inline NDVIEW_BUILD {
 
 /// `a + b`. Integers wrap.
-template <class A, detail::PairedWith<A> B>
+template <class A = detail::List, detail::PairedWith<A> B = detail::List>
 [[nodiscard]] auto add(const A& a, const B& b, const ElementwiseOptions& options = {}) {
   return detail::apply<detail::formula::Add>("add", options, a, b);
 }
 /// `add`, written to `out`.
-template <detail::Dense Out, class A, detail::PairedWith<A> B>
+template <detail::Dense Out, class A = detail::List, detail::PairedWith<A> B = detail::List>
 void add_into(const Out& out, const A& a, const B& b, const ElementwiseOptions& options = {}) {
   detail::apply_into<detail::formula::Add>("add_into", out, options, a, b);
 }
 
 /// `a - b`. Integers wrap.
-template <class A, detail::PairedWith<A> B>
+template <class A = detail::List, detail::PairedWith<A> B = detail::List>
 [[nodiscard]] auto subtract(const A& a, const B& b, const ElementwiseOptions& options = {}) {
   return detail::apply<detail::formula::Subtract>("subtract", options, a, b);
 }
 /// `subtract`, written to `out`.
-template <detail::Dense Out, class A, detail::PairedWith<A> B>
+template <detail::Dense Out, class A = detail::List, detail::PairedWith<A> B = detail::List>
 void subtract_into(const Out& out, const A& a, const B& b, const ElementwiseOptions& options = {}) {
   detail::apply_into<detail::formula::Subtract>("subtract_into", out, options, a, b);
 }
 
 /// `a * b`. Integers wrap.
-template <class A, detail::PairedWith<A> B>
+template <class A = detail::List, detail::PairedWith<A> B = detail::List>
 [[nodiscard]] auto multiply(const A& a, const B& b, const ElementwiseOptions& options = {}) {
   return detail::apply<detail::formula::Multiply>("multiply", options, a, b);
 }
 /// `multiply`, written to `out`.
-template <detail::Dense Out, class A, detail::PairedWith<A> B>
+template <detail::Dense Out, class A = detail::List, detail::PairedWith<A> B = detail::List>
 void multiply_into(const Out& out, const A& a, const B& b, const ElementwiseOptions& options = {}) {
   detail::apply_into<detail::formula::Multiply>("multiply_into", out, options, a, b);
 }
 
 /// `a / b`. Integers stay integers and truncate, as in C++ and ONNX; dividing them by 0 is an
 /// error.
-template <class A, detail::PairedWith<A> B>
+template <class A = detail::List, detail::PairedWith<A> B = detail::List>
 [[nodiscard]] auto divide(const A& a, const B& b, const ElementwiseOptions& options = {}) {
   return detail::apply<detail::formula::Divide>("divide", options, a, b);
 }
 /// `divide`, written to `out`.
-template <detail::Dense Out, class A, detail::PairedWith<A> B>
+template <detail::Dense Out, class A = detail::List, detail::PairedWith<A> B = detail::List>
 void divide_into(const Out& out, const A& a, const B& b, const ElementwiseOptions& options = {}) {
   detail::apply_into<detail::formula::Divide>("divide_into", out, options, a, b);
 }
 
 /// `a` to the power `b`. For integers, a negative `b` is an error.
-template <class A, detail::PairedWith<A> B>
+template <class A = detail::List, detail::PairedWith<A> B = detail::List>
 [[nodiscard]] auto power(const A& a, const B& b, const ElementwiseOptions& options = {}) {
   return detail::apply<detail::formula::Power>("power", options, a, b);
 }
 /// `power`, written to `out`.
-template <detail::Dense Out, class A, detail::PairedWith<A> B>
+template <detail::Dense Out, class A = detail::List, detail::PairedWith<A> B = detail::List>
 void power_into(const Out& out, const A& a, const B& b, const ElementwiseOptions& options = {}) {
   detail::apply_into<detail::formula::Power>("power_into", out, options, a, b);
 }
 
 /// The remainder with the sign of `b`, as Python's `%`. For integers, `b == 0` is an error.
-template <class A, detail::PairedWith<A> B>
+template <class A = detail::List, detail::PairedWith<A> B = detail::List>
 [[nodiscard]] auto mod(const A& a, const B& b, const ElementwiseOptions& options = {}) {
   return detail::apply<detail::formula::Mod>("mod", options, a, b);
 }
 /// `mod`, written to `out`.
-template <detail::Dense Out, class A, detail::PairedWith<A> B>
+template <detail::Dense Out, class A = detail::List, detail::PairedWith<A> B = detail::List>
 void mod_into(const Out& out, const A& a, const B& b, const ElementwiseOptions& options = {}) {
   detail::apply_into<detail::formula::Mod>("mod_into", out, options, a, b);
 }
 
 /// The remainder with the sign of `a`, as C++'s `%`. For integers, `b == 0` is an error.
-template <class A, detail::PairedWith<A> B>
+template <class A = detail::List, detail::PairedWith<A> B = detail::List>
 [[nodiscard]] auto fmod(const A& a, const B& b, const ElementwiseOptions& options = {}) {
   return detail::apply<detail::formula::Fmod>("fmod", options, a, b);
 }
 /// `fmod`, written to `out`.
-template <detail::Dense Out, class A, detail::PairedWith<A> B>
+template <detail::Dense Out, class A = detail::List, detail::PairedWith<A> B = detail::List>
 void fmod_into(const Out& out, const A& a, const B& b, const ElementwiseOptions& options = {}) {
   detail::apply_into<detail::formula::Fmod>("fmod_into", out, options, a, b);
 }
 
 /// -x.
-[[nodiscard]] auto negative(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+[[nodiscard]] auto negative(const detail::ArrayLike auto& x,
+                            const ElementwiseOptions& options = {}) {
   return detail::apply<detail::formula::Negative>("negative", options, x);
 }
 /// `negative`, written to `out`.
-void negative_into(const detail::Dense auto& out, const detail::Dense auto& x,
+void negative_into(const detail::Dense auto& out, const detail::ArrayLike auto& x,
                    const ElementwiseOptions& options = {}) {
   detail::apply_into<detail::formula::Negative>("negative_into", out, options, x);
 }
 
 /// x * x.
-[[nodiscard]] auto square(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+[[nodiscard]] auto square(const detail::ArrayLike auto& x, const ElementwiseOptions& options = {}) {
   return detail::apply<detail::formula::Square>("square", options, x);
 }
 /// `square`, written to `out`.
-void square_into(const detail::Dense auto& out, const detail::Dense auto& x,
+void square_into(const detail::Dense auto& out, const detail::ArrayLike auto& x,
                  const ElementwiseOptions& options = {}) {
   detail::apply_into<detail::formula::Square>("square_into", out, options, x);
 }

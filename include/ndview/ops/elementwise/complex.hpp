@@ -32,7 +32,7 @@ namespace ops::inline NDVIEW_BUILD {
 
 /// A view of complex numbers as (real, imaginary) pairs, along a new last axis.
 template <detail::Dense X>
-[[nodiscard]] auto view_as_real(const X& x) {
+[[nodiscard]] auto view_as_real(X x NDVIEW_LIFETIMEBOUND) {
   static_assert(detail::ComplexNumber<detail::value_t<X>>, "the elements are not complex numbers");
   return x.unsqueeze(-1).template reinterpret<typename detail::value_t<X>::value_type>();
 }
@@ -40,7 +40,7 @@ template <detail::Dense X>
 /// A view of the (real, imaginary) pairs along the last axis as complex numbers. Each pair must
 /// lie side by side; `make_complex` takes any strides.
 template <detail::Dense X>
-[[nodiscard]] auto view_as_complex(const X& x) {
+[[nodiscard]] auto view_as_complex(X x NDVIEW_LIFETIMEBOUND) {
   using T = detail::value_t<X>;
   static_assert(detail::OneOf<T, float, double>,
                 "complex numbers have float or double parts: cast first");
@@ -60,34 +60,34 @@ template <detail::Dense X>
 
 /// A view of the real parts.
 template <detail::Dense X>
-[[nodiscard]] auto real(const X& x) {
+[[nodiscard]] auto real(X x NDVIEW_LIFETIMEBOUND) {
   return view_as_real(x).select(-1, 0);
 }
 
 /// A view of the imaginary parts.
 template <detail::Dense X>
-[[nodiscard]] auto imag(const X& x) {
+[[nodiscard]] auto imag(X x NDVIEW_LIFETIMEBOUND) {
   return view_as_real(x).select(-1, 1);
 }
 
 /// The complex numbers with real parts `a` and imaginary parts `b`.
-template <class A, detail::PairedWith<A> B>
+template <class A = detail::List, detail::PairedWith<A> B = detail::List>
 [[nodiscard]] auto make_complex(const A& a, const B& b, const ElementwiseOptions& options = {}) {
   return detail::apply<detail::formula::MakeComplex>("make_complex", options, a, b);
 }
 /// `make_complex`, written to `out`.
-template <detail::Dense Out, class A, detail::PairedWith<A> B>
+template <detail::Dense Out, class A = detail::List, detail::PairedWith<A> B = detail::List>
 void make_complex_into(const Out& out, const A& a, const B& b,
                        const ElementwiseOptions& options = {}) {
   detail::apply_into<detail::formula::MakeComplex>("make_complex_into", out, options, a, b);
 }
 
 /// The complex conjugate.
-[[nodiscard]] auto conj(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+[[nodiscard]] auto conj(const detail::ArrayLike auto& x, const ElementwiseOptions& options = {}) {
   return detail::apply<detail::formula::Conj>("conj", options, x);
 }
 /// `conj`, written to `out`.
-void conj_into(const detail::Dense auto& out, const detail::Dense auto& x,
+void conj_into(const detail::Dense auto& out, const detail::ArrayLike auto& x,
                const ElementwiseOptions& options = {}) {
   detail::apply_into<detail::formula::Conj>("conj_into", out, options, x);
 }

@@ -86,6 +86,10 @@ constexpr auto find_kernel_type() {
 template <class F, class T>
 using kernel_t = typename decltype(find_kernel_type<F, T>())::type;
 
+/// The type in which plain C++ computes what the kernels do for a `T`: integers wrap.
+template <class T>
+using wrapping_t = std::conditional_t<Integer<T>, std::uint64_t, compute_t<T>>;
+
 template <class T>
 struct RealPart : std::type_identity<T> {};
 template <class T>

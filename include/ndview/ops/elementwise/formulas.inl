@@ -79,6 +79,18 @@ struct Sqrt : Formula<1, Takes::floats> {
   NDVIEW_INLINE static auto apply(auto x) { return square_root(x); }
 };
 
+struct Rsqrt : Formula<1, Takes::floats> {
+  NDVIEW_INLINE static auto apply(auto x) { return inverse_root(x); }
+};
+
+struct Expm1 : Formula<1, Takes::floats> {
+  NDVIEW_INLINE static auto apply(auto x) { return expm1_of(x); }
+};
+
+struct Log1p : Formula<1, Takes::floats> {
+  NDVIEW_INLINE static auto apply(auto x) { return log1p_of(x); }
+};
+
 struct Exp : Formula<1, Takes::floats> {
   NDVIEW_INLINE static auto apply(auto x) { return exp_of(x); }
 };
@@ -172,6 +184,19 @@ struct LogicalXor : Logical<2> {
   }
 };
 
+struct BitwiseAnd : Formula<2, Takes::bits, Kernels::ignoring_sign> {
+  NDVIEW_INLINE static auto apply(auto a, auto b) { return a & b; }
+};
+
+struct BitwiseOr : Formula<2, Takes::bits, Kernels::ignoring_sign> {
+  // The vector layer has no |, and compilers see that this is one.
+  NDVIEW_INLINE static auto apply(auto a, auto b) { return a ^ b ^ (a & b); }
+};
+
+struct BitwiseXor : Formula<2, Takes::bits, Kernels::ignoring_sign> {
+  NDVIEW_INLINE static auto apply(auto a, auto b) { return a ^ b; }
+};
+
 struct Where : Formula<3, Takes::anything, Kernels::bits> {
   template <class T, int Position>
   using Operand = std::conditional_t<Position == 0, bool, T>;
@@ -208,8 +233,9 @@ struct Dequantize : Formula<3, Takes::floats, Quantize<Code>::kernels> {
 /// A kernel is found by the place of its formula in this list.
 using Formulas =
     std::tuple<Add, Subtract, Multiply, Divide, Negative, Square, Abs, Sign, Maximum, Minimum, Clip,
-               Ceil, Floor, Trunc, Round, Sqrt, Exp, Log, Log2, Log10, Xlogy, Tanh, Sigmoid,
-               Degrees, Radians, Greater, GreaterEqual, Less, LessEqual, Equal, NotEqual, IsNan,
-               IsInf, IsFinite, LogicalNot, LogicalAnd, LogicalOr, LogicalXor, Where,
-               Quantize<void>, Quantize<std::int8_t>, Quantize<std::uint8_t>, Dequantize<void>,
-               Dequantize<std::int8_t>, Dequantize<std::uint8_t>>;
+               Ceil, Floor, Trunc, Round, Sqrt, Rsqrt, Exp, Expm1, Log, Log1p, Log2, Log10, Xlogy,
+               Tanh, Sigmoid, Degrees, Radians, Greater, GreaterEqual, Less, LessEqual, Equal,
+               NotEqual, IsNan, IsInf, IsFinite, LogicalNot, LogicalAnd, LogicalOr, LogicalXor,
+               BitwiseAnd, BitwiseOr, BitwiseXor, Where, Quantize<void>, Quantize<std::int8_t>,
+               Quantize<std::uint8_t>, Dequantize<void>, Dequantize<std::int8_t>,
+               Dequantize<std::uint8_t>>;

@@ -33,6 +33,17 @@ NDVIEW_INLINE Vec<F> quotient(Vec<F> a, Vec<F> b) {
   return a / b;
 }
 
+template <VectorFloat F>
+NDVIEW_INLINE Vec<F> inverse_root(Vec<F> x) {
+  // Hidden, or -ffast-math would divide by an estimate, which makes NaN of 0 and infinity.
+  const Vec<F> root = opaque(square_root(x));
+  const Vec<F> zero = splat<F>(0);
+  const Vec<F> inverse = splat<F>(1) / root;
+  if constexpr (NDVIEW_FAST_MATH == 0) return inverse;
+  return unless_nan(root, select(is_infinite(root), zero,
+                                 select(equal(root, zero), plus_infinity<F>(), inverse)));
+}
+
 /// Rounds to a whole number, ties to even, by adding a number that has no fraction bits. That
 /// suits `quantize`, where a number too large for it saturates anyway.
 template <VectorFloat F>
@@ -98,6 +109,16 @@ NDVIEW_INLINE Vec<F> log_of(Vec<F> x) {
                      select(x > zero, select(x > splat(highest_value<F>), x, ordinary), special));
 }
 
+/// The logarithm of the rounded sum, corrected by what rounding took from it.
+template <VectorFloat F>
+NDVIEW_INLINE Vec<F> log1p_of(Vec<F> x) {
+  const Vec<F> one = splat<F>(1);
+  const Vec<F> sum = opaque(one + x);
+  const Vec<F> log = log_of<Base::e>(sum);
+  const Vec<F> lost = opaque(x - opaque(sum - one));
+  return keeping_nan(x, select(equal(sum, one), x, select(is_finite(log), log + lost / sum, log)));
+}
+
 /// Through e^-|x|, which never overflows, so that tiny results keep their relative accuracy.
 template <VectorFloat F>
 NDVIEW_INLINE Vec<F> sigmoid_of(Vec<F> x) {
@@ -107,9 +128,26 @@ NDVIEW_INLINE Vec<F> sigmoid_of(Vec<F> x) {
 }
 
 template <VectorFloat F>
-NDVIEW_INLINE Vec<F> tanh_of(Vec<F> x) {
+struct Ratio {
+  Vec<F> above;
+  Vec<F> below;
+};
+
+/// tanh(x) / x, for |x| up to the limit of `TanhFraction`.
+template <VectorFloat F>
+NDVIEW_INLINE Ratio<F> tanh_ratio(Vec<F> x) {
   using Fraction = TanhFraction<F>;
   constexpr std::integer_sequence<int, 0> one_vector;
+  const Vec<F> square = x * x;
+  Ratio<F> ratio{splat(Fraction::above[Fraction::degree]),
+                 splat(Fraction::below[Fraction::degree])};
+  horner<Fraction::degree - 1>(&ratio.above, &square, Fraction::above, one_vector);
+  horner<Fraction::degree - 1>(&ratio.below, &square, Fraction::below, one_vector);
+  return ratio;
+}
+
+template <VectorFloat F>
+NDVIEW_INLINE Vec<F> tanh_of(Vec<F> x) {
   constexpr ExpScale<F> doubled = ExpScale<F>(0.5).with_floor(-20);
   const Vec<F> one = splat<F>(1);
   const Vec<F> size = absolute(x);
@@ -117,13 +155,19 @@ NDVIEW_INLINE Vec<F> tanh_of(Vec<F> x) {
   Exponential<F>{doubled}(decayed);
 
   // Near 0, 1 - e^-2x cancels.
-  const Vec<F> square = size * size;
-  Vec<F> above = splat(Fraction::above[Fraction::degree]);
-  Vec<F> below = splat(Fraction::below[Fraction::degree]);
-  horner<Fraction::degree - 1>(&above, &square, Fraction::above, one_vector);
-  horner<Fraction::degree - 1>(&below, &square, Fraction::below, one_vector);
-  const Mask<F> is_near = splat(Fraction::limit) > size;
-  const Vec<F> result =
-      select(is_near, size * above, one - decayed[0]) / select(is_near, below, one + decayed[0]);
+  const Ratio<F> ratio = tanh_ratio(size);
+  const Mask<F> is_near = splat(TanhFraction<F>::limit) > size;
+  const Vec<F> result = select(is_near, size * ratio.above, one - decayed[0]) /
+                        select(is_near, ratio.below, one + decayed[0]);
   return keeping_nan(x, with_sign_of(result, x));
+}
+
+/// Near 0, where subtracting 1 would cancel, it is 2t / (1 - t) for t = tanh(x / 2).
+template <VectorFloat F>
+NDVIEW_INLINE Vec<F> expm1_of(Vec<F> x) {
+  const Mask<F> is_near = splat<F>(0.75) > absolute(x);
+  const Vec<F> half = select(is_near, x * splat<F>(0.5), splat<F>(0));
+  const Ratio<F> ratio = tanh_ratio(half);
+  const Vec<F> near_zero = x * ratio.above / (ratio.below - half * ratio.above);
+  return keeping_nan(x, select(is_near, near_zero, opaque(exp_of(x)) - splat<F>(1)));
 }

@@ -38,11 +38,12 @@ struct IsClose : Comparison<Takes::truth_values, Kernels::none> {
 
 }  // namespace formula
 
-template <class A, class B>
-Tensor<bool> where_close(const char* operation, const A& a, const B& b,
-                         const CloseOptions& options) {
-  return map_operands(operation, NewTensor(), formula::IsClose{{}, options}, options.executor, a,
-                      b);
+template <class Out, class A, class B>
+auto where_close(const char* operation, const Out& out, const A& a, const B& b,
+                 const CloseOptions& options) {
+  using T = shared_t<A, B>;
+  return map_operands(operation, out, formula::IsClose{{}, options}, options.executor,
+                      as_operand<T>(operation, a), as_operand<T>(operation, b));
 }
 
 }  // namespace detail::inline NDVIEW_BUILD
@@ -50,86 +51,92 @@ Tensor<bool> where_close(const char* operation, const A& a, const B& b,
 namespace ops::inline NDVIEW_BUILD {
 
 /// Where `x` is NaN. Like `isinf` and `isfinite` it reads the bits, so it holds under -ffast-math.
-[[nodiscard]] auto isnan(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+[[nodiscard]] auto isnan(const detail::ArrayLike auto& x, const ElementwiseOptions& options = {}) {
   return detail::apply<detail::formula::IsNan>("isnan", options, x);
 }
 /// `isnan`, written to `out`.
-void isnan_into(const detail::Dense auto& out, const detail::Dense auto& x,
+void isnan_into(const detail::Dense auto& out, const detail::ArrayLike auto& x,
                 const ElementwiseOptions& options = {}) {
   detail::apply_into<detail::formula::IsNan>("isnan_into", out, options, x);
 }
 
 /// Where `x` is +inf or -inf.
-[[nodiscard]] auto isinf(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+[[nodiscard]] auto isinf(const detail::ArrayLike auto& x, const ElementwiseOptions& options = {}) {
   return detail::apply<detail::formula::IsInf>("isinf", options, x);
 }
 /// `isinf`, written to `out`.
-void isinf_into(const detail::Dense auto& out, const detail::Dense auto& x,
+void isinf_into(const detail::Dense auto& out, const detail::ArrayLike auto& x,
                 const ElementwiseOptions& options = {}) {
   detail::apply_into<detail::formula::IsInf>("isinf_into", out, options, x);
 }
 
 /// Where `x` is neither NaN nor infinite.
-[[nodiscard]] auto isfinite(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+[[nodiscard]] auto isfinite(const detail::ArrayLike auto& x,
+                            const ElementwiseOptions& options = {}) {
   return detail::apply<detail::formula::IsFinite>("isfinite", options, x);
 }
 /// `isfinite`, written to `out`.
-void isfinite_into(const detail::Dense auto& out, const detail::Dense auto& x,
+void isfinite_into(const detail::Dense auto& out, const detail::ArrayLike auto& x,
                    const ElementwiseOptions& options = {}) {
   detail::apply_into<detail::formula::IsFinite>("isfinite_into", out, options, x);
 }
 
 /// Where `x` is false.
-[[nodiscard]] auto logical_not(const detail::Dense auto& x,
+[[nodiscard]] auto logical_not(const detail::ArrayLike auto& x,
                                const ElementwiseOptions& options = {}) {
   return detail::apply<detail::formula::LogicalNot>("logical_not", options, x);
 }
 /// `logical_not`, written to `out`.
-void logical_not_into(const detail::Dense auto& out, const detail::Dense auto& x,
+void logical_not_into(const detail::Dense auto& out, const detail::ArrayLike auto& x,
                       const ElementwiseOptions& options = {}) {
   detail::apply_into<detail::formula::LogicalNot>("logical_not_into", out, options, x);
 }
 
 /// Where both are true.
-template <class A, detail::PairedWith<A> B>
+template <class A = detail::List, detail::PairedWith<A> B = detail::List>
 [[nodiscard]] auto logical_and(const A& a, const B& b, const ElementwiseOptions& options = {}) {
   return detail::apply<detail::formula::LogicalAnd>("logical_and", options, a, b);
 }
 /// `logical_and`, written to `out`.
-template <detail::Dense Out, class A, detail::PairedWith<A> B>
+template <detail::Dense Out, class A = detail::List, detail::PairedWith<A> B = detail::List>
 void logical_and_into(const Out& out, const A& a, const B& b,
                       const ElementwiseOptions& options = {}) {
   detail::apply_into<detail::formula::LogicalAnd>("logical_and_into", out, options, a, b);
 }
 
 /// Where either is true.
-template <class A, detail::PairedWith<A> B>
+template <class A = detail::List, detail::PairedWith<A> B = detail::List>
 [[nodiscard]] auto logical_or(const A& a, const B& b, const ElementwiseOptions& options = {}) {
   return detail::apply<detail::formula::LogicalOr>("logical_or", options, a, b);
 }
 /// `logical_or`, written to `out`.
-template <detail::Dense Out, class A, detail::PairedWith<A> B>
+template <detail::Dense Out, class A = detail::List, detail::PairedWith<A> B = detail::List>
 void logical_or_into(const Out& out, const A& a, const B& b,
                      const ElementwiseOptions& options = {}) {
   detail::apply_into<detail::formula::LogicalOr>("logical_or_into", out, options, a, b);
 }
 
 /// Where exactly one is true.
-template <class A, detail::PairedWith<A> B>
+template <class A = detail::List, detail::PairedWith<A> B = detail::List>
 [[nodiscard]] auto logical_xor(const A& a, const B& b, const ElementwiseOptions& options = {}) {
   return detail::apply<detail::formula::LogicalXor>("logical_xor", options, a, b);
 }
 /// `logical_xor`, written to `out`.
-template <detail::Dense Out, class A, detail::PairedWith<A> B>
+template <detail::Dense Out, class A = detail::List, detail::PairedWith<A> B = detail::List>
 void logical_xor_into(const Out& out, const A& a, const B& b,
                       const ElementwiseOptions& options = {}) {
   detail::apply_into<detail::formula::LogicalXor>("logical_xor_into", out, options, a, b);
 }
 
 /// Where |a - b| <= atol + rtol * |b|. An infinity is close only to itself.
-template <class A, detail::PairedWith<A> B>
+template <class A = detail::List, detail::PairedWith<A> B = detail::List>
 [[nodiscard]] Tensor<bool> isclose(const A& a, const B& b, const CloseOptions& options = {}) {
-  return detail::where_close("isclose", a, b, options);
+  return detail::where_close("isclose", detail::NewTensor(), a, b, options);
+}
+/// `isclose`, written to `out`.
+template <detail::Dense Out, class A = detail::List, detail::PairedWith<A> B = detail::List>
+void isclose_into(const Out& out, const A& a, const B& b, const CloseOptions& options = {}) {
+  detail::where_close("isclose_into", detail::as_view(out), a, b, options);
 }
 
 }  // namespace ops::inline NDVIEW_BUILD

@@ -1,8 +1,9 @@
-// The operands of an element-wise operation: arrays that broadcast, and scalars that take their
-// type.
+// The operands of an element-wise operation: arrays that broadcast, and scalars and braced lists
+// that take their type.
 #pragma once
 
 #include <concepts>
+#include <cstdint>
 #include <initializer_list>
 #include <string>
 #include <type_traits>
@@ -14,27 +15,34 @@ namespace ndv::detail::inline NDVIEW_BUILD {
 template <class X>
 concept Scalar = !Dense<X> && (Element<X> || std::convertible_to<const X&, const char*>);
 
+class Number;
+
+/// As the default of a template parameter, this lets the operand be a braced list: `{w, h, 0.5}`.
+using List = std::initializer_list<Number>;
+
 template <class X>
-concept ArrayOrScalar = Dense<X> || Scalar<X>;
+concept ArrayOrScalar = ArrayLike<X> || Scalar<X> || std::same_as<X, List>;
 
 template <class... Xs>
 struct FirstArray;
 template <class X, class... Rest>
 struct FirstArray<X, Rest...> : FirstArray<Rest...> {};
-template <Dense X, class... Rest>
+template <ArrayLike X, class... Rest>
 struct FirstArray<X, Rest...> {
   using type = value_t<X>;
 };
 
 template <class X, class T>
-concept ScalarOrArrayOf = !Dense<X> || std::same_as<value_t<X>, T>;
+concept ScalarOrArrayOf = !ArrayLike<X> || std::same_as<value_t<X>, T>;
 
 template <class... Xs>
 struct SharedElement {
+  static_assert(!OneOf<List, Xs...>,
+                "a braced list takes its type from an array: write tensor({...})");
   using type = std::common_type_t<Xs...>;
 };
 template <class... Xs>
-  requires(Dense<Xs> || ...)
+  requires(ArrayLike<Xs> || ...)
 struct SharedElement<Xs...> {
   using type = typename FirstArray<Xs...>::type;
   static_assert((ScalarOrArrayOf<Xs, type> && ...),
@@ -71,6 +79,68 @@ T scalar_as(const char* operation, const S& value) {
     static_assert(std::convertible_to<const S&, T>,
                   "the scalar cannot take the array's element type: cast the array first");
     return value;
+  }
+}
+
+/// An entry of a braced list: a real number of any type, held exactly.
+class Number {
+ public:
+  template <Real S>
+  Number(S value) {
+    if constexpr (Floating<S>) {
+      real_ = value;
+    } else {
+      kind_ = std::is_signed_v<S> ? DType::int64 : DType::uint64;
+      bits_ = convert<std::uint64_t>(value);
+    }
+  }
+
+  template <ElementView V>
+  Number(const V& view) : Number(view.item()) {}
+
+  template <Element T>
+  [[nodiscard]] T as(const char* operation) const {
+    if (kind_ == DType::float64) return scalar_as<T>(operation, real_);
+    if (kind_ == DType::uint64) return scalar_as<T>(operation, bits_);
+    return scalar_as<T>(operation, static_cast<std::int64_t>(bits_));
+  }
+
+ private:
+  DType kind_ = DType::float64;
+  double real_ = 0;
+  std::uint64_t bits_ = 0;
+};
+
+/// A braced list as a view of `T`s, which it holds: in place, if there are few.
+template <Element T>
+class ListView : public TensorView<const T> {
+ public:
+  ListView(const char* operation, List list)
+      : many_(list.size() > most_in_place ? allocate<T>(operation, {list.size()}) : Tensor<T>()) {
+    T* const first = many_.empty() ? +few_ : many_.data();
+    for (T* next = first; const Number& number : list) *next++ = number.as<T>(operation);
+    static_cast<TensorView<const T>&>(*this) = {first, {list.size()}};
+  }
+
+  ListView(const ListView&) = delete;
+  ListView& operator=(const ListView&) = delete;
+
+ private:
+  static constexpr std::size_t most_in_place = 16;
+
+  T few_[most_in_place];
+  Tensor<T> many_;
+};
+
+/// An operand beside arrays of `T`, as a view or a scalar.
+template <class T, ArrayOrScalar X>
+NDVIEW_INLINE decltype(auto) as_operand([[maybe_unused]] const char* operation, const X& x) {
+  if constexpr (ArrayLike<X>) {
+    return as_view(x);
+  } else if constexpr (Scalar<X>) {
+    return x;
+  } else {
+    return ListView<T>(operation, x);
   }
 }
 

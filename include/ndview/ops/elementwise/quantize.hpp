@@ -55,7 +55,7 @@ auto along_axis(const char* operation, const char* what, const Parameter& parame
 
 /// Scalar scales are not rounded to a narrow float.
 template <class Scale, class F>
-using scale_t = typename std::conditional_t<Dense<Scale>, FirstArray<Scale>,
+using scale_t = typename std::conditional_t<ArrayLike<Scale>, FirstArray<Scale>,
                                             std::type_identity<compute_t<F>>>::type;
 
 /// Runs `map` on `x`, a scale for floats of type `F`, and a zero point of type `Q`.
@@ -66,9 +66,11 @@ auto map_quantized(const char* operation, const Out& out, const Map& map, const 
   static_assert(Floating<S>, "a scale holds floats: use cast<float>");
   return map_inputs(
       operation, out, map, options.executor, Input<value_t<X>>(operation, x),
-      Input<S>(operation, along_axis<S>(operation, "the scale", scale, x.shape(), options.axis)),
+      Input<S>(operation, along_axis<S>(operation, "the scale", as_operand<S>(operation, scale),
+                                        x.shape(), options.axis)),
       Input<Q>(operation,
-               along_axis<Q>(operation, "the zero point", zero_point, x.shape(), options.axis)));
+               along_axis<Q>(operation, "the zero point", as_operand<Q>(operation, zero_point),
+                             x.shape(), options.axis)));
 }
 
 template <class Q, class Out, Dense X, class... Parameters>
@@ -117,34 +119,39 @@ namespace ops::inline NDVIEW_BUILD {
 
 /// round(x / scale) + zero_point as a `Q`, with ties to even, saturated; NaN gives 0. Each
 /// parameter is a scalar, or has one element for each index of `options.axis`.
-template <Element Q, detail::Dense X, detail::ArrayOrScalar Scale, detail::ArrayOrScalar Zero = int>
+template <Element Q, detail::ArrayLike X, detail::ArrayOrScalar Scale = detail::List,
+          detail::ArrayOrScalar Zero = int>
 [[nodiscard]] Tensor<Q> quantize(const X& x, const Scale& scale, const Zero& zero_point = 0,
                                  const QuantizeOptions& options = {}) {
-  return detail::quantized<Q>("quantize", detail::NewTensor(), x, scale, zero_point, options);
+  return detail::quantized<Q>("quantize", detail::NewTensor(), detail::as_view(x), scale,
+                              zero_point, options);
 }
 
 /// `quantize`, to the element type of `out`.
-template <detail::Dense Out, detail::Dense X, detail::ArrayOrScalar Scale,
+template <detail::Dense Out, detail::ArrayLike X, detail::ArrayOrScalar Scale = detail::List,
           detail::ArrayOrScalar Zero = int>
 void quantize_into(const Out& out, const X& x, const Scale& scale, const Zero& zero_point = 0,
                    const QuantizeOptions& options = {}) {
-  detail::quantized<detail::value_t<Out>>("quantize_into", out, x, scale, zero_point, options);
+  detail::quantized<detail::value_t<Out>>("quantize_into", detail::as_view(out), detail::as_view(x),
+                                          scale, zero_point, options);
 }
 
 /// (x - zero_point) * scale as an `F`, with parameters as for `quantize`.
-template <Element F = float, detail::Dense X, detail::ArrayOrScalar Scale,
+template <Element F = float, detail::ArrayLike X, detail::ArrayOrScalar Scale = detail::List,
           detail::ArrayOrScalar Zero = int>
 [[nodiscard]] Tensor<F> dequantize(const X& x, const Scale& scale, const Zero& zero_point = 0,
                                    const QuantizeOptions& options = {}) {
-  return detail::dequantized<F>("dequantize", detail::NewTensor(), x, scale, zero_point, options);
+  return detail::dequantized<F>("dequantize", detail::NewTensor(), detail::as_view(x), scale,
+                                zero_point, options);
 }
 
 /// `dequantize`, to the element type of `out`.
-template <detail::Dense Out, detail::Dense X, detail::ArrayOrScalar Scale,
+template <detail::Dense Out, detail::ArrayLike X, detail::ArrayOrScalar Scale = detail::List,
           detail::ArrayOrScalar Zero = int>
 void dequantize_into(const Out& out, const X& x, const Scale& scale, const Zero& zero_point = 0,
                      const QuantizeOptions& options = {}) {
-  detail::dequantized<detail::value_t<Out>>("dequantize_into", out, x, scale, zero_point, options);
+  detail::dequantized<detail::value_t<Out>>("dequantize_into", detail::as_view(out),
+                                            detail::as_view(x), scale, zero_point, options);
 }
 
 }  // namespace ops::inline NDVIEW_BUILD

@@ -51,31 +51,32 @@ struct Erfinv : Formula<1, Takes::floats, Kernels::none> {
 namespace ops::inline NDVIEW_BUILD {
 
 /// The error function.
-[[nodiscard]] auto erf(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+[[nodiscard]] auto erf(const detail::ArrayLike auto& x, const ElementwiseOptions& options = {}) {
   return detail::apply<detail::formula::Erf>("erf", options, x);
 }
 /// `erf`, written to `out`.
-void erf_into(const detail::Dense auto& out, const detail::Dense auto& x,
+void erf_into(const detail::Dense auto& out, const detail::ArrayLike auto& x,
               const ElementwiseOptions& options = {}) {
   detail::apply_into<detail::formula::Erf>("erf_into", out, options, x);
 }
 
 /// The inverse of `erf`: infinite at -1 and 1, and NaN beyond.
-[[nodiscard]] auto erfinv(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+[[nodiscard]] auto erfinv(const detail::ArrayLike auto& x, const ElementwiseOptions& options = {}) {
   return detail::apply<detail::formula::Erfinv>("erfinv", options, x);
 }
 /// `erfinv`, written to `out`.
-void erfinv_into(const detail::Dense auto& out, const detail::Dense auto& x,
+void erfinv_into(const detail::Dense auto& out, const detail::ArrayLike auto& x,
                  const ElementwiseOptions& options = {}) {
   detail::apply_into<detail::formula::Erfinv>("erfinv_into", out, options, x);
 }
 
 /// The logarithm of the absolute value of the gamma function.
-[[nodiscard]] auto gammaln(const detail::Dense auto& x, const ElementwiseOptions& options = {}) {
+[[nodiscard]] auto gammaln(const detail::ArrayLike auto& x,
+                           const ElementwiseOptions& options = {}) {
   return detail::apply<detail::formula::Gammaln>("gammaln", options, x);
 }
 /// `gammaln`, written to `out`.
-void gammaln_into(const detail::Dense auto& out, const detail::Dense auto& x,
+void gammaln_into(const detail::Dense auto& out, const detail::ArrayLike auto& x,
                   const ElementwiseOptions& options = {}) {
   detail::apply_into<detail::formula::Gammaln>("gammaln_into", out, options, x);
 }

@@ -7,14 +7,15 @@ namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
 
 /// Arrays and scalars alike have the type `T`.
-template <class T, class Out, Dense Condition, ArrayOrScalar A, ArrayOrScalar B>
+template <class T, class Out, ArrayLike Condition, ArrayOrScalar A, ArrayOrScalar B>
 auto choose(const char* operation, const Out& out, const Condition& condition, const A& a,
             const B& b, const Executor& executor) {
   static_assert(std::same_as<value_t<Condition>, bool>,
                 "the condition must hold bool: use a comparison, or cast<bool>");
   return map_inputs(operation, out, FormulaMap<formula::Where, T, T>(), executor,
-                    Input<bool>(operation, condition), Input<T>(operation, a),
-                    Input<T>(operation, b));
+                    Input<bool>(operation, as_view(condition)),
+                    Input<T>(operation, as_operand<T>(operation, a)),
+                    Input<T>(operation, as_operand<T>(operation, b)));
 }
 
 }  // namespace detail::inline NDVIEW_BUILD
@@ -22,7 +23,8 @@ auto choose(const char* operation, const Out& out, const Condition& condition, c
 namespace ops::inline NDVIEW_BUILD {
 
 /// `a` where `condition` is true, and `b` elsewhere. Two scalars give their common type.
-template <detail::Dense Condition, detail::ArrayOrScalar A, detail::ArrayOrScalar B>
+template <detail::ArrayLike Condition, detail::ArrayOrScalar A = detail::List,
+          detail::ArrayOrScalar B = detail::List>
 [[nodiscard]] auto where(const Condition& condition, const A& a, const B& b,
                          const ElementwiseOptions& options = {}) {
   return detail::choose<detail::shared_t<A, B>>("where", detail::NewTensor(), condition, a, b,
@@ -30,11 +32,12 @@ template <detail::Dense Condition, detail::ArrayOrScalar A, detail::ArrayOrScala
 }
 
 /// `where`, written to `out`, which may be `a` or `b`. Scalars take the type of `out`.
-template <detail::Dense Out, detail::Dense Condition, detail::ArrayOrScalar A,
-          detail::ArrayOrScalar B>
+template <detail::Dense Out, detail::ArrayLike Condition, detail::ArrayOrScalar A = detail::List,
+          detail::ArrayOrScalar B = detail::List>
 void where_into(const Out& out, const Condition& condition, const A& a, const B& b,
                 const ElementwiseOptions& options = {}) {
-  detail::choose<detail::shared_t<Out, A, B>>("where_into", out, condition, a, b, options.executor);
+  detail::choose<detail::shared_t<Out, A, B>>("where_into", detail::as_view(out), condition, a, b,
+                                              options.executor);
 }
 
 }  // namespace ops::inline NDVIEW_BUILD

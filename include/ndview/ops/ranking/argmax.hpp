@@ -140,6 +140,12 @@ class Search {
   Rows rows_;
 };
 
+template <bool Largest, Dense X>
+NDVIEW_INLINE Search<Largest, X> search(const char* operation, const X& x, index_t axis,
+                                        const ArgmaxOptions& options) {
+  return {operation, x, axis, options};
+}
+
 inline constexpr index_t runs_searched_at_once = 128;
 
 /// Searches each evenly spaced run of elements, a batch of runs at a time, and then their winners.
@@ -189,69 +195,75 @@ NDVIEW_DIRECT index_t search_flat(const char* operation, const X& x) {
 namespace ops::inline NDVIEW_BUILD {
 
 /// The position of the largest element, counted in row-major order over all of `x`.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] NDVIEW_DIRECT index_t argmax(const X& x) {
-  return detail::search_flat<true>("argmax", x);
+  return detail::search_flat<true>("argmax", detail::as_view(x));
 }
 
 /// The position of the largest element of each lane along `axis`. `argmax<std::uint8_t>` gives a
 /// narrower type, which must hold every index of the axis.
-template <detail::Integer Int = index_t, detail::Dense X>
+template <detail::Integer Int = index_t, detail::ArrayLike X>
 [[nodiscard]] Tensor<Int> argmax(const X& x, Index axis, const ArgmaxOptions& options = {}) {
-  return detail::Search<true, X>("argmax", x, axis, options).template indices<Int>();
+  return detail::search<true>("argmax", detail::as_view(x), axis, options).template indices<Int>();
 }
 
 /// `argmax`, written to `out`, whose integer type must be able to hold every index of the axis.
-template <detail::Dense Out, detail::Dense X>
+template <detail::Dense Out, detail::ArrayLike X>
 void argmax_into(const Out& out, const X& x, Index axis, const ArgmaxOptions& options = {}) {
-  detail::Search<true, X>("argmax_into", x, axis, options).write(detail::NoOutput(), out);
+  detail::search<true>("argmax_into", detail::as_view(x), axis, options)
+      .write(detail::NoOutput(), out);
 }
 
 /// The largest element of each lane along `axis`, and its position.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] ValuesAndIndices<detail::value_t<X>> max_with_index(
     const X& x, Index axis, const ArgmaxOptions& options = {}) {
-  return detail::Search<true, X>("max_with_index", x, axis, options).values_and_indices();
+  return detail::search<true>("max_with_index", detail::as_view(x), axis, options)
+      .values_and_indices();
 }
 
 /// `max_with_index`, written to `values` and `indices`.
-template <detail::Dense Values, detail::Dense Indices, detail::Dense X>
+template <detail::Dense Values, detail::Dense Indices, detail::ArrayLike X>
 void max_with_index_into(const Values& values, const Indices& indices, const X& x, Index axis,
                          const ArgmaxOptions& options = {}) {
-  detail::Search<true, X>("max_with_index_into", x, axis, options).write(values, indices);
+  detail::search<true>("max_with_index_into", detail::as_view(x), axis, options)
+      .write(detail::as_view(values), indices);
 }
 
 /// The position of the smallest element, counted in row-major order over all of `x`.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] NDVIEW_DIRECT index_t argmin(const X& x) {
-  return detail::search_flat<false>("argmin", x);
+  return detail::search_flat<false>("argmin", detail::as_view(x));
 }
 
 /// The position of the smallest element of each lane along `axis`. `argmin<std::uint8_t>` gives a
 /// narrower type, which must hold every index of the axis.
-template <detail::Integer Int = index_t, detail::Dense X>
+template <detail::Integer Int = index_t, detail::ArrayLike X>
 [[nodiscard]] Tensor<Int> argmin(const X& x, Index axis, const ArgmaxOptions& options = {}) {
-  return detail::Search<false, X>("argmin", x, axis, options).template indices<Int>();
+  return detail::search<false>("argmin", detail::as_view(x), axis, options).template indices<Int>();
 }
 
 /// `argmin`, written to `out`, whose integer type must be able to hold every index of the axis.
-template <detail::Dense Out, detail::Dense X>
+template <detail::Dense Out, detail::ArrayLike X>
 void argmin_into(const Out& out, const X& x, Index axis, const ArgmaxOptions& options = {}) {
-  detail::Search<false, X>("argmin_into", x, axis, options).write(detail::NoOutput(), out);
+  detail::search<false>("argmin_into", detail::as_view(x), axis, options)
+      .write(detail::NoOutput(), out);
 }
 
 /// The smallest element of each lane along `axis`, and its position.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] ValuesAndIndices<detail::value_t<X>> min_with_index(
     const X& x, Index axis, const ArgmaxOptions& options = {}) {
-  return detail::Search<false, X>("min_with_index", x, axis, options).values_and_indices();
+  return detail::search<false>("min_with_index", detail::as_view(x), axis, options)
+      .values_and_indices();
 }
 
 /// `min_with_index`, written to `values` and `indices`.
-template <detail::Dense Values, detail::Dense Indices, detail::Dense X>
+template <detail::Dense Values, detail::Dense Indices, detail::ArrayLike X>
 void min_with_index_into(const Values& values, const Indices& indices, const X& x, Index axis,
                          const ArgmaxOptions& options = {}) {
-  detail::Search<false, X>("min_with_index_into", x, axis, options).write(values, indices);
+  detail::search<false>("min_with_index_into", detail::as_view(x), axis, options)
+      .write(detail::as_view(values), indices);
 }
 
 }  // namespace ops::inline NDVIEW_BUILD

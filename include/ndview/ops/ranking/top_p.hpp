@@ -1,4 +1,4 @@
-// top_p: the nucleus of a distribution, found without sorting the rest.
+// top_p and top_p_filter: the nucleus of a distribution, found without sorting the rest.
 #pragma once
 
 #include <algorithm>
@@ -57,45 +57,75 @@ void append_nucleus(std::vector<NucleusMember<F>>& members, const TensorView<con
   members.erase(end, members.end());
 }
 
+/// The nucleus of each lane along `axis`.
 template <Floating T>
-ValuesAndIndices<T> nuclei(const TensorView<const T>& x, double p, int axis) {
+struct Nuclei {
   using F = compute_t<T>;
+
+  Nuclei(const char* operation, const TensorView<const T>& x, double p, index_t given_axis)
+      : axis(checked_axis(operation, x.shape(), given_axis)) {
+    if (is_nan(p) || p < 0 || p > 1)
+      fail(ErrorKind::argument, operation, {"p = ", p, " is not between 0 and 1"});
+    const bool is_ready = std::same_as<T, F> && x.stride(axis) == 1;
+    const auto staged = allocate<F>(operation, {is_ready ? 0 : x.extent(axis)});
+    for (const auto& given : x.lanes(axis)) {
+      if (!is_ready) cast_into(staged, given);
+      const TensorView<const F> lane(
+          is_ready ? reinterpret_cast<const F*>(given.data()) : staged.data(), given.shape());
+      const double total = sum(lane);
+      if (!is_finite(total) || (!lane.empty() && amin(lane) < 0)) {
+        fail(ErrorKind::argument, operation,
+             {"lane ", counts.size(), " of shape ", x.shape(), ", which sums to ", total,
+              ", does not hold probabilities; for logits, take softmax first"});
+      }
+      const auto before = std::ssize(members);
+      if (total > 0) append_nucleus(members, lane, total, p);
+      longest = larger(longest, counts.emplace_back(std::ssize(members) - before));
+    }
+  }
+
+  int axis;
+  /// Lane after lane, and how many each has.
   std::vector<NucleusMember<F>> members;
   std::vector<index_t> counts;
   index_t longest = 0;
-  const bool is_ready = std::same_as<T, F> && x.stride(axis) == 1;
-  const auto staged = allocate<F>("top_p", {is_ready ? 0 : x.extent(axis)});
-  for (const auto& given : x.lanes(axis)) {
-    if (!is_ready) cast_into(staged, given);
-    const TensorView<const F> lane(
-        is_ready ? reinterpret_cast<const F*>(given.data()) : staged.data(), given.shape());
-    const double total = sum(lane);
-    if (!is_finite(total) || (!lane.empty() && amin(lane) < 0)) {
-      fail(ErrorKind::argument, "top_p",
-           {"lane ", counts.size(), " of shape ", x.shape(), ", which sums to ", total,
-            ", does not hold probabilities; for logits, take softmax first"});
-    }
-    const auto before = std::ssize(members);
-    if (total > 0) append_nucleus(members, lane, total, p);
-    longest = larger(longest, counts.emplace_back(std::ssize(members) - before));
-  }
+};
 
-  const Shape shape = with_entry(x.shape(), axis, longest);
+template <Floating T>
+ValuesAndIndices<T> listed_nuclei(const TensorView<const T>& x, double p, index_t axis) {
+  const Nuclei<T> nuclei("top_p", x, p, axis);
+  const Shape shape = with_entry(x.shape(), nuclei.axis, nuclei.longest);
   ValuesAndIndices<T> result{allocate<T>("top_p", shape), allocate<index_t>("top_p", shape)};
   const auto index_lanes = result.indices.lanes(axis);
   auto indices = index_lanes.begin();
-  auto count = counts.begin();
-  auto next = members.begin();
+  auto count = nuclei.counts.begin();
+  auto next = nuclei.members.begin();
   for (const auto& values : result.values.lanes(axis)) {
     const auto positions = *indices++;
-    for (index_t i = 0; i < longest; ++i) {
-      const NucleusMember<F> member = i < *count ? *next++ : NucleusMember<F>{0, -1};
+    for (index_t i = 0; i < nuclei.longest; ++i) {
+      const auto member = i < *count ? *next++ : NucleusMember<compute_t<T>>{0, -1};
       values(i) = convert<T>(member.probability);
       positions(i) = member.position;
     }
     ++count;
   }
   return result;
+}
+
+template <class Out, Dense X>
+auto only_nuclei(const char* operation, const Out& out, const X& x, double p, index_t axis) {
+  using T = value_t<X>;
+  require_elements<Takes::floats, T>();
+  const Nuclei<T> nuclei(operation, x, p, axis);
+  return produce<T>(operation, out, x.shape(), {}, [&](const TensorView<T>& result) {
+    fill(result, 0);
+    auto count = nuclei.counts.begin();
+    auto next = nuclei.members.begin();
+    for (const auto& lane : result.lanes(axis)) {
+      for (index_t left = *count++; left > 0; --left, ++next)
+        lane(next->position) = convert<T>(next->probability);
+    }
+  });
 }
 
 }  // namespace detail::inline NDVIEW_BUILD
@@ -105,15 +135,28 @@ namespace ops::inline NDVIEW_BUILD {
 /// The fewest of the largest `probabilities` along `axis` that hold a share `p` of their lane's
 /// sum, and their positions: best first, and ties to the lowest index. A lane of zeros has none,
 /// and any other at least one. Lanes with fewer than the longest end in 0 at position -1.
-template <detail::Dense X>
+///
+/// Beware that -1 is a valid index: `take` and `put` read it as the last element. For several
+/// lanes, prefer `top_p_filter`, which has no padding.
+template <detail::ArrayLike X>
 [[nodiscard]] ValuesAndIndices<detail::value_t<X>> top_p(const X& probabilities, double p,
                                                          Index axis = -1) {
   detail::require_elements<detail::Takes::floats, detail::value_t<X>>();
-  const int along = detail::checked_axis("top_p", probabilities.shape(), axis);
-  if (detail::is_nan(p) || p < 0 || p > 1) {
-    detail::fail(ErrorKind::argument, "top_p", {"p = ", p, " is not between 0 and 1"});
-  }
-  return detail::nuclei<detail::value_t<X>>(probabilities, p, along);
+  return detail::listed_nuclei<detail::value_t<X>>(detail::as_view(probabilities), p, axis);
+}
+
+/// A copy of `probabilities` with 0 for each that `top_p` leaves out. The rest are not rescaled.
+template <detail::ArrayLike X>
+[[nodiscard]] Tensor<detail::value_t<X>> top_p_filter(const X& probabilities, double p,
+                                                      Index axis = -1) {
+  return detail::only_nuclei("top_p_filter", detail::NewTensor(), detail::as_view(probabilities), p,
+                             axis);
+}
+
+/// `top_p_filter`, written to `out`, which may be `probabilities`. It allocates the nuclei.
+template <detail::Dense Out, detail::ArrayLike X>
+void top_p_filter_into(const Out& out, const X& probabilities, double p, Index axis = -1) {
+  detail::only_nuclei("top_p_filter_into", out, detail::as_view(probabilities), p, axis);
 }
 
 }  // namespace ops::inline NDVIEW_BUILD

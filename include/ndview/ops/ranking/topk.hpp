@@ -44,8 +44,9 @@ ValuesAndIndices<T> allocate_topk(const char* operation, const Shape& shape, ind
   return {allocate<T>(operation, picked), allocate<index_t>(operation, picked)};
 }
 
-/// Checks the arguments of a top-k, and calls `engine` unless there is nothing to pick.
-template <Dense Values, Dense Indices, Dense X, class Engine>
+/// Checks the arguments of a top-k whose values are `R`s, and calls `engine` unless there is
+/// nothing to pick.
+template <class R, Dense Values, Dense Indices, Dense X, class Engine>
 void pick_best(const char* operation, const Values& values, const Indices& indices, const X& x,
                index_t k, index_t axis, const Executor& executor, const Engine& engine) {
   require_elements<Takes::ordered, value_t<X>>();
@@ -62,26 +63,40 @@ void pick_best(const char* operation, const Values& values, const Indices& indic
     }
   }
   const Shape shape = topk_shape(operation, x.shape(), k, axis);
-  check_values_and_indices<value_t<X>>(operation, values, indices, shape, x.extent(axis));
+  check_values_and_indices<R>(operation, values, indices, shape, x.extent(axis));
   if (k > 0) run_into(values, indices, x, checked_axis(operation, shape, axis), executor, engine);
 }
 
 template <Dense Values, Dense Indices, Dense X>
 void write_topk(const char* operation, const Values& values, const Indices& indices, const X& x,
                 index_t k, index_t axis, const TopkOptions& options) {
-  pick_best(operation, values, indices, x, k, axis, options.executor, [&](const AxisCall& call) {
-    run_topk<canonical_t<value_t<X>>>(call, k, options.largest);
-  });
+  pick_best<value_t<X>>(
+      operation, values, indices, x, k, axis, options.executor,
+      [&](const AxisCall& call) { run_topk<canonical_t<value_t<X>>>(call, k, options.largest); });
 }
 
 template <Dense Values, Dense Indices, Dense X>
 void write_softmax_topk(const char* operation, const Values& values, const Indices& indices,
                         const X& x, index_t k, index_t axis, const SoftmaxOptions& options) {
-  checked_softmax_axis<value_t<X>>(operation, x.shape(), axis, options);
+  using T = value_t<X>;
+  using R = softmax_result_t<Values, X>;
+  checked_softmax_axis<T>(operation, x.shape(), axis, options);
   // In place, k is the whole axis, and a lane has the same sum once it is sorted.
-  pick_best(operation, values, indices, x, k, axis, options.executor, [&](const AxisCall& call) {
-    run_topk<value_t<X>>(call, k, true);
-    run_softmax_of_picked<value_t<X>>(call, options.temperature, options.masked_rows_to_zero);
+  pick_best<R>(operation, values, indices, x, k, axis, options.executor, [&](const AxisCall& call) {
+    if constexpr (std::same_as<R, T>) {
+      run_topk<T>(call, k, true);
+    } else {
+      // Each picked element waits in the first bytes of its wider result.
+      Layout spaced = *call.values.layout;
+      for (index_t& stride : spaced.strides) stride *= bytes_of<R> / bytes_of<T>;
+      run_topk<T>({call.in,
+                   call.axis,
+                   call.executor,
+                   {call.values.data, &spaced, bytes_of<T>},
+                   call.indices},
+                  k, true);
+    }
+    run_softmax_of_picked<T, R>(call, options.temperature, options.masked_rows_to_zero);
   });
 }
 
@@ -90,30 +105,32 @@ void write_softmax_topk(const char* operation, const Values& values, const Indic
 namespace ops::inline NDVIEW_BUILD {
 
 /// The `k` largest elements of each lane along `axis`, best first, and their positions.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] ValuesAndIndices<detail::value_t<X>> topk(const X& x, Index k, Index axis = -1,
                                                         const TopkOptions& options = {}) {
-  auto result = detail::allocate_topk<detail::value_t<X>>("topk", x.shape(), k, axis);
-  detail::write_topk("topk", result.values, result.indices, x, k, axis, options);
+  auto result =
+      detail::allocate_topk<detail::value_t<X>>("topk", detail::as_view(x).shape(), k, axis);
+  detail::write_topk("topk", result.values, result.indices, detail::as_view(x), k, axis, options);
   return result;
 }
 
 /// `topk` along the last axis.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] ValuesAndIndices<detail::value_t<X>> topk(const X& x, Index k,
                                                         const TopkOptions& options) {
   return topk(x, k, -1, options);
 }
 
 /// `topk`, written to `values` and `indices`. It allocates only for `k` over 1024.
-template <detail::Dense Values, detail::Dense Indices, detail::Dense X>
+template <detail::Dense Values, detail::Dense Indices, detail::ArrayLike X>
 void topk_into(const Values& values, const Indices& indices, const X& x, Index k, Index axis = -1,
                const TopkOptions& options = {}) {
-  detail::write_topk("topk_into", values, indices, x, k, axis, options);
+  detail::write_topk("topk_into", detail::as_view(values), indices, detail::as_view(x), k, axis,
+                     options);
 }
 
 /// `topk_into` along the last axis.
-template <detail::Dense Values, detail::Dense Indices, detail::Dense X>
+template <detail::Dense Values, detail::Dense Indices, detail::ArrayLike X>
 void topk_into(const Values& values, const Indices& indices, const X& x, Index k,
                const TopkOptions& options) {
   topk_into(values, indices, x, k, -1, options);
@@ -121,30 +138,34 @@ void topk_into(const Values& values, const Indices& indices, const X& x, Index k
 
 /// The probabilities of the `k` likeliest labels of each lane along `axis`, best first, and their
 /// positions. The others count towards the sum, but are never written.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] ValuesAndIndices<detail::value_t<X>> softmax_topk(
     const X& x, Index k, Index axis = -1, const SoftmaxOptions& options = {}) {
-  auto result = detail::allocate_topk<detail::value_t<X>>("softmax_topk", x.shape(), k, axis);
-  detail::write_softmax_topk("softmax_topk", result.values, result.indices, x, k, axis, options);
+  auto result = detail::allocate_topk<detail::value_t<X>>("softmax_topk",
+                                                          detail::as_view(x).shape(), k, axis);
+  detail::write_softmax_topk("softmax_topk", result.values, result.indices, detail::as_view(x), k,
+                             axis, options);
   return result;
 }
 
 /// `softmax_topk` along the last axis.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] ValuesAndIndices<detail::value_t<X>> softmax_topk(const X& x, Index k,
                                                                 const SoftmaxOptions& options) {
   return softmax_topk(x, k, -1, options);
 }
 
-/// `softmax_topk`, written to `values` and `indices`. It allocates only for `k` over 1024.
-template <detail::Dense Values, detail::Dense Indices, detail::Dense X>
+/// `softmax_topk`, written to `values` and `indices`. For narrow floats, `values` may also hold
+/// float32. It allocates only for `k` over 1024.
+template <detail::Dense Values, detail::Dense Indices, detail::ArrayLike X>
 void softmax_topk_into(const Values& values, const Indices& indices, const X& x, Index k,
                        Index axis = -1, const SoftmaxOptions& options = {}) {
-  detail::write_softmax_topk("softmax_topk_into", values, indices, x, k, axis, options);
+  detail::write_softmax_topk("softmax_topk_into", detail::as_view(values), indices,
+                             detail::as_view(x), k, axis, options);
 }
 
 /// `softmax_topk_into` along the last axis.
-template <detail::Dense Values, detail::Dense Indices, detail::Dense X>
+template <detail::Dense Values, detail::Dense Indices, detail::ArrayLike X>
 void softmax_topk_into(const Values& values, const Indices& indices, const X& x, Index k,
                        const SoftmaxOptions& options) {
   softmax_topk_into(values, indices, x, k, -1, options);

@@ -78,27 +78,27 @@ Tensor<const bool> nonzero_flags(const char* operation, const X& x) {
 namespace ops::inline NDVIEW_BUILD {
 
 /// How many elements are not zero. NaN is not zero.
-[[nodiscard]] NDVIEW_DIRECT auto count_nonzero(const detail::Dense auto& x) {
+[[nodiscard]] NDVIEW_DIRECT auto count_nonzero(const detail::ArrayLike auto& x) {
   return detail::reduce_to_scalar<detail::NonzeroCounter>("count_nonzero", x);
 }
 /// `count_nonzero` along `axes`.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] auto count_nonzero(const X& x, const Axes& axes, const ReduceOptions& options = {}) {
   return detail::reduce<detail::NonzeroCounter>("count_nonzero", x, &axes, options);
 }
 /// `count_nonzero` of all the elements, as a tensor.
-template <detail::Dense X, std::same_as<ReduceOptions> O = ReduceOptions>
+template <detail::ArrayLike X, std::same_as<ReduceOptions> O = ReduceOptions>
 [[nodiscard]] auto count_nonzero(const X& x, const O& options) {
   return detail::reduce<detail::NonzeroCounter>("count_nonzero", x, nullptr, options);
 }
 /// `count_nonzero` along `axes`, written to `out`.
-template <detail::Dense Out, detail::Dense X>
+template <detail::Dense Out, detail::ArrayLike X>
 void count_nonzero_into(const Out& out, const X& x, const Axes& axes,
                         const ReduceOptions& options = {}) {
   detail::reduce_into<detail::NonzeroCounter>("count_nonzero_into", out, x, &axes, options);
 }
 /// `count_nonzero` of all the elements, written to `out`.
-template <detail::Dense Out, detail::Dense X, std::same_as<ReduceOptions> O = ReduceOptions>
+template <detail::Dense Out, detail::ArrayLike X, std::same_as<ReduceOptions> O = ReduceOptions>
 void count_nonzero_into(const Out& out, const X& x, const O& options = {}) {
   detail::reduce_into<detail::NonzeroCounter>("count_nonzero_into", out, x, nullptr, options);
 }

@@ -52,51 +52,51 @@ using SmallestReducer = ExtremeReducer<T, Fold::smallest>;
 namespace ops::inline NDVIEW_BUILD {
 
 /// The largest element, or NaN if there is one. No elements are an error.
-[[nodiscard]] NDVIEW_DIRECT auto amax(const detail::Dense auto& x) {
+[[nodiscard]] NDVIEW_DIRECT auto amax(const detail::ArrayLike auto& x) {
   return detail::reduce_to_scalar<detail::LargestReducer>("amax", x);
 }
 /// `amax` along `axes`.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] auto amax(const X& x, const Axes& axes, const ReduceOptions& options = {}) {
   return detail::reduce<detail::LargestReducer>("amax", x, &axes, options);
 }
 /// `amax` of all the elements, as a tensor.
-template <detail::Dense X, std::same_as<ReduceOptions> O = ReduceOptions>
+template <detail::ArrayLike X, std::same_as<ReduceOptions> O = ReduceOptions>
 [[nodiscard]] auto amax(const X& x, const O& options) {
   return detail::reduce<detail::LargestReducer>("amax", x, nullptr, options);
 }
 /// `amax` along `axes`, written to `out`.
-template <detail::Dense Out, detail::Dense X>
+template <detail::Dense Out, detail::ArrayLike X>
 void amax_into(const Out& out, const X& x, const Axes& axes, const ReduceOptions& options = {}) {
   detail::reduce_into<detail::LargestReducer>("amax_into", out, x, &axes, options);
 }
 /// `amax` of all the elements, written to `out`.
-template <detail::Dense Out, detail::Dense X, std::same_as<ReduceOptions> O = ReduceOptions>
+template <detail::Dense Out, detail::ArrayLike X, std::same_as<ReduceOptions> O = ReduceOptions>
 void amax_into(const Out& out, const X& x, const O& options = {}) {
   detail::reduce_into<detail::LargestReducer>("amax_into", out, x, nullptr, options);
 }
 
 /// The smallest element, or NaN if there is one. No elements are an error.
-[[nodiscard]] NDVIEW_DIRECT auto amin(const detail::Dense auto& x) {
+[[nodiscard]] NDVIEW_DIRECT auto amin(const detail::ArrayLike auto& x) {
   return detail::reduce_to_scalar<detail::SmallestReducer>("amin", x);
 }
 /// `amin` along `axes`.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] auto amin(const X& x, const Axes& axes, const ReduceOptions& options = {}) {
   return detail::reduce<detail::SmallestReducer>("amin", x, &axes, options);
 }
 /// `amin` of all the elements, as a tensor.
-template <detail::Dense X, std::same_as<ReduceOptions> O = ReduceOptions>
+template <detail::ArrayLike X, std::same_as<ReduceOptions> O = ReduceOptions>
 [[nodiscard]] auto amin(const X& x, const O& options) {
   return detail::reduce<detail::SmallestReducer>("amin", x, nullptr, options);
 }
 /// `amin` along `axes`, written to `out`.
-template <detail::Dense Out, detail::Dense X>
+template <detail::Dense Out, detail::ArrayLike X>
 void amin_into(const Out& out, const X& x, const Axes& axes, const ReduceOptions& options = {}) {
   detail::reduce_into<detail::SmallestReducer>("amin_into", out, x, &axes, options);
 }
 /// `amin` of all the elements, written to `out`.
-template <detail::Dense Out, detail::Dense X, std::same_as<ReduceOptions> O = ReduceOptions>
+template <detail::Dense Out, detail::ArrayLike X, std::same_as<ReduceOptions> O = ReduceOptions>
 void amin_into(const Out& out, const X& x, const O& options = {}) {
   detail::reduce_into<detail::SmallestReducer>("amin_into", out, x, nullptr, options);
 }

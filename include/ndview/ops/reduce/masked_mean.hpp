@@ -130,22 +130,24 @@ namespace ops::inline NDVIEW_BUILD {
 /// The mean along `axis` of the elements whose `mask` is not zero; 0 if there are none. The others
 /// may hold anything, NaN too. A mask with fewer axes than `x` ends at `axis`, so an attention mask
 /// of [batch, tokens] pools [batch, tokens, features] along axis 1. Extents of 1 broadcast.
-template <detail::Dense X, detail::Dense Mask>
+template <detail::ArrayLike X, detail::ArrayLike Mask>
 [[nodiscard]] Tensor<detail::value_t<X>> masked_mean(const X& x, const Mask& mask, Index axis,
                                                      const ReduceOptions& options = {}) {
-  const int along = detail::checked_axis("masked_mean", x.shape(), axis);
+  const auto& in = detail::as_view(x);
+  const int along = detail::checked_axis("masked_mean", in.shape(), axis);
   auto result = detail::allocate<detail::value_t<X>>(
-      "masked_mean", detail::reduced_shape(x.shape(), along, options.keepdims));
-  detail::write_masked_mean("masked_mean", result, x, mask, along, options);
+      "masked_mean", detail::reduced_shape(in.shape(), along, options.keepdims));
+  detail::write_masked_mean("masked_mean", result, in, detail::as_view(mask), along, options);
   return result;
 }
 
 /// `masked_mean`, written to `out`. It allocates the sums and counts.
-template <detail::Dense Out, detail::Dense X, detail::Dense Mask>
+template <detail::Dense Out, detail::ArrayLike X, detail::ArrayLike Mask>
 void masked_mean_into(const Out& out, const X& x, const Mask& mask, Index axis,
                       const ReduceOptions& options = {}) {
-  detail::write_masked_mean("masked_mean_into", out, x, mask,
-                            detail::checked_axis("masked_mean_into", x.shape(), axis), options);
+  const auto& in = detail::as_view(x);
+  detail::write_masked_mean("masked_mean_into", detail::as_view(out), in, detail::as_view(mask),
+                            detail::checked_axis("masked_mean_into", in.shape(), axis), options);
 }
 
 }  // namespace ops::inline NDVIEW_BUILD

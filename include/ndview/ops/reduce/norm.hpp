@@ -155,54 +155,55 @@ void write_normalized(const char* operation, const Out& out, const X& x, index_t
 namespace ops::inline NDVIEW_BUILD {
 
 /// The vector norm of the elements along the axes, as NumPy's `linalg.vector_norm`.
-[[nodiscard]] NDVIEW_DIRECT auto norm(const detail::Dense auto& x) {
+[[nodiscard]] NDVIEW_DIRECT auto norm(const detail::ArrayLike auto& x) {
   return detail::reduce_to_scalar<detail::NormReducer, NormOptions>("norm", x);
 }
 /// `norm` along `axes`.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] auto norm(const X& x, const Axes& axes, const NormOptions& options = {}) {
   return detail::reduce<detail::NormReducer>("norm", x, &axes, options);
 }
 /// `norm` of all the elements, as a tensor.
-template <detail::Dense X, std::same_as<NormOptions> O = NormOptions>
+template <detail::ArrayLike X, std::same_as<NormOptions> O = NormOptions>
 [[nodiscard]] auto norm(const X& x, const O& options) {
   return detail::reduce<detail::NormReducer>("norm", x, nullptr, options);
 }
 /// `norm` along `axes`, written to `out`.
-template <detail::Dense Out, detail::Dense X>
+template <detail::Dense Out, detail::ArrayLike X>
 void norm_into(const Out& out, const X& x, const Axes& axes, const NormOptions& options = {}) {
   detail::reduce_into<detail::NormReducer>("norm_into", out, x, &axes, options);
 }
 /// `norm` of all the elements, written to `out`.
-template <detail::Dense Out, detail::Dense X, std::same_as<NormOptions> O = NormOptions>
+template <detail::Dense Out, detail::ArrayLike X, std::same_as<NormOptions> O = NormOptions>
 void norm_into(const Out& out, const X& x, const O& options = {}) {
   detail::reduce_into<detail::NormReducer>("norm_into", out, x, nullptr, options);
 }
 
 /// Each lane along `axis` divided by its norm, as PyTorch's `normalize`.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> normalize(const X& x, Index axis = -1,
                                                    const NormalizeOptions& options = {}) {
-  auto result = detail::allocate<detail::value_t<X>>("normalize", x.shape());
-  detail::write_normalized("normalize", result, x, axis, options);
+  auto result = detail::allocate<detail::value_t<X>>("normalize", detail::as_view(x).shape());
+  detail::write_normalized("normalize", result, detail::as_view(x), axis, options);
   return result;
 }
 
 /// `normalize` along the last axis.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> normalize(const X& x, const NormalizeOptions& options) {
   return normalize(x, -1, options);
 }
 
 /// `normalize`, written to `out`, which may be `x`. It allocates the norms.
-template <detail::Dense Out, detail::Dense X>
+template <detail::Dense Out, detail::ArrayLike X>
 void normalize_into(const Out& out, const X& x, Index axis = -1,
                     const NormalizeOptions& options = {}) {
-  detail::write_normalized("normalize_into", out, x, axis, options);
+  detail::write_normalized("normalize_into", detail::as_view(out), detail::as_view(x), axis,
+                           options);
 }
 
 /// `normalize_into` along the last axis.
-template <detail::Dense Out, detail::Dense X>
+template <detail::Dense Out, detail::ArrayLike X>
 void normalize_into(const Out& out, const X& x, const NormalizeOptions& options) {
   normalize_into(out, x, -1, options);
 }

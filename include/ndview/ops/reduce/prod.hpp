@@ -55,26 +55,26 @@ struct Product<T> : Running<T, true> {
 namespace ops::inline NDVIEW_BUILD {
 
 /// The product of the elements; of none, 1.
-[[nodiscard]] NDVIEW_DIRECT auto prod(const detail::Dense auto& x) {
+[[nodiscard]] NDVIEW_DIRECT auto prod(const detail::ArrayLike auto& x) {
   return detail::reduce_to_scalar<detail::Product>("prod", x);
 }
 /// `prod` along `axes`.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] auto prod(const X& x, const Axes& axes, const ReduceOptions& options = {}) {
   return detail::reduce<detail::Product>("prod", x, &axes, options);
 }
 /// `prod` of all the elements, as a tensor.
-template <detail::Dense X, std::same_as<ReduceOptions> O = ReduceOptions>
+template <detail::ArrayLike X, std::same_as<ReduceOptions> O = ReduceOptions>
 [[nodiscard]] auto prod(const X& x, const O& options) {
   return detail::reduce<detail::Product>("prod", x, nullptr, options);
 }
 /// `prod` along `axes`, written to `out`.
-template <detail::Dense Out, detail::Dense X>
+template <detail::Dense Out, detail::ArrayLike X>
 void prod_into(const Out& out, const X& x, const Axes& axes, const ReduceOptions& options = {}) {
   detail::reduce_into<detail::Product>("prod_into", out, x, &axes, options);
 }
 /// `prod` of all the elements, written to `out`.
-template <detail::Dense Out, detail::Dense X, std::same_as<ReduceOptions> O = ReduceOptions>
+template <detail::Dense Out, detail::ArrayLike X, std::same_as<ReduceOptions> O = ReduceOptions>
 void prod_into(const Out& out, const X& x, const O& options = {}) {
   detail::reduce_into<detail::Product>("prod_into", out, x, nullptr, options);
 }

@@ -79,30 +79,25 @@ Reducer reducer_for(const char* operation, const Options& options) {
   }
 }
 
-template <template <class> class Reducer, Dense X, class Options>
-auto reduce(const char* operation, const X& x, const Axes* axes, const Options& options) {
-  using Bound = Reducer<value_t<X>>;
-  const ReducedAxes reduced(operation, x.shape(), axes, options.keepdims);
-  auto result = allocate<typename Bound::Result>(operation, reduced.result);
-  reduce_unaliased(operation, reducer_for<Bound>(operation, options), reduced, options.executor,
-                   result.view(), x.data(), layout_of(x));
-  return result;
-}
-
-template <template <class> class Reducer, Dense Out, Dense X, class Options>
-void reduce_into(const char* operation, const Out& out, const X& x, const Axes* axes,
+/// Returns the reduction, or writes it to `out`.
+template <template <class> class Reducer, class Out, ArrayLike X, class Options>
+auto reduce_into(const char* operation, const Out& out, const X& array, const Axes* axes,
                  const Options& options) {
   using Bound = Reducer<value_t<X>>;
-  static_assert(std::same_as<typename Bound::Result, value_t<Out>>,
-                "the output must have the result's element type; to change it, use cast_into");
+  using Result = typename Bound::Result;
+  const auto& x = as_view(array);
   const ReducedAxes reduced(operation, x.shape(), axes, options.keepdims);
-  check_output(operation, "the output", layout_of(out), reduced.result);
   const auto reducer = reducer_for<Bound>(operation, options);
-  write_unaliased(
-      out, {footprint_of(x)}, InPlace::never, [&](value_t<Out>* data, const Layout& to) {
-        reduce_unaliased(operation, reducer, reduced, options.executor,
-                         Access::make<TensorView<value_t<Out>>>(to, data), x.data(), layout_of(x));
-      });
+  return produce<Result>(operation, out, reduced.result, {footprint_of(x)},
+                         [&](const TensorView<Result>& target) {
+                           reduce_unaliased(operation, reducer, reduced, options.executor, target,
+                                            x.data(), layout_of(x));
+                         });
+}
+
+template <template <class> class Reducer, ArrayLike X, class Options>
+auto reduce(const char* operation, const X& x, const Axes* axes, const Options& options) {
+  return reduce_into<Reducer>(operation, NewTensor(), x, axes, options);
 }
 
 template <class Reducer, class T>
@@ -118,9 +113,10 @@ NDVIEW_NOINLINE auto reduce_all(const char* operation, const Reducer& reducer, c
   return result;
 }
 
-template <template <class> class Reducer, class Options = ReduceOptions, Dense X>
-NDVIEW_DIRECT auto reduce_to_scalar(const char* operation, const X& x) {
+template <template <class> class Reducer, class Options = ReduceOptions, ArrayLike X>
+NDVIEW_DIRECT auto reduce_to_scalar(const char* operation, const X& array) {
   using T = value_t<X>;
+  const auto& x = as_view(array);
   const auto reducer = reducer_for<Reducer<T>>(operation, Options());
   if (const index_t length = row_length(layout_of(x)); is_direct_lane(length)) [[likely]] {
     return ReductionEngine<Reducer<T>, T>::of_row(reducer, x.data(), length);

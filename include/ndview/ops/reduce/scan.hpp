@@ -1,7 +1,7 @@
 // cumsum, cumprod and diff. Integers widen to 64 bits and then wrap, as in `sum`.
 #pragma once
 
-#include "ndview/ops/arrange/create.hpp"
+#include "ndview/ops/arrange/contiguous.hpp"
 #include "ndview/ops/elementwise/arithmetic.hpp"
 #include "ndview/ops/reduce/prod.hpp"
 
@@ -69,61 +69,74 @@ auto scanned(const char* operation, const X& x, index_t axis, const ScanOptions&
   return result;
 }
 
+template <class Out, Dense X>
+auto differences(const char* operation, const Out& out, const X& x, index_t n, index_t axis) {
+  using T = value_t<X>;
+  const int along = checked_axis(operation, x.shape(), axis);
+  if (n < 0)
+    fail(ErrorKind::argument, operation, {"n = ", n, " is negative, for shape ", x.shape()});
+  const Shape shape = with_entry(x.shape(), along, larger(x.extent(along) - n, 0));
+  return produce<T>(operation, out, shape, {footprint_of(x)}, [&](const TensorView<T>& target) {
+    if (target.empty()) return;
+    if (n == 0) return copy_into(target, x);
+    Tensor<const T> last(x, nullptr);
+    const auto later = [&] { return last.slice_axis(along, range(1, {})); };
+    const auto earlier = [&] { return last.slice_axis(along, range(0, -1)); };
+    for (index_t done = 1; done < n; ++done) last = subtract(later(), earlier());
+    subtract_into(target, later(), earlier());
+  });
+}
+
 }  // namespace detail::inline NDVIEW_BUILD
 
 namespace ops::inline NDVIEW_BUILD {
 
 /// The running sum along `axis`.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] auto cumsum(const X& x, Index axis, const ScanOptions& options = {}) {
-  return detail::scanned<false>("cumsum", x, axis, options);
+  return detail::scanned<false>("cumsum", detail::as_view(x), axis, options);
 }
 
 /// The running sum of all the elements in row-major order, as one axis.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] auto cumsum(const X& x) {
-  return cumsum(detail::raveled(x), 0);
+  return cumsum(ravel(detail::as_view(x)), 0);
 }
 
 /// `cumsum`, written to `out`, which may be `x`.
-template <detail::Dense Out, detail::Dense X>
+template <detail::Dense Out, detail::ArrayLike X>
 void cumsum_into(const Out& out, const X& x, Index axis, const ScanOptions& options = {}) {
-  detail::write_scan<false>("cumsum_into", out, x, axis, options);
+  detail::write_scan<false>("cumsum_into", detail::as_view(out), detail::as_view(x), axis, options);
 }
 
 /// The running product along `axis`.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] auto cumprod(const X& x, Index axis, const ScanOptions& options = {}) {
-  return detail::scanned<true>("cumprod", x, axis, options);
+  return detail::scanned<true>("cumprod", detail::as_view(x), axis, options);
 }
 
 /// The running product of all the elements in row-major order, as one axis.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] auto cumprod(const X& x) {
-  return cumprod(detail::raveled(x), 0);
+  return cumprod(ravel(detail::as_view(x)), 0);
 }
 
 /// `cumprod`, written to `out`, which may be `x`.
-template <detail::Dense Out, detail::Dense X>
+template <detail::Dense Out, detail::ArrayLike X>
 void cumprod_into(const Out& out, const X& x, Index axis, const ScanOptions& options = {}) {
-  detail::write_scan<true>("cumprod_into", out, x, axis, options);
+  detail::write_scan<true>("cumprod_into", detail::as_view(out), detail::as_view(x), axis, options);
 }
 
 /// Each element along `axis` less the one before it, `n` times over.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> diff(const X& x, Index n = 1, Index axis = -1) {
-  const int along = detail::checked_axis("diff", x.shape(), axis);
-  if (n < 0) {
-    detail::fail(ErrorKind::argument, "diff",
-                 {"n = ", index_t{n}, " is negative, for shape ", x.shape()});
-  }
-  if (n == 0 || x.extent(along) == 0) return clone(x);
-  const auto once = [along](const auto& y) {
-    return subtract(y.slice_axis(along, range(1, {})), y.slice_axis(along, range(0, -1)));
-  };
-  Tensor<detail::value_t<X>> result = once(x);
-  for (index_t done = 1; done < n && result.extent(along) > 0; ++done) result = once(result);
-  return result;
+  return detail::differences("diff", detail::NewTensor(), detail::as_view(x), n, axis);
+}
+
+/// `diff`, written to `out`. For `n` over 1, it allocates the earlier differences.
+template <detail::Dense Out, detail::ArrayLike X>
+void diff_into(const Out& out, const X& x, Index n = 1, Index axis = -1) {
+  detail::differences("diff_into", out, detail::as_view(x), n, axis);
 }
 
 }  // namespace ops::inline NDVIEW_BUILD

@@ -90,57 +90,67 @@ struct MeanReducer : Adding<T, mean_t<T>> {
   }
 };
 
+template <class Out, Dense X>
+auto sum_diagonals(const char* operation, const Out& out, const X& x, index_t offset, index_t axis1,
+                   index_t axis2) {
+  checked_axis(operation, x.shape(), axis1);
+  checked_axis(operation, x.shape(), axis2);
+  const Axes last(-1);
+  return reduce_into<SumReducer>(operation, out, x.diagonal(offset, axis1, axis2), &last,
+                                 ReduceOptions());
+}
+
 }  // namespace detail::inline NDVIEW_BUILD
 
 namespace ops::inline NDVIEW_BUILD {
 
 /// The sum. Floats are summed pairwise, narrow ones in float32; integers and `bool` give 64-bit
 /// integers.
-[[nodiscard]] NDVIEW_DIRECT auto sum(const detail::Dense auto& x) {
+[[nodiscard]] NDVIEW_DIRECT auto sum(const detail::ArrayLike auto& x) {
   return detail::reduce_to_scalar<detail::SumReducer>("sum", x);
 }
 /// `sum` along `axes`.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] auto sum(const X& x, const Axes& axes, const ReduceOptions& options = {}) {
   return detail::reduce<detail::SumReducer>("sum", x, &axes, options);
 }
 /// `sum` of all the elements, as a tensor.
-template <detail::Dense X, std::same_as<ReduceOptions> O = ReduceOptions>
+template <detail::ArrayLike X, std::same_as<ReduceOptions> O = ReduceOptions>
 [[nodiscard]] auto sum(const X& x, const O& options) {
   return detail::reduce<detail::SumReducer>("sum", x, nullptr, options);
 }
 /// `sum` along `axes`, written to `out`.
-template <detail::Dense Out, detail::Dense X>
+template <detail::Dense Out, detail::ArrayLike X>
 void sum_into(const Out& out, const X& x, const Axes& axes, const ReduceOptions& options = {}) {
   detail::reduce_into<detail::SumReducer>("sum_into", out, x, &axes, options);
 }
 /// `sum` of all the elements, written to `out`.
-template <detail::Dense Out, detail::Dense X, std::same_as<ReduceOptions> O = ReduceOptions>
+template <detail::Dense Out, detail::ArrayLike X, std::same_as<ReduceOptions> O = ReduceOptions>
 void sum_into(const Out& out, const X& x, const O& options = {}) {
   detail::reduce_into<detail::SumReducer>("sum_into", out, x, nullptr, options);
 }
 
 /// The mean: a `double` for integers and `bool`, and NaN for no elements.
-[[nodiscard]] NDVIEW_DIRECT auto mean(const detail::Dense auto& x) {
+[[nodiscard]] NDVIEW_DIRECT auto mean(const detail::ArrayLike auto& x) {
   return detail::reduce_to_scalar<detail::MeanReducer>("mean", x);
 }
 /// `mean` along `axes`.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] auto mean(const X& x, const Axes& axes, const ReduceOptions& options = {}) {
   return detail::reduce<detail::MeanReducer>("mean", x, &axes, options);
 }
 /// `mean` of all the elements, as a tensor.
-template <detail::Dense X, std::same_as<ReduceOptions> O = ReduceOptions>
+template <detail::ArrayLike X, std::same_as<ReduceOptions> O = ReduceOptions>
 [[nodiscard]] auto mean(const X& x, const O& options) {
   return detail::reduce<detail::MeanReducer>("mean", x, nullptr, options);
 }
 /// `mean` along `axes`, written to `out`.
-template <detail::Dense Out, detail::Dense X>
+template <detail::Dense Out, detail::ArrayLike X>
 void mean_into(const Out& out, const X& x, const Axes& axes, const ReduceOptions& options = {}) {
   detail::reduce_into<detail::MeanReducer>("mean_into", out, x, &axes, options);
 }
 /// `mean` of all the elements, written to `out`.
-template <detail::Dense Out, detail::Dense X, std::same_as<ReduceOptions> O = ReduceOptions>
+template <detail::Dense Out, detail::ArrayLike X, std::same_as<ReduceOptions> O = ReduceOptions>
 void mean_into(const Out& out, const X& x, const O& options = {}) {
   detail::reduce_into<detail::MeanReducer>("mean_into", out, x, nullptr, options);
 }
@@ -148,9 +158,13 @@ void mean_into(const Out& out, const X& x, const O& options = {}) {
 /// The sum along the diagonal of two axes, `offset` above the main one. A matrix gives rank 0.
 template <detail::Dense X>
 [[nodiscard]] auto trace(const X& x, Index offset = 0, Index axis1 = 0, Index axis2 = 1) {
-  detail::checked_axis("trace", x.shape(), axis1);
-  detail::checked_axis("trace", x.shape(), axis2);
-  return sum(x.diagonal(offset, axis1, axis2), -1);
+  return detail::sum_diagonals("trace", detail::NewTensor(), x, offset, axis1, axis2);
+}
+
+/// `trace`, written to `out`.
+template <detail::Dense Out, detail::Dense X>
+void trace_into(const Out& out, const X& x, Index offset = 0, Index axis1 = 0, Index axis2 = 1) {
+  detail::sum_diagonals("trace_into", out, x, offset, axis1, axis2);
 }
 
 }  // namespace ops::inline NDVIEW_BUILD

@@ -38,9 +38,8 @@ double careful_dot(double result, const TensorView<const T, 1>& a,
 }
 
 template <Floating T>
-Tensor<T> dot_products(const TensorView<const T>& a, const TensorView<const T>& b, index_t axis,
-                       const ReduceOptions& options) {
-  constexpr const char* operation = "vecdot";
+Tensor<T> dot_products(const char* operation, const TensorView<const T>& a,
+                       const TensorView<const T>& b, index_t axis, const ReduceOptions& options) {
   if (a.shape()[checked_axis(operation, a.shape(), axis)] !=
           b.shape()[checked_axis(operation, b.shape(), axis)] ||
       (axis >= 0 && a.rank() != b.rank())) {
@@ -62,25 +61,44 @@ Tensor<T> dot_products(const TensorView<const T>& a, const TensorView<const T>& 
   return in_type<T>(sums);
 }
 
+template <class Out, ArrayLike A, ArrayLike B>
+auto write_vecdot(const char* operation, const Out& out, const A& a, const B& b, index_t axis,
+                  const ReduceOptions& options) {
+  using T = shared_t<A, B>;
+  require_elements<Takes::floats, T>();
+  return deliver(operation, out, dot_products<T>(operation, as_view(a), as_view(b), axis, options));
+}
+
 }  // namespace detail::inline NDVIEW_BUILD
 
 namespace ops::inline NDVIEW_BUILD {
 
 /// The dot product of each lane of `a` along `axis` with that of `b`, summed pairwise. The other
 /// axes broadcast, so `vecdot(corpus, query)` compares one vector with every row.
-template <detail::Dense A, detail::Dense B>
+template <detail::ArrayLike A, detail::ArrayLike B>
 [[nodiscard]] Tensor<detail::value_t<A>> vecdot(const A& a, const B& b, Index axis = -1,
                                                 const ReduceOptions& options = {}) {
-  using T = detail::shared_t<A, B>;
-  detail::require_elements<detail::Takes::floats, T>();
-  return detail::dot_products<T>(a, b, axis, options);
+  return detail::write_vecdot("vecdot", detail::NewTensor(), a, b, axis, options);
 }
 
 /// `vecdot` along the last axis.
-template <detail::Dense A, detail::Dense B>
+template <detail::ArrayLike A, detail::ArrayLike B>
 [[nodiscard]] Tensor<detail::value_t<A>> vecdot(const A& a, const B& b,
                                                 const ReduceOptions& options) {
   return vecdot(a, b, -1, options);
+}
+
+/// `vecdot`, written to `out`. It allocates the sums.
+template <detail::Dense Out, detail::ArrayLike A, detail::ArrayLike B>
+void vecdot_into(const Out& out, const A& a, const B& b, Index axis = -1,
+                 const ReduceOptions& options = {}) {
+  detail::write_vecdot("vecdot_into", out, a, b, axis, options);
+}
+
+/// `vecdot_into` along the last axis.
+template <detail::Dense Out, detail::ArrayLike A, detail::ArrayLike B>
+void vecdot_into(const Out& out, const A& a, const B& b, const ReduceOptions& options) {
+  vecdot_into(out, a, b, -1, options);
 }
 
 }  // namespace ops::inline NDVIEW_BUILD

@@ -19,29 +19,30 @@ Tensor<index_t> nonzero_positions(const char* operation, const X& x) {
 namespace ops::inline NDVIEW_BUILD {
 
 /// The flat, row-major positions of the elements that are not zero, in order.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<index_t> flatnonzero(const X& x) {
-  return detail::nonzero_positions("flatnonzero", x);
+  return detail::nonzero_positions("flatnonzero", detail::as_view(x));
 }
 
 /// The indices of the elements that are not zero, in row-major order, with shape [rank, count]:
 /// `result[axis]` is what NumPy's tuple holds there.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<index_t> nonzero(const X& x) {
-  const Tensor<index_t> flat = detail::nonzero_positions("nonzero", x);
+  const Tensor<index_t> flat = detail::nonzero_positions("nonzero", detail::as_view(x));
   const index_t count = flat.size();
-  auto result = detail::allocate<index_t>("nonzero", {x.rank(), count});
+  const Shape shape = detail::as_view(x).shape();
+  auto result = detail::allocate<index_t>("nonzero", {shape.rank(), count});
   if (result.empty()) return result;
   // Positions ascend, so only the first in each row needs dividing.
-  const int last = x.rank() - 1;
-  const index_t length = x.extent(last);
+  const int last = shape.rank() - 1;
+  const index_t length = shape[last];
   index_t* const out = result.data();
   index_t row_start = -length;
   Shape row;
   for (index_t i = 0; i < count; ++i) {
     const index_t position = flat.data()[i];
     if (position - row_start >= length) {
-      row = detail::coordinates_of(position, x.shape());
+      row = detail::coordinates_of(position, shape);
       row_start = position - row.data()[last];
     }
     for (int axis = 0; axis < last; ++axis) out[axis * count + i] = row.data()[axis];

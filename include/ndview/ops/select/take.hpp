@@ -13,21 +13,6 @@
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
 
-/// A view, a tensor or a container of indices. As a parameter's default, `BracedIndices` lets a
-/// braced list be one too.
-template <class Indices>
-concept IndexSource = Dense<Indices> || Buffer<const Indices&>;
-using BracedIndices = std::initializer_list<index_t>;
-
-template <IndexSource Indices>
-decltype(auto) index_view(const Indices& indices) {
-  if constexpr (Dense<Indices>) {
-    return indices;
-  } else {
-    return TensorView(indices);
-  }
-}
-
 /// How each element of a result finds its index, and the start of the lane that the index is into.
 /// Both layouts broadcast to `shape`.
 struct TakeLayouts {
@@ -150,40 +135,40 @@ void take_panel(const PlannedPanel<3>& panel, const Loop<1> along, bool wraps) {
   });
 }
 
-template <Dense Out, Dense X, Dense Indices>
-void write_taken(const char* operation, const Out& out, const X& x, const Indices& indices,
-                 const TakeLayouts& layouts, const ElementwiseOptions& options) {
+template <class Out, Dense X, Dense Indices>
+auto taken(const char* operation, const Out& out, const X& x, const Indices& indices,
+           const TakeLayouts& layouts, const ElementwiseOptions& options) {
   using T = value_t<X>;
   require_elements<Takes::indices, value_t<Indices>>();
-  check_values<T>(operation, "the output", out, layouts.shape);
   const bool wraps =
       check_taken(operation, indices.data(), layout_of(indices), x.shape(), layouts.axis);
-  if (out.empty()) return;
   const Loop<1> along{x.extent(layouts.axis), {{x.stride(layouts.axis)}}};
-  write_unaliased(out, {footprint_of(x), footprint_of(indices)}, InPlace::never,
-                  [&](T* target, const Layout& to) {
-                    for_each_panel<3>({erased(target, to), erased(x.data(), layouts.lanes),
-                                       erased(indices.data(), layouts.indices)},
-                                      no_axis, options.executor, [&](const PlannedPanel<3>& panel) {
-                                        take_panel<T, value_t<Indices>>(panel, along, wraps);
-                                      });
-                  });
-}
-
-template <Dense X, Dense Indices>
-Tensor<value_t<X>> new_taken(const char* operation, const X& x, const Indices& indices,
-                             const TakeLayouts& layouts, const ElementwiseOptions& options) {
-  auto result = allocate<value_t<X>>(operation, layouts.shape);
-  write_taken(operation, result, x, indices, layouts, options);
-  return result;
+  return produce<T>(operation, out, layouts.shape, {footprint_of(x), footprint_of(indices)},
+                    [&](const TensorView<T>& target) {
+                      if (target.empty()) return;
+                      for_each_panel<3>({erased(target), erased(x.data(), layouts.lanes),
+                                         erased(indices.data(), layouts.indices)},
+                                        no_axis, options.executor,
+                                        [&](const PlannedPanel<3>& panel) {
+                                          take_panel<T, value_t<Indices>>(panel, along, wraps);
+                                        });
+                    });
 }
 
 /// Every one of `indices`, from every lane along `axis`.
-template <Dense X, Dense Indices>
-Tensor<value_t<X>> taken_from_each(const char* operation, const X& x, const Indices& indices,
-                                   index_t axis, const ElementwiseOptions& options = {}) {
-  const TakeLayouts layouts = layouts_of_take(operation, layout_of(x), layout_of(indices), axis);
-  return new_taken(operation, x, indices, layouts, options);
+template <class Out, Dense X, Dense Indices>
+auto taken_from_each(const char* operation, const Out& out, const X& x, const Indices& indices,
+                     index_t axis, const ElementwiseOptions& options = {}) {
+  return taken(operation, out, x, indices,
+               layouts_of_take(operation, layout_of(x), layout_of(indices), axis), options);
+}
+
+/// From each lane along `axis`, its own lane of `indices`.
+template <class Out, Dense X, Dense Indices>
+auto taken_along(const char* operation, const Out& out, const X& x, const Indices& indices,
+                 index_t axis, const ElementwiseOptions& options) {
+  return taken(operation, out, x, indices,
+               layouts_of_take_along(operation, layout_of(x), layout_of(indices), axis), options);
 }
 
 }  // namespace detail::inline NDVIEW_BUILD
@@ -191,69 +176,67 @@ Tensor<value_t<X>> taken_from_each(const char* operation, const X& x, const Indi
 namespace ops::inline NDVIEW_BUILD {
 
 /// The slices of `x` at `indices` along `axis`, whose place the axes of `indices` take: ONNX's
-/// Gather. The indices are a view or container of integers, or a braced list.
-template <detail::Dense X, detail::IndexSource Indices = detail::BracedIndices>
+/// Gather. The indices may be a braced list.
+template <detail::ArrayLike X, detail::ArrayLike Indices = detail::BracedIndices>
 [[nodiscard]] Tensor<detail::value_t<X>> take(const X& x, const Indices& indices, Index axis,
                                               const ElementwiseOptions& options = {}) {
-  return detail::taken_from_each("take", x, detail::index_view(indices), axis, options);
+  return detail::taken_from_each("take", detail::NewTensor(), detail::as_view(x),
+                                 detail::as_view(indices), axis, options);
 }
 
 /// The elements of `x` at flat, row-major positions.
-template <detail::Dense X, detail::IndexSource Indices = detail::BracedIndices>
+template <detail::ArrayLike X, detail::ArrayLike Indices = detail::BracedIndices>
 [[nodiscard]] Tensor<detail::value_t<X>> take(const X& x, const Indices& indices) {
-  return take(detail::raveled(x), indices, 0);
+  return take(ravel(detail::as_view(x)), indices, 0);
 }
 
 /// `take`, written to `out`.
-template <detail::Dense Out, detail::Dense X, detail::IndexSource Indices = detail::BracedIndices>
+template <detail::Dense Out, detail::ArrayLike X, detail::ArrayLike Indices = detail::BracedIndices>
 void take_into(const Out& out, const X& x, const Indices& indices, Index axis,
                const ElementwiseOptions& options = {}) {
-  const auto& picks = detail::index_view(indices);
-  const auto layouts =
-      detail::layouts_of_take("take_into", detail::layout_of(x), detail::layout_of(picks), axis);
-  detail::write_taken("take_into", out, x, picks, layouts, options);
+  detail::taken_from_each("take_into", out, detail::as_view(x), detail::as_view(indices), axis,
+                          options);
 }
 
 /// From each lane along `axis`, the elements at that lane of `indices`, which has the rank of `x`,
 /// as `topk` and `argsort` give them. The other axes broadcast.
-template <detail::Dense X, detail::Dense Indices>
+template <detail::ArrayLike X, detail::ArrayLike Indices>
 [[nodiscard]] Tensor<detail::value_t<X>> take_along_axis(const X& x, const Indices& indices,
                                                          Index axis,
                                                          const ElementwiseOptions& options = {}) {
-  const auto layouts = detail::layouts_of_take_along("take_along_axis", detail::layout_of(x),
-                                                     detail::layout_of(indices), axis);
-  return detail::new_taken("take_along_axis", x, indices, layouts, options);
+  return detail::taken_along("take_along_axis", detail::NewTensor(), detail::as_view(x),
+                             detail::as_view(indices), axis, options);
 }
 
 /// `take_along_axis`, written to `out`.
-template <detail::Dense Out, detail::Dense X, detail::Dense Indices>
+template <detail::Dense Out, detail::ArrayLike X, detail::ArrayLike Indices>
 void take_along_axis_into(const Out& out, const X& x, const Indices& indices, Index axis,
                           const ElementwiseOptions& options = {}) {
-  const auto layouts = detail::layouts_of_take_along("take_along_axis_into", detail::layout_of(x),
-                                                     detail::layout_of(indices), axis);
-  detail::write_taken("take_along_axis_into", out, x, indices, layouts, options);
+  detail::taken_along("take_along_axis_into", out, detail::as_view(x), detail::as_view(indices),
+                      axis, options);
 }
 
 /// The slices of `x` along `axis` whose `condition`, of rank 1, is not zero. As in NumPy, a short
 /// condition leaves the rest out.
-template <detail::Dense Condition, detail::Dense X>
+template <detail::ArrayLike Condition, detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> compress(const Condition& condition, const X& x,
                                                   Index axis,
                                                   const ElementwiseOptions& options = {}) {
-  detail::check_rank("compress", condition.shape(), 1);
-  return detail::taken_from_each("compress", x, detail::nonzero_positions("compress", condition),
-                                 axis, options);
+  const auto& mask = detail::as_view(condition);
+  detail::check_rank("compress", mask.shape(), 1);
+  return detail::taken_from_each("compress", detail::NewTensor(), detail::as_view(x),
+                                 detail::nonzero_positions("compress", mask), axis, options);
 }
 
 /// `compress` of the elements of `x` in row-major order. A condition may also have the shape of
 /// `x`: that is NumPy's `x[condition]`.
-template <detail::Dense Condition, detail::Dense X>
+template <detail::ArrayLike Condition, detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> compress(const Condition& condition, const X& x) {
-  if (condition.rank() != 1) {
-    detail::check_shape("compress", "the condition", condition.shape(), x.shape());
-  }
-  return detail::taken_from_each("compress", detail::raveled(x),
-                                 detail::nonzero_positions("compress", condition), 0);
+  const auto& mask = detail::as_view(condition);
+  const auto& in = detail::as_view(x);
+  if (mask.rank() != 1) detail::check_shape("compress", "the condition", mask.shape(), in.shape());
+  return detail::taken_from_each("compress", detail::NewTensor(), ravel(in),
+                                 detail::nonzero_positions("compress", mask), 0);
 }
 
 }  // namespace ops::inline NDVIEW_BUILD

@@ -1,7 +1,5 @@
-// The engine of softmax, log_softmax and logsumexp.
+// The engine of softmax and log_softmax.
 #pragma once
-
-#include <cmath>
 
 #include "ndview/engine/axis_panel.hpp"
 #include "ndview/engine/convert_engine.hpp"
@@ -216,63 +214,17 @@ void run_softmax_rows(T* out, const T* in, Rows rows, double temperature,
   softmax_of_any_rows<T, Logarithms>(out, in, rows, temperature, masked_rows_to_zero);
 }
 
-template <class T>
-NDVIEW_NOINLINE void logsumexp_panel(const PanelShape& whole, const Panel<const T>& in,
-                                     const Panel<T>& out) {
-  using F = compute_t<T>;
-  const auto finish = [&](index_t block, index_t column, const PanelShape& part, auto& totals) {
-    NDVIEW_DISPATCH(add_log_sums<F>)(totals.maxima, totals.sums, part.lane_count());
-    for_each_lane(part, [&](index_t lane, index_t b, index_t c) {
-      if (!is_nan(totals.maxima[lane])) return;
-      totals.maxima[lane] =
-          nan_or_infinity(in.at(block + b, 0, column + c), part.length, in.steps.axis);
-    });
-    unstage(out.from(block, 0, column), {part.blocks, 1, part.width}, totals.maxima);
-  };
-  SoftmaxEngine<T, SoftmaxForm::logarithms>(usual_settings<F>).measure(whole, in, finish);
-}
-
-template <class T>
-void run_logsumexp_rows(T* out, const T* in, Rows rows) {
-  if (took_few_rows<SoftmaxForm::logarithms, true>(out, in, rows, usual_settings<compute_t<T>>))
-    return;
-  logsumexp_panel<T>({rows.count, rows.length, 1}, {in, {rows.length, 1, 0}}, {out, {1, 0, 0}});
-}
-
-template <class T>
-void run_logsumexp(const AxisCall& call) {
-  for_each_panel(call, [](const AxisPanel& panel) {
-    const PanelShape& shape = panel.shape;
-    const auto in = panel.in.as<const T>();
-    const auto out = panel.values.as<T>();
-    const bool are_rows =
-        shape.width == 1 && is_dense(shape, in.steps) && is_dense({shape.blocks, 1, 1}, out.steps);
-    if (are_rows) return run_logsumexp_rows(out.data, in.data, {shape.blocks, shape.length});
-    logsumexp_panel(shape, in, out);
-  });
-}
-
-template <class T>
-void run_softmax_of_picked(const AxisCall& call, double temperature, bool masked_rows_to_zero) {
-  const index_t picked = call.values.layout->extent(call.axis);
-  const double masked = masked_rows_to_zero ? 0 : nan_of<double>();
-  const double divisor = ExpScale<compute_t<T>>::clamped(temperature);
-  const SoftmaxEngine<T, SoftmaxForm::logarithms> engine(
-      softmax_settings<compute_t<T>>(temperature, false));
+/// Each few lanes are widened into the output, and normalised there while they are in the cache.
+template <class T, bool Logarithms>
+void run_widening_softmax(const AxisCall& call, double temperature, bool masked_rows_to_zero) {
+  const auto engine = softmax_engine<float, Logarithms>(0, temperature, masked_rows_to_zero);
   for_each_panel(call, [&](const AxisPanel& panel) {
-    const auto finish = [&](index_t block, index_t column, const PanelShape& part,
-                            const auto& totals) {
-      const auto values = panel.values.as<T>().from(block, 0, column);
-      for_each_lane(part, [&](index_t lane, index_t b, index_t c) {
-        const double sum = totals.sums[lane];
-        for (index_t row = 0; row < picked; ++row) {
-          T& value = *values.at(b, row, c);
-          const double difference = convert<double>(value) - totals.maxima[lane];
-          value = convert<T>(sum == 0 ? masked : std::exp(difference / divisor) / sum);
-        }
-      });
-    };
-    engine.measure(panel.shape, panel.in.as<const T>(), finish);
+    for_each_part(panel.shape, whole_lanes(panel.shape, tile_size<float>),
+                  [&](index_t block, index_t column, const PanelShape& part) {
+                    const Panel<float> out = panel.values.as<float>().from(block, 0, column);
+                    widen_panel(out, part, panel.in.as<const T>().from(block, 0, column));
+                    engine.normalise(part, {out.data, out.steps}, out);
+                  });
   });
 }
 

@@ -1,12 +1,11 @@
-// softmax, log_softmax and logsumexp. docs/numerics.md gives their error bounds.
+// softmax and log_softmax. docs/numerics.md gives their error bounds.
 #pragma once
 
 #include "ndview/engine/axis_arguments.hpp"
-#include "ndview/engine/reduce_options.hpp"
 #include "ndview/engine/rows.hpp"
 
 #ifndef NDVIEW_SEPARATE_COMPILATION
-#include "ndview/ops/softmax/engine.hpp"
+#include "ndview/ops/softmax/totals_engine.hpp"
 #endif
 
 namespace ndv {
@@ -29,14 +28,13 @@ void run_softmax(const AxisCall& call, double temperature, bool masked_rows_to_z
 template <class T, bool Logarithms>
 void run_softmax_rows(T* out, const T* in, Rows rows, double temperature, bool masked_rows_to_zero);
 
-template <class T>
-void run_logsumexp(const AxisCall& call);
+/// From narrow floats to float32.
+template <class T, bool Logarithms>
+void run_widening_softmax(const AxisCall& call, double temperature, bool masked_rows_to_zero);
 
-template <class T>
-void run_logsumexp_rows(T* out, const T* in, Rows rows);
-
-/// Turns `call.values`, which are elements picked from each lane, into their probabilities.
-template <class T>
+/// Turns `call.values`, which are `R`s, into probabilities. Each starts with the bytes of an
+/// element that was picked from its lane.
+template <class T, class R>
 void run_softmax_of_picked(const AxisCall& call, double temperature, bool masked_rows_to_zero);
 
 }  // namespace detail::inline NDVIEW_COMPILED
@@ -46,6 +44,12 @@ namespace detail::inline NDVIEW_BUILD {
 NDVIEW_INLINE bool is_valid_temperature(double temperature) {
   return is_finite(temperature) && !has_sign_bit(temperature) && float_to_bits(temperature) != 0;
 }
+
+/// The type of the results for `X` that go to `Out`: that of `X`, or float32 for narrow floats.
+template <class Out, Dense X>
+using softmax_result_t = std::conditional_t<requires {
+  requires std::same_as<typename Out::value_type, compute_t<value_t<X>>>;
+}, compute_t<value_t<X>>, value_t<X>>;
 
 /// Checks the arguments of a softmax of `T`s, and returns `axis` as a position.
 template <class T>
@@ -73,9 +77,13 @@ NDVIEW_NOINLINE void write_any_softmax(const char* operation, const Out& out, co
                                              options.temperature, options.masked_rows_to_zero);
     }
   }
-  check_values<T>(operation, "the output", out, x.shape());
+  check_values<softmax_result_t<Out, X>>(operation, "the output", out, x.shape());
   run_into(out, NoOutput(), x, along, options.executor, [&](const AxisCall& call) {
-    run_softmax<T, Logarithms>(call, options.temperature, options.masked_rows_to_zero);
+    if constexpr (std::same_as<T, softmax_result_t<Out, X>>) {
+      run_softmax<T, Logarithms>(call, options.temperature, options.masked_rows_to_zero);
+    } else {
+      run_widening_softmax<T, Logarithms>(call, options.temperature, options.masked_rows_to_zero);
+    }
   });
 }
 
@@ -107,7 +115,7 @@ template <bool Logarithms, Dense Out, Dense X>
 NDVIEW_DIRECT void write_softmax(const char* operation, const Out& out, const X& x, index_t axis,
                                  const SoftmaxOptions& options) {
   using T = value_t<X>;
-  if constexpr (Floating<T> && std::same_as<T, typename Out::element_type>) {
+  if constexpr (Floating<T> && std::same_as<T, element_t<Out>>) {
     const index_t length = softmax_row_length(x, axis, options);
     if (length > 0 && row_length(layout_of(out)) == length &&
         is_same_or_apart(out.data(), x.data(), length)) [[likely]] {
@@ -137,97 +145,65 @@ NDVIEW_DIRECT Tensor<value_t<X>> new_softmax(const char* operation, const X& x, 
   return new_any_softmax<Logarithms>(operation, copy_of_view(x), axis, options);
 }
 
-template <Dense Out, Dense X>
-void write_logsumexp(const char* operation, const Out& out, const X& x, int axis,
-                     const ReduceOptions& options) {
-  using T = value_t<X>;
-  require_elements<Takes::floats, T>();
-  if constexpr (std::same_as<T, value_t<Out>>) {
-    const Rows rows = rows_along(layout_of(x), axis);
-    if (rows.length > 0 && takes_one_per_row(out, x, rows, options.keepdims)) {
-      return run_logsumexp_rows<T>(writable_data(out), x.data(), rows);
-    }
-  }
-  check_values<T>(operation, "the output", out, reduced_shape(x.shape(), axis, options.keepdims));
-  if (x.empty()) return fill(out, round_result<T>(-infinity_of<float>()));
-  run_into(out, NoOutput(), x, axis, options.executor, run_logsumexp<T>);
-}
-
 }  // namespace detail::inline NDVIEW_BUILD
 
 namespace ops::inline NDVIEW_BUILD {
 
 /// Turns each lane along `axis` into probabilities. -inf gives exactly 0; a lane that holds NaN or
 /// +inf becomes all NaN.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] NDVIEW_DIRECT Tensor<detail::value_t<X>> softmax(const X& x, Index axis = -1,
                                                                const SoftmaxOptions& options = {}) {
-  return detail::new_softmax<false>("softmax", x, axis, options);
+  return detail::new_softmax<false>("softmax", detail::as_view(x), axis, options);
 }
 
 /// `softmax` along the last axis.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] NDVIEW_DIRECT Tensor<detail::value_t<X>> softmax(const X& x,
                                                                const SoftmaxOptions& options) {
   return softmax(x, -1, options);
 }
 
-/// `softmax`, written to `out`, which may be `x`.
-template <detail::Dense Out, detail::Dense X>
+/// `softmax`, written to `out`, which may be `x`. For narrow floats, `out` may also hold float32.
+template <detail::Dense Out, detail::ArrayLike X>
 NDVIEW_DIRECT void softmax_into(const Out& out, const X& x, Index axis = -1,
                                 const SoftmaxOptions& options = {}) {
-  detail::write_softmax<false>("softmax_into", out, x, axis, options);
+  detail::write_softmax<false>("softmax_into", detail::as_view(out), detail::as_view(x), axis,
+                               options);
 }
 
 /// `softmax_into` along the last axis.
-template <detail::Dense Out, detail::Dense X>
+template <detail::Dense Out, detail::ArrayLike X>
 NDVIEW_DIRECT void softmax_into(const Out& out, const X& x, const SoftmaxOptions& options) {
   softmax_into(out, x, -1, options);
 }
 
 /// The logarithm of `softmax`, which stays accurate where the probability underflows.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] NDVIEW_DIRECT Tensor<detail::value_t<X>> log_softmax(
     const X& x, Index axis = -1, const SoftmaxOptions& options = {}) {
-  return detail::new_softmax<true>("log_softmax", x, axis, options);
+  return detail::new_softmax<true>("log_softmax", detail::as_view(x), axis, options);
 }
 
 /// `log_softmax` along the last axis.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] NDVIEW_DIRECT Tensor<detail::value_t<X>> log_softmax(const X& x,
                                                                    const SoftmaxOptions& options) {
   return log_softmax(x, -1, options);
 }
 
-/// `log_softmax`, written to `out`, which may be `x`.
-template <detail::Dense Out, detail::Dense X>
+/// `log_softmax`, written to `out`, as for `softmax_into`.
+template <detail::Dense Out, detail::ArrayLike X>
 NDVIEW_DIRECT void log_softmax_into(const Out& out, const X& x, Index axis = -1,
                                     const SoftmaxOptions& options = {}) {
-  detail::write_softmax<true>("log_softmax_into", out, x, axis, options);
+  detail::write_softmax<true>("log_softmax_into", detail::as_view(out), detail::as_view(x), axis,
+                              options);
 }
 
 /// `log_softmax_into` along the last axis.
-template <detail::Dense Out, detail::Dense X>
+template <detail::Dense Out, detail::ArrayLike X>
 NDVIEW_DIRECT void log_softmax_into(const Out& out, const X& x, const SoftmaxOptions& options) {
   log_softmax_into(out, x, -1, options);
-}
-
-/// log(sum(exp(x))) along `axis`, without overflow. An empty or all -inf lane gives -inf.
-template <detail::Dense X>
-[[nodiscard]] Tensor<detail::value_t<X>> logsumexp(const X& x, Index axis,
-                                                   const ReduceOptions& options = {}) {
-  const int along = detail::checked_axis("logsumexp", x.shape(), axis);
-  auto result = detail::allocate<detail::value_t<X>>(
-      "logsumexp", detail::reduced_shape(x.shape(), along, options.keepdims));
-  detail::write_logsumexp("logsumexp", result, x, along, options);
-  return result;
-}
-
-/// `logsumexp`, written to `out`.
-template <detail::Dense Out, detail::Dense X>
-void logsumexp_into(const Out& out, const X& x, Index axis, const ReduceOptions& options = {}) {
-  detail::write_logsumexp("logsumexp_into", out, x,
-                          detail::checked_axis("logsumexp_into", x.shape(), axis), options);
 }
 
 }  // namespace ops::inline NDVIEW_BUILD

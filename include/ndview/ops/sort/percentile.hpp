@@ -34,11 +34,12 @@ mean_t<T> interpolated(T* values, index_t count, double fraction) {
                                          : std::lerp(middle, high, 2 * past - 1));
 }
 
-template <Dense X>
-auto percentiles(const char* operation, const X& x, double q, const Axes* axes,
+template <class Out, ArrayLike X>
+auto percentiles(const char* operation, const Out& out, const X& array, double q, const Axes* axes,
                  const ReduceOptions& options) {
   using T = value_t<X>;
   require_elements<Takes::ordered, T>();
+  const auto& x = as_view(array);
   if (is_nan(q) || q < 0 || q > 100) {
     fail(ErrorKind::argument, operation,
          {"q = ", q, " is not from 0 to 100, for shape ", x.shape()});
@@ -48,18 +49,13 @@ auto percentiles(const char* operation, const X& x, double q, const Axes* axes,
     fail(ErrorKind::shape, operation,
          {"shape ", x.shape(), " has no elements along the reduced axes, and so no result"});
   }
-  Shape reduced_last;
-  for (const unsigned is_reduced : {0U, 1U}) {
-    for (int axis = 0; axis < x.rank(); ++axis) {
-      if ((reduced.bits >> axis & 1) == is_reduced) reduced_last.push_back(axis);
-    }
-  }
-  const Tensor<T> rows = clone(x.permute(reduced_last));
-  auto result = allocate<mean_t<T>>(operation, reduced.result);
-  for_each_in_tasks(options.executor, result.size(), rows.size(), [&](index_t i) {
-    result.data()[i] = interpolated(rows.data() + i * reduced.count, reduced.count, q / 100);
+  return produce_contiguous<mean_t<T>>(operation, out, reduced.result, {}, [&](mean_t<T>* results) {
+    const Tensor<T> rows =
+        clone(Access::make<TensorView<const T>>(reduced.reduced_last(layout_of(x)), x.data()));
+    for_each_in_tasks(options.executor, element_count(reduced.result), rows.size(), [&](index_t i) {
+      results[i] = interpolated(rows.data() + i * reduced.count, reduced.count, q / 100);
+    });
   });
-  return result;
 }
 
 }  // namespace detail::inline NDVIEW_BUILD
@@ -68,28 +64,41 @@ namespace ops::inline NDVIEW_BUILD {
 
 /// The value that `q` percent of the elements along `axes` lie below, interpolated linearly. NaN if
 /// any of them is. Integers give double.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] auto percentile(const X& x, double q, const Axes& axes,
                               const ReduceOptions& options = {}) {
-  return detail::percentiles("percentile", x, q, &axes, options);
+  return detail::percentiles("percentile", detail::NewTensor(), x, q, &axes, options);
 }
 
 /// `percentile` of all the elements, as a scalar.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] auto percentile(const X& x, double q) {
-  return *detail::percentiles("percentile", x, q, nullptr, {}).data();
+  return *detail::percentiles("percentile", detail::NewTensor(), x, q, nullptr, {}).data();
+}
+
+/// `percentile` along `axes`, written to `out`. It allocates a copy of `x`.
+template <detail::Dense Out, detail::ArrayLike X>
+void percentile_into(const Out& out, const X& x, double q, const Axes& axes,
+                     const ReduceOptions& options = {}) {
+  detail::percentiles("percentile_into", out, x, q, &axes, options);
 }
 
 /// The 50th `percentile`: of an even number of elements, the mean of the middle two.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] auto median(const X& x, const Axes& axes, const ReduceOptions& options = {}) {
-  return detail::percentiles("median", x, 50, &axes, options);
+  return detail::percentiles("median", detail::NewTensor(), x, 50, &axes, options);
 }
 
 /// `median` of all the elements, as a scalar.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] auto median(const X& x) {
-  return *detail::percentiles("median", x, 50, nullptr, {}).data();
+  return *detail::percentiles("median", detail::NewTensor(), x, 50, nullptr, {}).data();
+}
+
+/// `median` along `axes`, written to `out`. It allocates a copy of `x`.
+template <detail::Dense Out, detail::ArrayLike X>
+void median_into(const Out& out, const X& x, const Axes& axes, const ReduceOptions& options = {}) {
+  detail::percentiles("median_into", out, x, 50, &axes, options);
 }
 
 }  // namespace ops::inline NDVIEW_BUILD

@@ -35,6 +35,17 @@ void run_argsort(const AxisCall& call, SortOrder<K> order);
 
 namespace detail::inline NDVIEW_BUILD {
 
+/// The order of `sort`, for single elements.
+template <class T>
+bool sorts_before(const T& a, const T& b) {
+  static_assert(!ComplexNumber<T>, "complex numbers have no order: use real elements or strings");
+  if constexpr (Floating<T>) {
+    return rank_of(a) < rank_of(b);
+  } else {
+    return a < b;
+  }
+}
+
 template <Dense Out, Dense X>
 void write_sort(const char* operation, const Out& out, const X& x, index_t axis,
                 const SortOptions& options) {
@@ -62,55 +73,55 @@ void write_argsort(const char* operation, const Out& out, const X& x, index_t ax
 namespace ops::inline NDVIEW_BUILD {
 
 /// A copy of `x` with each lane along `axis` in ascending order.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> sort(const X& x, Index axis = -1,
                                               const SortOptions& options = {}) {
-  auto result = detail::allocate<detail::value_t<X>>("sort", x.shape());
-  detail::write_sort("sort", result, x, axis, options);
+  auto result = detail::allocate<detail::value_t<X>>("sort", detail::as_view(x).shape());
+  detail::write_sort("sort", result, detail::as_view(x), axis, options);
   return result;
 }
 
 /// `sort` along the last axis.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> sort(const X& x, const SortOptions& options) {
   return sort(x, -1, options);
 }
 
 /// `sort`, written to `out`, which may be `x`.
-template <detail::Dense Out, detail::Dense X>
+template <detail::Dense Out, detail::ArrayLike X>
 void sort_into(const Out& out, const X& x, Index axis = -1, const SortOptions& options = {}) {
-  detail::write_sort("sort_into", out, x, axis, options);
+  detail::write_sort("sort_into", detail::as_view(out), detail::as_view(x), axis, options);
 }
 
 /// `sort_into` along the last axis.
-template <detail::Dense Out, detail::Dense X>
+template <detail::Dense Out, detail::ArrayLike X>
 void sort_into(const Out& out, const X& x, const SortOptions& options) {
   sort_into(out, x, -1, options);
 }
 
 /// The positions along `axis` that would sort each lane. Equal elements keep their order.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<index_t> argsort(const X& x, Index axis = -1,
                                       const SortOptions& options = {}) {
-  auto result = detail::allocate<index_t>("argsort", x.shape());
-  detail::write_argsort("argsort", result, x, axis, options);
+  auto result = detail::allocate<index_t>("argsort", detail::as_view(x).shape());
+  detail::write_argsort("argsort", result, detail::as_view(x), axis, options);
   return result;
 }
 
 /// `argsort` along the last axis.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<index_t> argsort(const X& x, const SortOptions& options) {
   return argsort(x, -1, options);
 }
 
 /// `argsort`, written to integers of any type that can hold the axis.
-template <detail::Dense Out, detail::Dense X>
+template <detail::Dense Out, detail::ArrayLike X>
 void argsort_into(const Out& out, const X& x, Index axis = -1, const SortOptions& options = {}) {
-  detail::write_argsort("argsort_into", out, x, axis, options);
+  detail::write_argsort("argsort_into", detail::as_view(out), detail::as_view(x), axis, options);
 }
 
 /// `argsort_into` along the last axis.
-template <detail::Dense Out, detail::Dense X>
+template <detail::Dense Out, detail::ArrayLike X>
 void argsort_into(const Out& out, const X& x, const SortOptions& options) {
   argsort_into(out, x, -1, options);
 }

@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "ndview/ops/arrange/create.hpp"
+#include "ndview/ops/arrange/views.hpp"
 #include "ndview/ops/select/take.hpp"
 #include "ndview/ops/sort/sort.hpp"
 
@@ -22,16 +23,6 @@ struct UniqueResult {
 };
 
 namespace detail::inline NDVIEW_BUILD {
-
-template <class T>
-bool sorts_before(const T& a, const T& b) {
-  static_assert(!ComplexNumber<T>, "complex numbers have no order: use real elements or strings");
-  if constexpr (Floating<T>) {
-    return rank_of(a) < rank_of(b);
-  } else {
-    return a < b;
-  }
-}
 
 /// The elements of a contiguous vector at which a run starts: the first, and each for which
 /// `differs(previous, element)`. The result has a buffer of just its size.
@@ -77,12 +68,8 @@ template <Element T>
 class Slices {
  public:
   Slices(const TensorView<const T>& x, int axis) : count_(x.extent(axis)) {
-    Shape axis_first{axis};
-    for (int other = 0; other < x.rank(); ++other) {
-      if (other != axis) axis_first.push_back(other);
-    }
-    const TensorView<const T> rows = x.permute(axis_first);
-    elements_ = raveled(rows);
+    const TensorView<const T> rows = moveaxis(x, axis, 0);
+    elements_ = ravel(rows);
     width_ = rows.size_from(1);
   }
 
@@ -155,39 +142,40 @@ UniqueResult<T> distinct_slices(const char* operation, const TensorView<const T>
 namespace ops::inline NDVIEW_BUILD {
 
 /// The distinct elements of `x`, in ascending order.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> unique(const X& x) {
-  return detail::distinct_values<detail::value_t<X>>(detail::raveled(x), 0);
+  return detail::distinct_values<detail::value_t<X>>(ravel(detail::as_view(x)), 0);
 }
 
 /// The distinct slices along `axis`, such as the rows of a matrix for axis 0.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> unique(const X& x, Index axis) {
-  const int along = detail::checked_axis("unique", x.shape(), axis);
-  return detail::distinct_values<detail::value_t<X>>(x, along);
+  const int along = detail::checked_axis("unique", detail::as_view(x).shape(), axis);
+  return detail::distinct_values<detail::value_t<X>>(detail::as_view(x), along);
 }
 
 /// `unique`, with flat positions, counts, and an inverse that has the shape of `x`.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] UniqueResult<detail::value_t<X>> unique_all(const X& x) {
-  auto result = detail::distinct_slices<detail::value_t<X>>("unique_all", detail::raveled(x), 0);
-  result.inverse = result.inverse.reshape(x.shape());
+  auto result =
+      detail::distinct_slices<detail::value_t<X>>("unique_all", ravel(detail::as_view(x)), 0);
+  result.inverse = result.inverse.reshape(detail::as_view(x).shape());
   return result;
 }
 
 /// `unique` along `axis`, with positions on that axis, their inverse, and counts.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] UniqueResult<detail::value_t<X>> unique_all(const X& x, Index axis) {
-  const int along = detail::checked_axis("unique_all", x.shape(), axis);
-  return detail::distinct_slices<detail::value_t<X>>("unique_all", x, along);
+  const int along = detail::checked_axis("unique_all", detail::as_view(x).shape(), axis);
+  return detail::distinct_slices<detail::value_t<X>>("unique_all", detail::as_view(x), along);
 }
 
 /// The elements of `x` in row-major order, without those that repeat the one before, as PyTorch's
 /// `unique_consecutive`. As there, NaN repeats nothing.
-template <detail::Dense X>
+template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> unique_consecutive(const X& x) {
   using T = detail::value_t<X>;
-  return detail::run_starts<T>("unique_consecutive", detail::raveled(x),
+  return detail::run_starts<T>("unique_consecutive", ravel(detail::as_view(x)),
                                [](const T& a, const T& b) { return a != b; });
 }
 

@@ -15,8 +15,10 @@ constexpr const char* format_name(SparseFormat format) {
   return names[static_cast<int>(format)];
 }
 
-template <class T, class Int>
-std::string sparse_text(SparseFormat format, const Stored<const T, Int>& stored) {
+/// `texts_of(vector)` gives the text of each value that is shown.
+template <class T, class Int, std::invocable<const AnyView&> Texts>
+std::string sparse_text(SparseFormat format, const Stored<const T, Int>& stored,
+                        const Texts& texts_of) {
   constexpr index_t edge_entries = 10;
   const adl_barrier::Entries<const T, Int> entries(stored, nullptr);
   Shape indices[2 * edge_entries];
@@ -28,7 +30,7 @@ std::string sparse_text(SparseFormat format, const Stored<const T, Int>& stored)
     indices[shown] = entry.index;
     values[shown++] = entry.value;
   }
-  const std::vector<std::string> texts = element_texts(TensorView(+values, {shown}));
+  const std::vector<std::string> texts = texts_of(TensorView(+values, {shown}));
 
   std::string text;
   const auto write = [&](std::initializer_list<MessagePart> parts) {
@@ -63,7 +65,7 @@ NDVIEW_PER_BUILD std::ostream& operator<<(std::ostream& stream, const S& s) {
     const auto value = s.at();
     return stream << TensorView(&value, {});
   }
-  return stream << detail::sparse_text(S::format(), detail::stored_of(s));
+  return stream << detail::sparse_text(S::format(), detail::stored_of(s), detail::element_texts);
 }
 
 }  // namespace ndv

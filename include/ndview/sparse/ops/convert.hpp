@@ -130,7 +130,7 @@ auto to_format(const ResultForm& target, const X& x) {
   constexpr bool to_blocks = Format == SparseFormat::block || Format == SparseFormat::bsr;
   if constexpr (Format == SparseFormat::csr) check_rank(target.operation, x.shape(), 2);
   if constexpr (Dense<X>) {
-    return to_format<Format, Int>(target, nonzeros<value_t<X>>(target.operation, x));
+    return to_format<Format, Int>(target, nonzeros<value_t<X>>(target.operation, as_view(x)));
   } else {
     using J = std::conditional_t<std::is_void_v<Int>, typename X::index_type, Int>;
     const auto source = stored_of(x);
