@@ -14,7 +14,8 @@ add_subdirectory(peers)
 find_package(OpenMP QUIET COMPONENTS CXX)
 if(OpenMP_CXX_FOUND)
   add_executable(bench_benchmarks
-    benchmarks/axis.cpp benchmarks/indexing.cpp benchmarks/main.cpp benchmarks/pixels.cpp)
+    benchmarks/axis.cpp benchmarks/bincount.cpp benchmarks/indexing.cpp benchmarks/main.cpp
+    benchmarks/pixels.cpp)
   target_link_libraries(bench_benchmarks PRIVATE
     bench_settings benchmark::benchmark ndview::ndview OpenMP::OpenMP_CXX)
   set_target_properties(bench_benchmarks PROPERTIES OUTPUT_NAME benchmarks)

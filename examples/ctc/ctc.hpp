@@ -1,7 +1,6 @@
 // Greedy decoding for speech and text recognisers that were trained with CTC.
 #pragma once
 
-#include <algorithm>
 #include <vector>
 
 #include <ndview/ndview.hpp>
@@ -12,8 +11,7 @@ namespace examples {
 /// Softmax keeps the order, so logits and probabilities give the same answer.
 inline std::vector<ndv::index_t> decode_ctc(ndv::TensorView<const float> logits,
                                             ndv::index_t blank = 0) {
-  std::vector<ndv::index_t> tokens = ndv::to_vector(ndv::argmax(logits, -1));
-  tokens.erase(std::unique(tokens.begin(), tokens.end()), tokens.end());
+  std::vector tokens = ndv::to_vector(ndv::unique_consecutive(ndv::argmax(logits, -1)));
   std::erase(tokens, blank);
   return tokens;
 }

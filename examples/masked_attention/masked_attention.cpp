@@ -2,8 +2,6 @@
 // the scores that the mask allows are ever computed or stored.
 #include <cmath>
 #include <iostream>
-#include <limits>
-#include <numeric>
 #include <random>
 
 #include <ndview/ndview.hpp>
@@ -22,12 +20,10 @@ ndv::Tensor<float> random_features(unsigned seed) {
   return x;
 }
 
-ndv::Tensor<float> window_mask() {
-  ndv::Tensor<float> mask = ndv::zeros<float>({tokens, tokens});
-  for (int query = 0; query < tokens; ++query) {
-    for (int key = 0; key <= query; ++key) mask(query, key) = key == 0 || query - key < window;
-  }
-  return mask;
+ndv::Tensor<bool> window_mask() {
+  using namespace ndv::operators;
+  const auto [key, query] = ndv::meshgrid(ndv::arange(tokens), ndv::arange(tokens));
+  return (key <= query) & ((key == 0) | (query - key < window));
 }
 
 }  // namespace
@@ -37,12 +33,10 @@ int main() {
   const ndv::Tensor<float> keys = random_features(2);
 
   // The mask gives the pattern; the scores overwrite its values.
-  const ndv::Csr<float> scores = ndv::to_csr(window_mask());
-  for (auto [index, score] : scores.entries()) {
-    const auto query = queries[index[0]].span();
-    const auto key = keys[index[1]].span();
-    score = std::inner_product(query.begin(), query.end(), key.begin(), 0.0F);
-  }
+  const ndv::Tensor<bool> mask = window_mask();
+  const ndv::Csr<float> scores = ndv::to_csr(ndv::cast<float>(mask));
+  for (auto [index, score] : scores.entries())
+    score = ndv::vecdot(queries[index[0]], keys[index[1]]);
 
   // To the _stored functions, an unstored score is masked. To softmax(scores) it would be 0.
   const double scale = std::sqrt(features);
@@ -51,15 +45,12 @@ int main() {
             << "each token attends most to " << ndv::argmax_stored(scores, -1) << '\n'
             << "the last token's weights: " << weights[-1] << '\n';
 
-  // The dense way: every score, with -inf where the mask is.
-  const ndv::Tensor<float> masked = ndv::empty<float>(scores.shape());
-  ndv::fill(masked, -std::numeric_limits<float>::infinity());
-  for (const auto [index, score] : scores.entries()) masked(index[0], index[1]) = score;
-  const ndv::Tensor<float> expected = ndv::softmax(masked, -1, {.temperature = scale});
-  for (const auto [index, weight] : weights.entries()) {
-    if (std::abs(weight - expected(index[0], index[1])) < 1e-6F) continue;
-    std::cerr << "the dense softmax differs at " << index << '\n';
+  // The dense way computes every score, and then masks them.
+  const auto every_score = ndv::vecdot(queries.unsqueeze(1), keys);
+  if (!ndv::allclose(ndv::to_dense(weights),
+                     ndv::masked_softmax(every_score, mask, {.temperature = scale}))) {
+    std::cerr << "the dense softmax differs\n";
     return 1;
   }
-  std::cout << "the dense softmax with a -inf mask agrees\n";
+  std::cout << "the dense masked_softmax agrees\n";
 }

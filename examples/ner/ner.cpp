@@ -36,15 +36,14 @@ void print_labels(ndv::TensorView<const float> logits, const Names& tokens, cons
   }
 }
 
-ndv::Tensor<float> read_logits(const std::string& path) {
+ndv::Tensor<const float> read_logits(const std::string& path) {
   const ndv::AnyTensor file = ndv::load_npy(path);
   if (file.rank() != 2 && file.rank() != 3) {
     throw std::runtime_error(path + " has " + std::to_string(file.rank()) +
                              " axes, but logits are [tokens, labels] or [batch, tokens, labels]");
   }
   if (file.empty()) throw std::runtime_error(path + " holds no logits");
-  const auto logits =
-      file.dtype() == ndv::DType::float32 ? file.as<float>() : ndv::cast<float>(file);
+  const auto logits = ndv::asarray<float>(file);
   return logits.rank() == 2 ? logits.unsqueeze(0) : logits;
 }
 
@@ -91,9 +90,9 @@ int main(int argc, char** argv) {
     return 2;
   }
   try {
-    const ndv::Tensor<float> logits = read_logits(paths[0]);
-    const ndv::index_t tokens = logits.extent(0) * logits.extent(1);
-    const ndv::index_t labels = logits.extent(2);
+    const auto logits = read_logits(paths[0]);
+    const auto [batch, length, labels] = logits.extents<3>();
+    const ndv::index_t tokens = batch * length;
     print_labels(logits, paths.size() > 1 ? read_names(paths[1], tokens) : numbers(tokens),
                  paths.size() > 2 ? read_names(paths[2], labels) : default_labels(labels));
   } catch (const std::exception& error) {

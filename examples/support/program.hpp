@@ -27,7 +27,7 @@ inline int for_each_in_batch(int argc, char** argv, std::initializer_list<const 
     return was_asked ? 0 : 2;
   }
   try {
-    const ndv::Tensor<float> batch = argc > 1 ? ndv::cast<float>(ndv::load_npy(path)) : synthetic();
+    const auto batch = ndv::asarray<float>(argc > 1 ? ndv::load_npy(path) : synthetic());
     if (batch.rank() != std::ssize(axes)) {
       std::cerr << path << " has shape " << batch.shape() << ", not " << shape << '\n';
       return 1;

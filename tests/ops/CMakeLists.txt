@@ -2,14 +2,19 @@ ndview_add_kernel_test(axis
   ranking/ranking_test.cpp softmax/softmax_test.cpp sort/sort_test.cpp long_axes_test.cpp
   resources_test.cpp rows_test.cpp ../support/allocations.cpp)
 ndview_add_kernel_test(array
-  arrange/arrange_test.cpp arrange/operands_test.cpp elementwise/elementwise_test.cpp
-  elementwise/integers_test.cpp elementwise/operators_test.cpp ranking/top_p_test.cpp
-  reduce/reduce_test.cpp select/select_test.cpp softmax/fused_test.cpp sort/unique_test.cpp
-  into_test.cpp overloads_test.cpp ../support/allocations.cpp)
+  arrange/arrange_test.cpp elementwise/elementwise_test.cpp elementwise/integers_test.cpp
+  ranking/top_p_test.cpp reduce/reduce_test.cpp select/select_test.cpp sort/unique_test.cpp
+  overloads_test.cpp ../support/allocations.cpp)
 foreach(name IN ITEMS axis array)
   add_test(NAME ${name}_slow COMMAND ${name}_test --gtest_brief=1 --gtest_filter=Slow.*)
   set_tests_properties(${name}_slow PROPERTIES LABELS slow)
 endforeach()
+
+# These call kernels that the tests above try on each target.
+ndview_add_test(operands
+  arrange/operands_test.cpp elementwise/operators_test.cpp softmax/fused_test.cpp into_test.cpp
+  ../support/allocations.cpp)
+target_link_libraries(operands_test PRIVATE ndview::compiled)
 
 ndview_add_test(cast cast/cast_test.cpp)
 target_link_libraries(cast_test PRIVATE ndview::compiled)

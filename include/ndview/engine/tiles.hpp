@@ -25,8 +25,10 @@ inline PanelShape tile_shape(const PanelShape& shape, index_t elements, index_t 
   return {1, elements / width, width};
 }
 
-/// A part of `shape` with about this many `elements`, or as few whole lanes as keep vectors busy.
-inline PanelShape whole_lanes(const PanelShape& shape, index_t elements) {
+/// A part of `shape` that stays in the second-level cache between two passes, or else as few whole
+/// lanes as keep vectors busy. One for the first level would take too long to set up.
+inline PanelShape cached_part(const PanelShape& shape, index_t element_bytes) {
+  const index_t elements = 8 * tile_bytes / element_bytes;
   return tile_shape(shape, larger(elements, shape.length * smaller(shape.width, most_split_lanes)),
                     INT64_MAX);
 }

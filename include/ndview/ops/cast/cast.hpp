@@ -29,8 +29,7 @@ void cast_numbers(To* out, const Layout& to, const From* in, const Layout& from)
     if (to.size() == 0) return;
     run_map({cast_rows<To, From>, {}, {map_output<To>(out, to), map_input<From>(in, from)}});
   } else {
-    for_each_pair(to, from,
-                  [=](index_t target, index_t source) { out[target] = convert<To>(in[source]); });
+    cast_each<convert<To, From>>(out, to, in, from);
   }
 }
 

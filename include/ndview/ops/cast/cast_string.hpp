@@ -6,6 +6,7 @@
 
 #include "ndview/core/text/parsed_number.hpp"
 #include "ndview/core/view/copy.hpp"
+#include "ndview/ops/cast/cast_each.hpp"
 
 #ifndef NDVIEW_SEPARATE_COMPILATION
 #include "ndview/core/text/number_text.hpp"
@@ -58,21 +59,23 @@ concept TextConvertible =
 template <Real From>
 void cast_text(const char* /*operation*/, std::string* out, const Layout& to, const From* in,
                const Layout& from) {
-  for_each_pair(to, from,
-                [=](index_t target, index_t source) { out[target] = number_text(in[source]); });
+  cast_each<number_text<From>>(out, to, in, from);
+}
+
+template <Real To>
+To parsed_as(const std::string& text) {
+  constexpr DType precision = is_narrow_float<To> ? DType::float64
+                              : Floating<To>      ? dtype_of<To>
+                                                  : DType::undefined;
+  return convert_parsed<To>(parse_number(text, precision));
 }
 
 /// Reads strings as numbers, and writes none unless all are good.
 template <Real To>
 void cast_text(const char* operation, To* out, const Layout& to, const std::string* in,
                const Layout& from) {
-  constexpr DType precision = is_narrow_float<To> ? DType::float64
-                              : Floating<To>      ? dtype_of<To>
-                                                  : DType::undefined;
   check_numbers(operation, in, from);
-  for_each_pair(to, from, [=](index_t target, index_t source) {
-    out[target] = convert_parsed<To>(parse_number(in[source], precision));
-  });
+  cast_each<parsed_as<To>>(out, to, in, from);
 }
 
 }  // namespace ndv::detail::inline NDVIEW_BUILD

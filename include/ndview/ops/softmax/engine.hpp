@@ -219,7 +219,7 @@ template <class T, bool Logarithms>
 void run_widening_softmax(const AxisCall& call, double temperature, bool masked_rows_to_zero) {
   const auto engine = softmax_engine<float, Logarithms>(0, temperature, masked_rows_to_zero);
   for_each_panel(call, [&](const AxisPanel& panel) {
-    for_each_part(panel.shape, whole_lanes(panel.shape, tile_size<float>),
+    for_each_part(panel.shape, cached_part(panel.shape, bytes_of<float>),
                   [&](index_t block, index_t column, const PanelShape& part) {
                     const Panel<float> out = panel.values.as<float>().from(block, 0, column);
                     widen_panel(out, part, panel.in.as<const T>().from(block, 0, column));

@@ -29,7 +29,7 @@ void mask_and_normalise(const char* operation, const TensorView<R>& out,
       {erased(x), erased(out), erased(mask)}, axis, options.executor,
       [&](const PlannedPanel<3>& panel) {
         for_each_part(
-            panel.shape, whole_lanes(panel.shape, tile_size<R>),
+            panel.shape, cached_part(panel.shape, bytes_of<R>),
             [&](index_t block, index_t column, const PanelShape& part) {
               const auto source =
                   view_of_part(panel.operands[0].as<const T>(), block, column, part);
