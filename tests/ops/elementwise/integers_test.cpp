@@ -37,6 +37,9 @@ TYPED_TEST(Integers, WrapAndCompareAsInCpp) {
   expect("add", add(a, b), std::plus<Bits>());
   expect("subtract", subtract(a, b), std::minus<Bits>());
   expect("multiply", multiply(a, b), std::multiplies<Bits>());
+  expect("&", operators::operator&(a, b), std::bit_and<Bits>());
+  expect("|", operators::operator|(a, b), std::bit_or<Bits>());
+  expect("^", operators::operator^(a, b), std::bit_xor<Bits>());
   expect("negative", negative(a), [](Bits x, T) { return 0 - x; });
   expect("square", square(a), [](Bits x, T) { return x * x; });
   expect("abs", abs(a),

@@ -56,9 +56,10 @@ Tensor<T> allocate(const char* operation, const Shape& shape) {
   }
 }
 
-/// A contiguous tensor whose elements are yet to be written.
-inline AnyTensor allocate(const char* operation, DType dtype, const Shape& shape) {
-  if (dtype == DType::string) return allocate<std::string>(operation, shape);
+/// The same for a run-time type. A template, so that only its callers compile a tensor of strings.
+template <class String = std::string>
+AnyTensor allocate(const char* operation, DType dtype, const Shape& shape) {
+  if (dtype == DType::string) return allocate<String>(operation, shape);
   const index_t size = checked_size(operation, shape, storage_bytes(operation, dtype));
   const index_t bytes = packed_bytes(dtype, size);
   const std::shared_ptr<void> memory = allocate_bytes(bytes);
@@ -87,12 +88,12 @@ template <Element T>
 }
 
 /// `empty`, of a type that is chosen at run time.
-[[nodiscard]] inline AnyTensor empty(const Shape& shape, DType dtype) {
+[[nodiscard]] AnyTensor empty(const Shape& shape, std::same_as<DType> auto dtype) {
   return detail::allocate("empty", dtype, shape);
 }
 
 /// `zeros`, of a type that is chosen at run time.
-[[nodiscard]] inline AnyTensor zeros(const Shape& shape, DType dtype) {
+[[nodiscard]] AnyTensor zeros(const Shape& shape, std::same_as<DType> auto dtype) {
   if (dtype == DType::float8_e8m0) {
     detail::fail(ErrorKind::dtype, "zeros",
                  {"float8_e8m0 has no 0, for shape ", shape, "; use empty"});

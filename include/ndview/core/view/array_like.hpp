@@ -14,10 +14,17 @@ namespace ndv::detail::inline NDVIEW_BUILD {
 template <class X>
 concept Untyped = std::derived_from<X, AnyView>;
 
+/// A variable, because a compiler would expand a concept's every term in each function that uses
+/// it.
+template <class X>
+inline constexpr bool is_container = requires {
+  requires Buffer<const X&> && Element<RangeElement<const X&>>;
+  requires !std::convertible_to<const X&, std::string_view>;
+};
+
 /// A vector, array, span or the like. Text is not one: it is a single element.
 template <class X>
-concept Container = Buffer<const X&> && Element<RangeElement<const X&>> &&
-                    !std::convertible_to<const X&, std::string_view>;
+concept Container = is_container<X>;
 
 template <class X>
 concept ArrayLike = Dense<X> || Container<X>;

@@ -11,7 +11,9 @@
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
 
-inline void copy_elements(const AnyView& out, const AnyView& in) {
+/// A template, so that only its callers compile it for every type.
+template <class Types = ElementTypes>
+void copy_elements(const AnyView& out, const AnyView& in) {
   const AnyPointer target = pointer_of(out);
   const AnyPointer source = pointer_of(in);
   if (!has_element_type(in.dtype())) {
@@ -24,7 +26,7 @@ inline void copy_elements(const AnyView& out, const AnyView& in) {
     copy_elements(reinterpret_cast<T*>(target.byte), layout_of(out),
                   reinterpret_cast<const T*>(source.byte), layout_of(in));
   };
-  with_element_type("clone", in.dtype(), copy, ElementTypes());
+  with_element_type("clone", in.dtype(), copy, Types());
 }
 
 }  // namespace detail::inline NDVIEW_BUILD

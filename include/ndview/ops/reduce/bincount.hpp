@@ -11,6 +11,7 @@ namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
 
 /// Counts in one pass, in bins that grow with the largest value so far.
+template <std::integral Int>
 class Histogram {
  public:
   /// `shape` is that of the values, for the message about a negative one.
@@ -19,7 +20,6 @@ class Histogram {
   }
 
   /// `step` is an integer, or a `std::integral_constant`.
-  template <std::integral Int>
   void count(const Int* values, index_t length, auto step) {
     const auto at = [=](index_t i) { return convert<std::uint64_t>(values[i * step]); };
     for (index_t i = 0; i < length;) {
@@ -105,7 +105,7 @@ template <detail::ArrayLike X = detail::BracedIndices>
     detail::fail(ErrorKind::argument, "bincount",
                  {"minlength = ", index_t{minlength}, " is negative, for shape ", in.shape()});
   }
-  detail::Histogram histogram(minlength, in.shape());
+  detail::Histogram<detail::value_t<X>> histogram(minlength, in.shape());
   const auto count_run = [&](detail::Offsets<1> at, detail::Loop<1> run) {
     if (run.stride.of[0] == 1) {
       histogram.count(in.data() + at.of[0], run.extent, std::integral_constant<index_t, 1>());
