@@ -12,8 +12,8 @@ namespace {
 /// A label image with `range(0)` classes, each of which runs on for `range(1)` pixels.
 template <class T>
 ndv::Tensor<T> labels_for(const benchmark::State& state) {
-  const auto runs =
-      uniform<T>({512 * 512 / state.range(1)}, 0, static_cast<double>(state.range(0)));
+  const auto runs = uniform<T>({ndv::index_t{512} * 512 / state.range(1)}, 0,
+                               static_cast<double>(state.range(0)));
   return ndv::repeat(runs, state.range(1));
 }
 

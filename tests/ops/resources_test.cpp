@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "ndview/ops/ranking/topk.hpp"
+#include "ndview/softmax.hpp"
 #include "support/allocations.hpp"
 #include "support/lanes.hpp"
 

@@ -12,6 +12,7 @@
 
 #include "ndview/ops/elementwise/elementwise.hpp"
 #include "ndview/ops/ranking/topk.hpp"
+#include "ndview/softmax.hpp"
 #include "support/errors.hpp"
 #include "support/lanes.hpp"
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "ndview/core/view/allocate.hpp"
+#include "ndview/core/view/array_like.hpp"
 #include "ndview/engine/tasks.hpp"
 
 namespace ndv::detail {

@@ -50,6 +50,7 @@ TEST(Literal, RefusesRaggedLists) {
   EXPECT_ERROR(tensor<int>({1, {2, 3}}), shape, "[2]");
   EXPECT_ERROR(tensor<int>({{1, 2}, 3}), shape, "[2, 2]");
   EXPECT_ERROR(tensor<int>({{}, {1}}), shape, "[2, 0]");
+  EXPECT_ERROR(tensor({arange(2), arange(2)}), shape, "tensor", "[2]", "stack");
 }
 
 TEST(BracedList, TakesTheTypeOfTheArrayBesideIt) {
@@ -59,7 +60,7 @@ TEST(BracedList, TakesTheTypeOfTheArrayBesideIt) {
   EXPECT_THAT(to_vector(multiply(boxes, {w, h, w, h})[1]), ElementsAre(320, 240, 320, 240));
   EXPECT_THAT(to_vector(subtract({1, 2, 3, boxes[0][0]}, boxes[0])), ElementsAre(.5, 1.5, 2.5, 0));
   EXPECT_THAT(to_vector(clip(boxes[0], {0, 1, 0, 0}, {1, 1, .25, 1})), ElementsAre(.5, 1, .25, .5));
-  EXPECT_THAT(to_vector(where(std::array{true, false}, {7, 8}, boxes[0].narrow(0, 0, 2))),
+  EXPECT_THAT(to_vector(where({true, false}, {7, 8}, boxes[0].narrow(0, 0, 2))),
               ElementsAre(7, .5));
   EXPECT_EQ(allocations_in([&] { add_into(boxes, boxes, {1, 2, 3, 4}); }), 0);
   EXPECT_TRUE(array_equal(boxes[1], {1.5, 2.5, 3.5, 4.5}));
@@ -68,6 +69,7 @@ TEST(BracedList, TakesTheTypeOfTheArrayBesideIt) {
   EXPECT_TRUE(
       array_equal(dequantize(tensor<std::int8_t>({{2, 2}}), {.5, 2}), tensor({{1.F, 4.F}})));
   EXPECT_ERROR(multiply(arange(2), {1, 0.5}), argument, "multiply", "0.5");
+  EXPECT_ERROR(clip(boxes[0][0], {}, 2), argument, "clip", "minimum or maximum");
   EXPECT_ERROR(multiply(boxes, {w, h}), shape, "[2, 4]", "[2]");
 }
 
@@ -92,7 +94,9 @@ TEST(Container, IsAnOperandOfRankOne) {
   EXPECT_TRUE(array_equal(compress(plain, v), {3, 1}));
   EXPECT_TRUE(array_equal(unique(plain), {0, 1}));
   EXPECT_TRUE(array_equal(repeat(v, {0, 2, 1}), {1, 1, 2}));
-  EXPECT_TRUE(array_equal(concatenate(std::vector{v, v}), tile(v, 2)));
+  EXPECT_TRUE(array_equal(concatenate({v, v}), tile(v, 2)));
+  EXPECT_TRUE(array_equal(stack({v, v}), tensor({v, v})));
+  EXPECT_TRUE(array_equal(masked_softmax(plain, {true, true, false}), {.5, .5, 0}));
   EXPECT_TRUE(array_equal(
       elementwise([](float a, int b) { return a > static_cast<float>(b); }, v, std::array{2, 2, 2}),
       {1, 0, 0}));

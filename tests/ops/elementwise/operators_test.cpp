@@ -4,6 +4,7 @@
 #include <complex>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -26,6 +27,20 @@ TEST(Operators, BelongToElementsWithoutTheDirective) {
   EXPECT_ERROR(x[0] *= 2.F, shape, "[2]", "using namespace ndv::operators");
   EXPECT_ERROR(x[argmax(x, 0)], shape, "take(x, indices, axis)");
 }
+
+// Apart, or it would hide the directive from the other tests.
+namespace own_operator {
+
+void operator+=(const TensorView<float>& a, std::span<const float> b) { add_into(a, a, b); }
+
+TEST(Operators, LeaveRoomForAProgramsOwn) {
+  std::vector<float> data{1, 2};
+  const TensorView x(data);
+  x += data;
+  EXPECT_THAT(data, ElementsAre(2, 4));
+}
+
+}  // namespace own_operator
 
 TEST(Operators, AllocateOnceForAChain) {
   using namespace operators;
@@ -91,9 +106,10 @@ TEST(Operators, TreatOneElementAsATensorOfRankZero) {
   const float half = x[1] / 2;
   EXPECT_EQ(half, 1.5F);
   EXPECT_TRUE(x[0] < x[1] && !(x[0] == 3));
+  EXPECT_ERROR((x > 0) && (x < 2), shape, "all, any or array_equal", "& or |");
   static_assert(std::same_as<decltype(x(0) / 2), float>);
   static_assert(std::same_as<decltype(x[0].with_rank<0>() / 2), float>);
-  static_assert(std::same_as<decltype(std::vector<int>() == std::vector<int>()), bool>);
+  static_assert(std::same_as<decltype(to_vector(x) == std::vector<float>(2)), bool>);
 }
 
 TEST(Operators, TakeStringsAndComplexNumbers) {

@@ -1,4 +1,4 @@
-#include "ndview/ops/softmax/softmax.hpp"
+#include "ndview/softmax.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

@@ -29,8 +29,9 @@ concept Container = is_container<X>;
 template <class X>
 concept ArrayLike = Dense<X> || Container<X>;
 
-/// As the default of a template parameter, this lets indices be a braced list.
+/// As the default of a template parameter, this lets indices be a braced list; and so a mask.
 using BracedIndices = std::initializer_list<index_t>;
+using BracedMask = std::initializer_list<bool>;
 
 template <class X>
 struct ValueOf {

@@ -56,7 +56,7 @@ namespace detail::adl_barrier::inline NDVIEW_BUILD {
       return target op## = operand;                                                            \
     }                                                                                          \
   }                                                                                            \
-  template <class V>                                                                           \
+  template <Operand<Value> V>                                                                  \
   void operator op##=(const V& /*unused*/) const& {                                            \
     static_assert(never<V>,                                                                    \
                   "a named view takes no " #op "=: " advice "; for one, v.item() " #op "= x"); \

@@ -199,9 +199,15 @@ class NDVIEW_BORROWS TensorView
   [[nodiscard]] NDVIEW_INLINE T& item() const
     requires may_be_element
   {
-    return element("item",
-                   "index every axis first or, for arithmetic and comparisons of whole arrays, "
-                   "write `using namespace ndv::operators;`");
+    if constexpr (std::same_as<value_type, bool>) {
+      return element(
+          "item",
+          "for one answer use all, any or array_equal, and join masks with & or |, not && or ||");
+    } else {
+      return element("item",
+                     "index every axis first or, for arithmetic and comparisons of whole arrays, "
+                     "write `using namespace ndv::operators;`");
+    }
   }
 
   /// A rank-0 view stands for its element.

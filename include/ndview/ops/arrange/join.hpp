@@ -134,6 +134,12 @@ template <class T, int Rank>
   return detail::joined("concatenate", detail::NewTensor(), parts, axis, false);
 }
 
+/// The same for containers.
+template <detail::Container X>
+[[nodiscard]] auto concatenate(std::initializer_list<X> parts, Index axis = 0) {
+  return detail::joined("concatenate", detail::NewTensor(), parts, axis, false);
+}
+
 /// `concatenate<float>({a, b}, axis)`, for parts that differ in const or in static rank.
 template <Element T>
 [[nodiscard]] auto concatenate(detail::MixedParts<T> parts, Index axis = 0) {
@@ -155,6 +161,12 @@ template <detail::Parts R>
 /// `stack({a, b}, axis)`.
 template <class T, int Rank>
 [[nodiscard]] auto stack(std::initializer_list<TensorView<T, Rank>> parts, Index axis = 0) {
+  return detail::joined("stack", detail::NewTensor(), parts, axis, true);
+}
+
+/// The same for containers.
+template <detail::Container X>
+[[nodiscard]] auto stack(std::initializer_list<X> parts, Index axis = 0) {
   return detail::joined("stack", detail::NewTensor(), parts, axis, true);
 }
 

@@ -11,22 +11,30 @@
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
 
+template <class X>
+concept Entry = Scalar<X> || ElementView<X>;
+
+template <Element T, Entry X>
+T entry_as(const X& entry) {
+  if constexpr (ElementView<X>) {
+    if (entry.rank() != 0)
+      fail_not_element("tensor", entry.shape(), "copy one with clone, or several with stack");
+  }
+  return scalar_as<T>("tensor", unwrapped(entry));
+}
+
 /// An element of type `T`, or a braced list of these. It borrows the list.
 template <Element T>
 struct Nested {
   Nested(std::initializer_list<Nested> list) : items(list), is_list(true) {}
 
-  template <class S>
-    requires Scalar<S> || ElementView<S>
-  Nested(const S& scalar) : element(scalar_as<T>("tensor", unwrapped(scalar))) {}
+  template <Entry X>
+  Nested(const X& entry) : element(entry_as<T>(entry)) {}
 
   std::initializer_list<Nested> items;
   bool is_list = false;
   T element = {};
 };
-
-template <class X>
-concept Entry = Scalar<X> || ElementView<X>;
 
 /// The element type of an entry, or of the entries at the bottom of nested ranges.
 template <class X>
@@ -63,7 +71,7 @@ class LiteralReader {
   template <class X>
   void read(const X& x, int depth) {
     if constexpr (Entry<X>) {
-      read_entry(scalar_as<T>("tensor", unwrapped(x)), depth);
+      read_entry(entry_as<T>(x), depth);
     } else {
       read_list(x, depth);
     }
@@ -104,9 +112,6 @@ auto from_nesting(const X& x) {
   return LiteralReader<NamedOr<T, typename EntryType<X>::type>>(x).result;
 }
 
-template <class X>
-using Braces = std::initializer_list<X>;
-
 }  // namespace detail::inline NDVIEW_BUILD
 
 namespace ops::inline NDVIEW_BUILD {
@@ -128,20 +133,23 @@ template <class T = void>
 }
 
 /// `tensor({.485F, .456F, .406F})`: up to four levels of braced lists, whose entries give the type.
-template <std::same_as<void> T = void, detail::Entry X>
-[[nodiscard]] auto tensor(detail::Braces<X> lists) {
+template <std::same_as<void> T = void, detail::Nesting X>
+[[nodiscard]] auto tensor(std::initializer_list<X> lists) {
   return detail::from_nesting<T>(lists);
 }
-template <std::same_as<void> T = void, detail::Entry X>
-[[nodiscard]] auto tensor(detail::Braces<detail::Braces<X>> lists) {
+template <std::same_as<void> T = void, detail::Nesting X>
+[[nodiscard]] auto tensor(std::initializer_list<std::initializer_list<X>> lists) {
   return detail::from_nesting<T>(lists);
 }
-template <std::same_as<void> T = void, detail::Entry X>
-[[nodiscard]] auto tensor(detail::Braces<detail::Braces<detail::Braces<X>>> lists) {
+template <std::same_as<void> T = void, detail::Nesting X>
+[[nodiscard]] auto tensor(
+    std::initializer_list<std::initializer_list<std::initializer_list<X>>> lists) {
   return detail::from_nesting<T>(lists);
 }
-template <std::same_as<void> T = void, detail::Entry X>
-[[nodiscard]] auto tensor(detail::Braces<detail::Braces<detail::Braces<detail::Braces<X>>>> lists) {
+template <std::same_as<void> T = void, detail::Nesting X>
+[[nodiscard]] auto tensor(
+    std::initializer_list<std::initializer_list<std::initializer_list<std::initializer_list<X>>>>
+        lists) {
   return detail::from_nesting<T>(lists);
 }
 

@@ -7,6 +7,8 @@
 namespace ndv {
 namespace ops::inline NDVIEW_BUILD {
 
+// NOLINTBEGIN(performance-unnecessary-value-param): see above
+
 /// A view of `x` with axis `from` at position `to`, and the others in their order.
 template <detail::Dense X>
 [[nodiscard]] auto moveaxis(X x NDVIEW_LIFETIMEBOUND, Index from, Index to) {
@@ -50,6 +52,8 @@ template <detail::Dense X>
   for (index_t left = k & 3; left > 0; --left) x = x.flip(axes[1]).swap_axes(axes[0], axes[1]);
   return x;
 }
+
+// NOLINTEND(performance-unnecessary-value-param)
 
 }  // namespace ops::inline NDVIEW_BUILD
 }  // namespace ndv

@@ -30,6 +30,8 @@ struct MakeComplex : Formula<2, Takes::floats, Kernels::none> {
 
 namespace ops::inline NDVIEW_BUILD {
 
+// NOLINTBEGIN(performance-unnecessary-value-param): Clang follows a lifetime only through a value
+
 /// A view of complex numbers as (real, imaginary) pairs, along a new last axis.
 template <detail::Dense X>
 [[nodiscard]] auto view_as_real(X x NDVIEW_LIFETIMEBOUND) {
@@ -69,6 +71,8 @@ template <detail::Dense X>
 [[nodiscard]] auto imag(X x NDVIEW_LIFETIMEBOUND) {
   return view_as_real(x).select(-1, 1);
 }
+
+// NOLINTEND(performance-unnecessary-value-param)
 
 /// The complex numbers with real parts `a` and imaginary parts `b`.
 template <class A = detail::List, detail::PairedWith<A> B = detail::List>

@@ -117,6 +117,10 @@ class ListView : public TensorView<const T> {
  public:
   ListView(const char* operation, List list)
       : many_(list.size() > most_in_place ? allocate<T>(operation, {list.size()}) : Tensor<T>()) {
+    if (list.size() == 0) {
+      fail(ErrorKind::argument, operation,
+           {"{} is an empty array, not \"none\"; for one bound, use minimum or maximum"});
+    }
     T* const first = many_.empty() ? +few_ : many_.data();
     for (T* next = first; const Number& number : list) *next++ = number.as<T>(operation);
     static_cast<TensorView<const T>&>(*this) = {first, {list.size()}};

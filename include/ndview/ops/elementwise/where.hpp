@@ -23,7 +23,7 @@ auto choose(const char* operation, const Out& out, const Condition& condition, c
 namespace ops::inline NDVIEW_BUILD {
 
 /// `a` where `condition` is true, and `b` elsewhere. Two scalars give their common type.
-template <detail::ArrayLike Condition, detail::ArrayOrScalar A = detail::List,
+template <detail::ArrayLike Condition = detail::BracedMask, detail::ArrayOrScalar A = detail::List,
           detail::ArrayOrScalar B = detail::List>
 [[nodiscard]] auto where(const Condition& condition, const A& a, const B& b,
                          const ElementwiseOptions& options = {}) {
@@ -32,8 +32,8 @@ template <detail::ArrayLike Condition, detail::ArrayOrScalar A = detail::List,
 }
 
 /// `where`, written to `out`, which may be `a` or `b`. Scalars take the type of `out`.
-template <detail::Dense Out, detail::ArrayLike Condition, detail::ArrayOrScalar A = detail::List,
-          detail::ArrayOrScalar B = detail::List>
+template <detail::Dense Out, detail::ArrayLike Condition = detail::BracedMask,
+          detail::ArrayOrScalar A = detail::List, detail::ArrayOrScalar B = detail::List>
 void where_into(const Out& out, const Condition& condition, const A& a, const B& b,
                 const ElementwiseOptions& options = {}) {
   detail::choose<detail::shared_t<Out, A, B>>("where_into", detail::as_view(out), condition, a, b,

@@ -130,7 +130,7 @@ namespace ops::inline NDVIEW_BUILD {
 /// The mean along `axis` of the elements whose `mask` is not zero; 0 if there are none. The others
 /// may hold anything, NaN too. A mask with fewer axes than `x` ends at `axis`, so an attention mask
 /// of [batch, tokens] pools [batch, tokens, features] along axis 1. Extents of 1 broadcast.
-template <detail::ArrayLike X, detail::ArrayLike Mask>
+template <detail::ArrayLike X, detail::ArrayLike Mask = detail::BracedMask>
 [[nodiscard]] Tensor<detail::value_t<X>> masked_mean(const X& x, const Mask& mask, Index axis,
                                                      const ReduceOptions& options = {}) {
   const auto& in = detail::as_view(x);
@@ -142,7 +142,7 @@ template <detail::ArrayLike X, detail::ArrayLike Mask>
 }
 
 /// `masked_mean`, written to `out`. It allocates the sums and counts.
-template <detail::Dense Out, detail::ArrayLike X, detail::ArrayLike Mask>
+template <detail::Dense Out, detail::ArrayLike X, detail::ArrayLike Mask = detail::BracedMask>
 void masked_mean_into(const Out& out, const X& x, const Mask& mask, Index axis,
                       const ReduceOptions& options = {}) {
   const auto& in = detail::as_view(x);

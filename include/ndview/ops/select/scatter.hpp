@@ -113,14 +113,16 @@ void put_along_axis(const X& x, const Indices& indices, const Values& values, In
 }
 
 /// NumPy's `x[mask] = values`: one of `values` for each true element in turn, or a single value.
-template <detail::Dense X, detail::ArrayLike Mask, detail::ArrayOrScalar Values = detail::List>
+template <detail::Dense X, detail::ArrayLike Mask = detail::BracedMask,
+          detail::ArrayOrScalar Values = detail::List>
 void place(const X& x, const Mask& mask, const Values& values) {
   detail::check_shape("place", "the mask", detail::as_view(mask).shape(), x.shape());
   detail::put_flat("place", x, flatnonzero(mask), values);
 }
 
 /// Overwrites `x` with `values` wherever `mask` is true. Both broadcast to the shape of `x`.
-template <detail::Dense X, detail::ArrayLike Mask, detail::ArrayOrScalar Values = detail::List>
+template <detail::Dense X, detail::ArrayLike Mask = detail::BracedMask,
+          detail::ArrayOrScalar Values = detail::List>
 void put_where(const X& x, const Mask& mask, const Values& values) {
   detail::choose<detail::shared_t<X, Values>>("put_where", detail::as_view(x), mask, values, x, {});
 }

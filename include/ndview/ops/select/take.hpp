@@ -218,7 +218,7 @@ void take_along_axis_into(const Out& out, const X& x, const Indices& indices, In
 
 /// The slices of `x` along `axis` whose `condition`, of rank 1, is not zero. As in NumPy, a short
 /// condition leaves the rest out.
-template <detail::ArrayLike Condition, detail::ArrayLike X>
+template <detail::ArrayLike Condition = detail::BracedMask, detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> compress(const Condition& condition, const X& x,
                                                   Index axis,
                                                   const ElementwiseOptions& options = {}) {
@@ -230,7 +230,7 @@ template <detail::ArrayLike Condition, detail::ArrayLike X>
 
 /// `compress` of the elements of `x` in row-major order. A condition may also have the shape of
 /// `x`: that is NumPy's `x[condition]`.
-template <detail::ArrayLike Condition, detail::ArrayLike X>
+template <detail::ArrayLike Condition = detail::BracedMask, detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> compress(const Condition& condition, const X& x) {
   const auto& mask = detail::as_view(condition);
   const auto& in = detail::as_view(x);

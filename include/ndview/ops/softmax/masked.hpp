@@ -79,7 +79,7 @@ namespace ops::inline NDVIEW_BUILD {
 
 /// `softmax`, with -inf in place of each element whose `mask` is false or 0, whatever that element
 /// holds. The mask broadcasts to the shape of `x`.
-template <detail::ArrayLike X, detail::ArrayLike Mask>
+template <detail::ArrayLike X, detail::ArrayLike Mask = detail::BracedMask>
 [[nodiscard]] Tensor<detail::value_t<X>> masked_softmax(const X& x, const Mask& mask,
                                                         Index axis = -1,
                                                         const SoftmaxOptions& options = {}) {
@@ -88,7 +88,7 @@ template <detail::ArrayLike X, detail::ArrayLike Mask>
 }
 
 /// `masked_softmax` along the last axis.
-template <detail::ArrayLike X, detail::ArrayLike Mask>
+template <detail::ArrayLike X, detail::ArrayLike Mask = detail::BracedMask>
 [[nodiscard]] Tensor<detail::value_t<X>> masked_softmax(const X& x, const Mask& mask,
                                                         const SoftmaxOptions& options) {
   return masked_softmax(x, mask, -1, options);
@@ -96,7 +96,7 @@ template <detail::ArrayLike X, detail::ArrayLike Mask>
 
 /// `masked_softmax`, written to `out`, as for `softmax_into`. It allocates a copy of a mask of
 /// integers, and float32 results for a type that has no infinity.
-template <detail::Dense Out, detail::ArrayLike X, detail::ArrayLike Mask>
+template <detail::Dense Out, detail::ArrayLike X, detail::ArrayLike Mask = detail::BracedMask>
 void masked_softmax_into(const Out& out, const X& x, const Mask& mask, Index axis = -1,
                          const SoftmaxOptions& options = {}) {
   detail::softmax_where<false>("masked_softmax_into", out, detail::as_view(x),
@@ -104,14 +104,14 @@ void masked_softmax_into(const Out& out, const X& x, const Mask& mask, Index axi
 }
 
 /// `masked_softmax_into` along the last axis.
-template <detail::Dense Out, detail::ArrayLike X, detail::ArrayLike Mask>
+template <detail::Dense Out, detail::ArrayLike X, detail::ArrayLike Mask = detail::BracedMask>
 void masked_softmax_into(const Out& out, const X& x, const Mask& mask,
                          const SoftmaxOptions& options) {
   masked_softmax_into(out, x, mask, -1, options);
 }
 
 /// The logarithm of `masked_softmax`: -inf where the mask is false.
-template <detail::ArrayLike X, detail::ArrayLike Mask>
+template <detail::ArrayLike X, detail::ArrayLike Mask = detail::BracedMask>
 [[nodiscard]] Tensor<detail::value_t<X>> masked_log_softmax(const X& x, const Mask& mask,
                                                             Index axis = -1,
                                                             const SoftmaxOptions& options = {}) {
@@ -120,7 +120,7 @@ template <detail::ArrayLike X, detail::ArrayLike Mask>
 }
 
 /// `masked_log_softmax` along the last axis.
-template <detail::ArrayLike X, detail::ArrayLike Mask>
+template <detail::ArrayLike X, detail::ArrayLike Mask = detail::BracedMask>
 [[nodiscard]] Tensor<detail::value_t<X>> masked_log_softmax(const X& x, const Mask& mask,
                                                             const SoftmaxOptions& options) {
   return masked_log_softmax(x, mask, -1, options);
@@ -128,7 +128,7 @@ template <detail::ArrayLike X, detail::ArrayLike Mask>
 
 /// `masked_log_softmax`, written to `out`, as for `softmax_into`. It allocates a copy of a mask of
 /// integers, and float32 results for a type that has no infinity.
-template <detail::Dense Out, detail::ArrayLike X, detail::ArrayLike Mask>
+template <detail::Dense Out, detail::ArrayLike X, detail::ArrayLike Mask = detail::BracedMask>
 void masked_log_softmax_into(const Out& out, const X& x, const Mask& mask, Index axis = -1,
                              const SoftmaxOptions& options = {}) {
   detail::softmax_where<true>("masked_log_softmax_into", out, detail::as_view(x),
@@ -136,7 +136,7 @@ void masked_log_softmax_into(const Out& out, const X& x, const Mask& mask, Index
 }
 
 /// `masked_log_softmax_into` along the last axis.
-template <detail::Dense Out, detail::ArrayLike X, detail::ArrayLike Mask>
+template <detail::Dense Out, detail::ArrayLike X, detail::ArrayLike Mask = detail::BracedMask>
 void masked_log_softmax_into(const Out& out, const X& x, const Mask& mask,
                              const SoftmaxOptions& options) {
   masked_log_softmax_into(out, x, mask, -1, options);

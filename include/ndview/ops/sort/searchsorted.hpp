@@ -52,8 +52,8 @@ auto places_in(const char* operation, const Out& out, const Sorted& sorted, cons
 namespace ops::inline NDVIEW_BUILD {
 
 /// For each of `values`, the first position in `sorted` at which it could be inserted to keep the
-/// order of `sort`. An array or a braced list gives a tensor of its shape, and a scalar an
-/// `index_t`.
+/// order of `sort`. An array or a braced list gives a tensor of its shape, and a scalar, which is
+/// first rounded to the type of `sorted`, an `index_t`.
 template <detail::ArrayLike Sorted, detail::ArrayOrScalar Values = detail::List>
 [[nodiscard]] auto searchsorted(const Sorted& sorted, const Values& values,
                                 const SearchsortedOptions& options = {}) {
