@@ -45,11 +45,13 @@ NDVIEW_INLINE bool is_valid_temperature(double temperature) {
   return is_finite(temperature) && !has_sign_bit(temperature) && float_to_bits(temperature) != 0;
 }
 
+template <class Out, class T>
+concept ViewOf = std::same_as<typename Out::value_type, T>;
+
 /// The type of the results for `X` that go to `Out`: that of `X`, or float32 for narrow floats.
 template <class Out, Dense X>
-using softmax_result_t = std::conditional_t<requires {
-  requires std::same_as<typename Out::value_type, compute_t<value_t<X>>>;
-}, compute_t<value_t<X>>, value_t<X>>;
+using softmax_result_t =
+    std::conditional_t<ViewOf<Out, compute_t<value_t<X>>>, compute_t<value_t<X>>, value_t<X>>;
 
 /// Checks the arguments of a softmax of `T`s, and returns `axis` as a position.
 template <class T>
