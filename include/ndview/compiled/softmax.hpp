@@ -17,6 +17,8 @@ namespace ndv::detail::inline NDVIEW_COMPILED {
   template void run_softmax<T, true>(const AxisCall&, double, bool);          \
   template void run_softmax_rows<T, false>(T*, const T*, Rows, double, bool); \
   template void run_softmax_rows<T, true>(T*, const T*, Rows, double, bool);  \
+  template void run_usual_softmax_row<T, false>(T*, const T*, index_t);       \
+  template void run_usual_softmax_row<T, true>(T*, const T*, index_t);        \
   NDVIEW_COMPILE_TOTALS(T, T)
 
 #define NDVIEW_COMPILE_NARROW(T)                                               \

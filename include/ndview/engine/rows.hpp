@@ -103,9 +103,8 @@ NDVIEW_INLINE bool takes_one_per_row(const Out& out, const X& x, Rows rows, bool
 /// A new tensor with the shape of `layout`, which has these `rows`.
 template <Element T>
 NDVIEW_INLINE Tensor<T> allocate_rows(const Layout& layout, Rows rows) {
-  std::shared_ptr<void> memory = allocate_bytes(rows.size() * bytes_of<T>);
-  auto* const data = static_cast<T*>(memory.get());
-  Tensor<T> result = Access::make<Tensor<T>>(Trailing<0, 3>{layout}, data, std::move(memory));
+  Tensor<T> result =
+      Access::make<Tensor<T>>(Trailing<0, 3>{layout}, Allocation{rows.size() * bytes_of<T>});
   // An axis of extent 1 may have had any stride.
   index_t* const strides = const_cast<index_t*>(result.strides().data());
   if (layout.rank() == 3) strides[1] = rows.length;

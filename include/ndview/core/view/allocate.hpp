@@ -1,6 +1,7 @@
 // New contiguous tensors: `empty`, `zeros`, and the results of operations.
 #pragma once
 
+#include <cstdint>
 #include <cstring>
 #include <memory>
 #include <new>
@@ -35,22 +36,28 @@ struct WithElements {
 };
 
 /// Uninitialised memory that starts on a cache line.
-NDVIEW_NOINLINE inline std::shared_ptr<void> allocate_bytes(index_t bytes) {
+NDVIEW_NOINLINE inline Owner allocate_bytes(index_t bytes) {
   constexpr std::size_t cache_line = 64;
-  std::size_t room = static_cast<std::size_t>(bytes) + cache_line - 1;
   void* start = nullptr;
-  auto block = std::allocate_shared<char>(WithElements<char>(room, &start));
-  return {std::move(block), std::align(cache_line, static_cast<std::size_t>(bytes), start, room)};
+  auto block = std::allocate_shared<char>(
+      WithElements<char>(static_cast<std::size_t>(bytes) + cache_line - 1, &start));
+  return {std::move(block),
+          static_cast<char*>(start) + (0 - reinterpret_cast<std::uintptr_t>(start)) % cache_line};
 }
+
+/// What a new tensor calls for its buffer.
+struct Allocation {
+  NDVIEW_INLINE Owner operator()() const { return allocate_bytes(bytes); }
+
+  index_t bytes;
+};
 
 /// A contiguous tensor whose elements are yet to be written.
 template <Element T>
 Tensor<T> allocate(const char* operation, const Shape& shape) {
   const Layout layout = row_major(operation, shape, bytes_of<T>);
   if constexpr (std::is_trivially_copyable_v<T>) {
-    std::shared_ptr<void> memory = allocate_bytes(layout.size() * bytes_of<T>);
-    auto* const data = static_cast<T*>(memory.get());
-    return Access::make<Tensor<T>>(Trailing<0>{layout}, data, std::move(memory));
+    return Access::make<Tensor<T>>(Trailing<0>{layout}, Allocation{layout.size() * bytes_of<T>});
   } else {
     return {std::vector<T>(static_cast<std::size_t>(layout.size())), shape};
   }
@@ -62,11 +69,12 @@ AnyTensor allocate(const char* operation, DType dtype, const Shape& shape) {
   if (dtype == DType::string) return allocate<String>(operation, shape);
   const index_t size = checked_size(operation, shape, storage_bytes(operation, dtype));
   const index_t bytes = packed_bytes(dtype, size);
-  const std::shared_ptr<void> memory = allocate_bytes(bytes);
+  const Owner owner = allocate_bytes(bytes);
+  void* const memory = const_cast<void*>(owner.get());
   // Packed elements are written into their bytes one by one, and may leave the last one part
   // unused.
-  if (dtype_bits(dtype) < 8) std::memset(memory.get(), 0, static_cast<std::size_t>(bytes));
-  return {AnyView(memory.get(), dtype, shape), memory};
+  if (dtype_bits(dtype) < 8) std::memset(memory, 0, static_cast<std::size_t>(bytes));
+  return {AnyView(memory, dtype, shape), owner};
 }
 
 }  // namespace detail::inline NDVIEW_BUILD

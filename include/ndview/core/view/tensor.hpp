@@ -158,12 +158,13 @@ class NDVIEW_OWNS Tensor
   friend Base;
   friend detail::Access;
 
-  /// For a new allocation. It builds the layout in place, since copying one costs as much as
-  /// allocating.
-  template <int Most>
-  NDVIEW_INLINE Tensor(detail::Access key, detail::Trailing<0, Most> axes, T* data,
-                       Owner owner) noexcept
-      : Base(key, key, axes, data), owner_(std::move(owner)), is_whole_allocation_(true) {}
+  /// For a new allocation, which `allocate()` gives. The layout and the owner are built in place:
+  /// copying the one costs as much as allocating, and moving the other stalls on its two stores.
+  template <int Most, std::invocable Allocate>
+  NDVIEW_INLINE Tensor(detail::Access key, detail::Trailing<0, Most> axes, const Allocate& allocate)
+      : Base(key, key, axes, nullptr), owner_(allocate()), is_whole_allocation_(true) {
+    this->data_ = static_cast<T*>(const_cast<void*>(owner_.get()));
+  }
 
   NDVIEW_PER_BUILD static View view_of(Vector& elements, const Shape& shape) {
     static_assert(

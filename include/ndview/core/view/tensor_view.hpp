@@ -310,6 +310,7 @@ class NDVIEW_BORROWS TensorView
   friend Base;
   friend detail::Access;
   friend Index;
+  friend Tensor<T, Rank>;
   friend detail::adl_barrier::AsElement<TensorView, T>;
   friend detail::adl_barrier::ViewsOfViews<Tensor<T, Rank>, TensorView, Rank>;
   template <Element, int>

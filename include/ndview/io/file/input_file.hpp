@@ -56,7 +56,7 @@ class InputFile {
 
   /// `length` bytes of a regular file, or as many as it has from `offset` on.
   [[nodiscard]] FileContents read(const char* context, std::size_t offset, std::size_t length) {
-    const std::shared_ptr<void> memory = allocate_bytes(static_cast<index_t>(length));
+    const auto memory = std::const_pointer_cast<void>(allocate_bytes(static_cast<index_t>(length)));
     const std::span buffer(static_cast<std::byte*>(memory.get()), length);
     return {buffer.first(read_into(context, buffer, start_ + offset)), memory, length};
   }

@@ -214,6 +214,14 @@ void run_softmax_rows(T* out, const T* in, Rows rows, double temperature,
   softmax_of_any_rows<T, Logarithms>(out, in, rows, temperature, masked_rows_to_zero);
 }
 
+template <class T, bool Logarithms>
+void run_usual_softmax_row(T* out, const T* in, index_t length) {
+  if (took_few_rows<softmax_form<Logarithms>, false>(out, in, {1, length},
+                                                     usual_settings<compute_t<T>>))
+    return;
+  softmax_of_any_rows<T, Logarithms>(out, in, {1, length}, 1, false);
+}
+
 /// Each few lanes are widened into the output, and normalised there while they are in the cache.
 template <class T, bool Logarithms>
 void run_widening_softmax(const AxisCall& call, double temperature, bool masked_rows_to_zero) {

@@ -28,6 +28,10 @@ void run_softmax(const AxisCall& call, double temperature, bool masked_rows_to_z
 template <class T, bool Logarithms>
 void run_softmax_rows(T* out, const T* in, Rows rows, double temperature, bool masked_rows_to_zero);
 
+/// The same for one row and the default options, which spares it the checks of those.
+template <class T, bool Logarithms>
+void run_usual_softmax_row(T* out, const T* in, index_t length);
+
 /// From narrow floats to float32.
 template <class T, bool Logarithms>
 void run_widening_softmax(const AxisCall& call, double temperature, bool masked_rows_to_zero);
@@ -113,6 +117,15 @@ NDVIEW_INLINE index_t softmax_row_length(const X& x, index_t axis, const Softmax
              : 0;
 }
 
+template <bool Logarithms, Floating T>
+NDVIEW_INLINE void write_softmax_row(T* out, const T* in, index_t length,
+                                     const SoftmaxOptions& options) {
+  if (options.temperature == 1 && !options.masked_rows_to_zero)
+    return run_usual_softmax_row<T, Logarithms>(out, in, length);
+  run_softmax_rows<T, Logarithms>(out, in, {1, length}, options.temperature,
+                                  options.masked_rows_to_zero);
+}
+
 template <bool Logarithms, Dense Out, Dense X>
 NDVIEW_DIRECT void write_softmax(const char* operation, const Out& out, const X& x, index_t axis,
                                  const SoftmaxOptions& options) {
@@ -121,8 +134,7 @@ NDVIEW_DIRECT void write_softmax(const char* operation, const Out& out, const X&
     const index_t length = softmax_row_length(x, axis, options);
     if (length > 0 && row_length(layout_of(out)) == length &&
         is_same_or_apart(out.data(), x.data(), length)) [[likely]] {
-      return run_softmax_rows<T, Logarithms>(out.data(), x.data(), {1, length}, options.temperature,
-                                             options.masked_rows_to_zero);
+      return write_softmax_row<Logarithms, T>(out.data(), x.data(), length, options);
     }
   }
   write_any_softmax<Logarithms>(operation, copy_of_view(out), copy_of_view(x), axis, options);
@@ -131,8 +143,7 @@ NDVIEW_DIRECT void write_softmax(const char* operation, const Out& out, const X&
 template <bool Logarithms, Floating T>
 Tensor<T> new_softmax_row(const T* in, index_t length, const SoftmaxOptions& options) {
   Tensor<T> result = allocate_rows<T>({{length}, {1}}, {1, length});
-  run_softmax_rows<T, Logarithms>(result.data(), in, {1, length}, options.temperature,
-                                  options.masked_rows_to_zero);
+  write_softmax_row<Logarithms>(result.data(), in, length, options);
   return result;
 }
 
