@@ -77,6 +77,15 @@ AnyTensor allocate(const char* operation, DType dtype, const Shape& shape) {
   return {AnyView(memory, dtype, shape), owner};
 }
 
+/// A contiguous tensor of empty strings, or whose bits are all 0.
+template <std::same_as<DType> D>
+AnyTensor allocate_zeroed(const char* operation, D dtype, const Shape& shape) {
+  AnyTensor result = allocate(operation, dtype, shape);
+  if (dtype != DType::string)
+    std::memset(result.mutable_data(), 0, static_cast<std::size_t>(result.size_bytes()));
+  return result;
+}
+
 }  // namespace detail::inline NDVIEW_BUILD
 
 namespace ops::inline NDVIEW_BUILD {
@@ -106,10 +115,7 @@ template <Element T>
     detail::fail(ErrorKind::dtype, "zeros",
                  {"float8_e8m0 has no 0, for shape ", shape, "; use empty"});
   }
-  AnyTensor result = detail::allocate("zeros", dtype, shape);
-  if (dtype != DType::string)
-    std::memset(result.mutable_data(), 0, static_cast<std::size_t>(result.size_bytes()));
-  return result;
+  return detail::allocate_zeroed("zeros", dtype, shape);
 }
 
 }  // namespace ops::inline NDVIEW_BUILD

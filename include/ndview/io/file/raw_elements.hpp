@@ -46,13 +46,6 @@ inline std::span<std::byte> writable_bytes(const AnyView& fresh) {
           static_cast<std::size_t>(fresh.size_bytes())};
 }
 
-/// A contiguous tensor, of any dtype but string, whose bits are all 0.
-inline AnyTensor allocate_zeroed(const char* operation, DType dtype, const Shape& shape) {
-  AnyTensor result = allocate(operation, dtype, shape);
-  std::memset(result.mutable_data(), 0, static_cast<std::size_t>(result.size_bytes()));
-  return result;
-}
-
 inline void swap_byte_order(const AnyView& fresh) {
   const std::span<std::byte> bytes = writable_bytes(fresh);
   const auto word = static_cast<std::size_t>(word_bytes(fresh.dtype()));
