@@ -28,8 +28,7 @@ inline void offer_over_lanes(Calls& calls) {
     const index_t axis = a.integer(1);
     const auto like = [](const auto& result) { return empty<float>(result.shape()); };
     const auto [best, tokens] = topk(x, a.integer(2), axis);
-    const Results results{like(x).flip(0), like(x), like(amax(x, axis)), like(best),
-                          like(amax(x, axis))};
+    Results results{like(x).flip(0), like(x), like(amax(x, axis)), like(best), like(amax(x, axis))};
     softmax_into(results[0].as<float>(), x, axis);
     log_softmax_into(results[1].as<float>(), x, axis);
     logsumexp_into(results[2].as<float>(), x, axis);

@@ -107,6 +107,9 @@ void write_cast(const char* operation, const TensorView<To>& out, const X& x) {
                   [&](To* target, const Layout& to) { cast_unaliased(operation, target, to, x); });
 }
 
+template <class X, class To>
+concept MayCastTo = Untyped<X> || Castable<typename X::value_type, To>;
+
 /// `cast_into`, for an `out` whose type is known only now.
 template <Dense X>
 void write_cast(const char* operation, const AnyView& out, const X& x) {
@@ -116,7 +119,7 @@ void write_cast(const char* operation, const AnyView& out, const X& x) {
           x.shape(), " needs another type"});
   }
   const auto cast_to = [&]<class To>(std::type_identity<To>) {
-    if constexpr (Untyped<X> || requires { requires Castable<typename X::value_type, To>; }) {
+    if constexpr (MayCastTo<X, To>) {
       write_cast(operation, out.as<To>(), x);
     } else {
       fail_cast(operation, x.dtype(), x.shape(), dtype_of<To>);
