@@ -35,13 +35,13 @@ NDVIEW_INLINE Vec<F> quotient(Vec<F> a, Vec<F> b) {
 
 template <VectorFloat F>
 NDVIEW_INLINE Vec<F> inverse_root(Vec<F> x) {
-  // Hidden, or -ffast-math would divide by an estimate, which makes NaN of 0 and infinity.
   const Vec<F> root = opaque(square_root(x));
-  const Vec<F> zero = splat<F>(0);
   const Vec<F> inverse = splat<F>(1) / root;
   if constexpr (NDVIEW_FAST_MATH == 0) return inverse;
-  return unless_nan(root, select(is_infinite(root), zero,
-                                 select(equal(root, zero), plus_infinity<F>(), inverse)));
+  // That flag may divide by an estimate, which makes NaN of 0 and infinity.
+  const Vec<F> zero = splat<F>(0);
+  const Vec<F> of_finite = select(equal(root, zero), with_sign_of(plus_infinity<F>(), x), inverse);
+  return unless_nan(root, select(is_infinite(root), zero, of_finite));
 }
 
 /// Rounds to a whole number, ties to even, by adding a number that has no fraction bits. That
