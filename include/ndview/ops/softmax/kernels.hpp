@@ -7,6 +7,7 @@
 // make the sum NaN.
 #pragma once
 
+#include "ndview/core/dtype/convert.hpp"
 #include "ndview/engine/transpose.hpp"
 #include "ndview/ops/softmax/columns.hpp"
 #include "ndview/ops/softmax/long_rows.hpp"
