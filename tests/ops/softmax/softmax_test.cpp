@@ -183,6 +183,24 @@ TEST(SoftmaxEdges, SpecialValueInASingleRow) {
   }
 }
 
+// A short row within 40 of 0 is taken without its maximum.
+TEST(SoftmaxEdges, SingleRowsOnEitherSideOfModerate) {
+  Random random(5);
+  for (index_t length = 1; length <= 33; ++length) {
+    for (const double edge : {0.5, 39.99, 40.0, 40.01, 44.0, 90.0}) {
+      const Logits noise = normal_logits(random, 0, 0.1);
+      for (const index_t signs : {0, 1, 2}) {
+        const Logits row = [&](index_t i) {
+          return (signs == 0 || i % signs != 0 ? 1 : -1) * (edge - std::abs(noise(i)));
+        };
+        check_softmaxes<float>({{length}, 0}, row, random);
+        check_softmaxes<double>({{length}, 0}, row, random);
+      }
+      EXPECT_EQ(softmax(full<float>({1}, edge))[0], 1);
+    }
+  }
+}
+
 TEST(SoftmaxEdges, RowsWhoseFirstElementsMislead) {
   Random random(4);
   for (const Problem& problem : rows_of_every_route()) {

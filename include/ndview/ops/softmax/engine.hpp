@@ -11,10 +11,6 @@
 namespace ndv::detail::inline NDVIEW_COMPILED {
 
 template <VectorFloat F>
-inline constexpr SoftmaxSettings<F> usual_settings{ExpScale<F>(1),
-                                                   std::numeric_limits<F>::quiet_NaN()};
-
-template <VectorFloat F>
 SoftmaxSettings<F> softmax_settings(double temperature, bool masked_rows_to_zero) {
   return {temperature == 1 ? usual_settings<F>.scale : ExpScale<F>(temperature),
           masked_rows_to_zero ? 0 : nan_of<F>()};
@@ -216,10 +212,12 @@ void run_softmax_rows(T* out, const T* in, Rows rows, double temperature,
 
 template <class T, bool Logarithms>
 void run_usual_softmax_row(T* out, const T* in, index_t length) {
-  if (took_few_rows<softmax_form<Logarithms>, false>(out, in, {1, length},
-                                                     usual_settings<compute_t<T>>))
-    return;
-  softmax_of_any_rows<T, Logarithms>(out, in, {1, length}, 1, false);
+  if constexpr (VectorFloat<T> && !Logarithms) {
+    const index_t bytes = length * bytes_of<T>;
+    if (bytes <= most_single_row_bytes)
+      return NDVIEW_KERNELS(softmax_usual_row<T>)[target_for_run(bytes)](out, in, length);
+  }
+  run_softmax_rows<T, Logarithms>(out, in, {1, length}, 1, false);
 }
 
 /// Each few lanes are widened into the output, and normalised there while they are in the cache.

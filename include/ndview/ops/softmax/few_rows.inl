@@ -133,3 +133,38 @@ void softmax_few_rows(F* out, const F* in, index_t rows, index_t length,
     return softmax_rows_under_a_vector<Form, Reduces>(out, in, rows, length, settings);
   softmax_rows_of_vectors<Form, Reduces>(out, in, rows, length, settings);
 }
+
+/// Whether every element is within 40 of 0. Neither their exponentials nor the quotients of those
+/// can then leave the normal numbers, so the row needs no maximum.
+template <VectorFloat F>
+NDVIEW_INLINE bool are_moderate(Vec<F> a, Vec<F> b) {
+  using Bits = BitsOf<F>;
+  const Vec<Bits> size = maximum(bits_as<Bits>(absolute(a)), bits_as<Bits>(absolute(b)));
+  return to_bits(size > bits_as<Bits>(splat<F>(40))) == 0;
+}
+
+/// The probabilities of one row, with the default options. Up to two vectors, the time is that of
+/// one chain of dependent steps, which is a quarter shorter without the maximum.
+template <VectorFloat F>
+void softmax_usual_row(F* out, const F* in, index_t length) {
+  constexpr index_t w = vector_size<F>;
+  const Exponential<F> exponential(usual_settings<F>.scale);
+  if (length >= w && length <= 2 * w) {
+    Vec<F> ends[] = {load(in), load(in + length - w)};
+    if (are_moderate(ends[0], ends[1])) [[likely]] {
+      exponential(ends);
+      const Vec<F> uncounted = load(ones_after_zeros<F> + 16 - 2 * w + length);
+      const Vec<F> sum = sum_across(multiply_add(ends[1], uncounted, ends[0]));
+      store(out, ends[0] / sum);
+      return store(out + length - w, ends[1] / sum);
+    }
+  } else if (length < w) {
+    Vec<F> x[] = {load_first(in, length, splat<F>(0))};
+    if (are_moderate(x[0], x[0])) [[likely]] {
+      exponential(x);
+      const Vec<F> counted = splat<F>(1) - load(ones_after_zeros<F> + 16 - length);
+      return store_first(out, x[0] / sum_across(x[0] * counted), length);
+    }
+  }
+  softmax_few_rows<SoftmaxForm::probabilities, false>(out, in, 1, length, usual_settings<F>);
+}

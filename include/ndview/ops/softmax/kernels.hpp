@@ -4,7 +4,7 @@
 // exponentials of the differences from it; finish. Most run all three in one loop, each on other
 // lanes, where finding the true maximum costs one instruction for each vector. The maximum starts
 // at the lowest finite number, so a lane of -inf sums to 0 and needs no branch, while NaN and +inf
-// make the sum NaN.
+// make the sum NaN. Only one short row of moderate values skips the maximum.
 #pragma once
 
 #include "ndview/core/dtype/convert.hpp"
@@ -14,6 +14,10 @@
 #include "ndview/simd/convert.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
+
+template <VectorFloat F>
+inline constexpr SoftmaxSettings<F> usual_settings{ExpScale<F>(1),
+                                                   std::numeric_limits<F>::quiet_NaN()};
 
 /// The most memory that `softmax_few_rows` is the quickest route for: in one row, and in several.
 inline constexpr index_t most_single_row_bytes = 8192;
