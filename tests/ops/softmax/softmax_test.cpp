@@ -196,7 +196,7 @@ TEST(SoftmaxEdges, SingleRowsOnEitherSideOfModerate) {
         check_softmaxes<float>({{length}, 0}, row, random);
         check_softmaxes<double>({{length}, 0}, row, random);
       }
-      EXPECT_EQ(softmax(full<float>({1}, edge))[0], 1);
+      EXPECT_EQ(softmax(std::vector{static_cast<float>(edge)})[0], 1);
     }
   }
 }

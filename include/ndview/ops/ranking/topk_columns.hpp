@@ -79,9 +79,10 @@ class ColumnTopk {
     }
   }
 
-  /// Narrower blocks would leave too much of each vector idle.
+  /// Narrower blocks would leave too much of each vector idle. Short lanes lose more by the copies.
   static bool is_direct(const AxisPanel& panel) {
-    return std::same_as<T, Wide> && panel.shape.width > 10 && panel.in.steps.lane == 1 &&
+    const index_t narrowest = panel.shape.length < 16 ? 7 : 11;
+    return std::same_as<T, Wide> && panel.shape.width >= narrowest && panel.in.steps.lane == 1 &&
            panel.values.steps.lane == 1 && panel.indices.steps.lane == 1 &&
            panel.indices.element_bytes == bytes_of<index_t>;
   }
