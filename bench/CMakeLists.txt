@@ -1,5 +1,6 @@
 set(NDVIEW_BENCH_PEERS "" CACHE PATH "Prefix that holds the peers, as printed by tools/peers-env")
 set(NDVIEW_BENCH_WHEELS "" CACHE PATH "Folder with the other peers, as printed by tools/peer-wheels")
+set(NDVIEW_BENCH_TASK_PEERS "" CACHE PATH "Prefix with llama.cpp and OpenCV, as printed by tools/task-peers-env")
 option(NDVIEW_BENCH_FLOAT32_ONLY "Race ndview on float32 alone, to rebuild faster while tuning" OFF)
 
 set(modules_dir "${CMAKE_CURRENT_BINARY_DIR}/modules")
@@ -59,16 +60,31 @@ foreach(mode IN ITEMS race sweep accuracy)
   endif()
 endforeach()
 
-# These race peers that answer from a Python process.
+# add_python_mode(<name> <library>...) races peers that answer from a Python process.
+function(add_python_mode name)
+  add_mode(${name} ndview::ndview ${ARGN})
+  target_compile_definitions(bench_${name} PRIVATE
+    NDVIEW_BENCH_PYTHON="${NDVIEW_BENCH_PEERS}/bin/python"
+    NDVIEW_BENCH_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/peers/${name}_peers.py")
+endfunction()
+
 if(NDVIEW_BENCH_PEERS)
-  foreach(mode IN ITEMS array sparse)
-    add_mode(${mode} ndview::ndview)
-    target_compile_definitions(bench_${mode} PRIVATE
-      NDVIEW_BENCH_PYTHON="${NDVIEW_BENCH_PEERS}/bin/python"
-      NDVIEW_BENCH_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/peers/${mode}_peers.py")
-  endforeach()
+  add_python_mode(array)
+  add_python_mode(sparse)
 else()
   message(STATUS "Benchmark: without NDVIEW_BENCH_PEERS, the array and sparse modes are not built")
+endif()
+
+if(NDVIEW_BENCH_PEERS AND NDVIEW_BENCH_TASK_PEERS)
+  set(lib "${NDVIEW_BENCH_TASK_PEERS}/lib")
+  add_mode(sampling ndview::ndview "${lib}/libllama.so" "${lib}/libstdc++.so")
+  add_python_mode(vision "${lib}/libopencv_dnn.so" "${lib}/libopencv_imgproc.so"
+                  "${lib}/libopencv_core.so" "${lib}/libstdc++.so")
+  # Last, because the prefix has its own copies of other libraries' headers.
+  target_compile_options(bench_sampling PRIVATE "-idirafter${NDVIEW_BENCH_TASK_PEERS}/include")
+  target_include_directories(bench_vision SYSTEM PRIVATE "${NDVIEW_BENCH_TASK_PEERS}/include/opencv4")
+else()
+  message(STATUS "Benchmark: without both prefixes of peers, the sampling and vision modes are not built")
 endif()
 
 add_mode(rows ndview::ndview benchmark::benchmark)

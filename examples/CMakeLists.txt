@@ -21,7 +21,8 @@ target_compile_definitions(ner PRIVATE NER_DATA="${CMAKE_CURRENT_SOURCE_DIR}/ner
 include(${PROJECT_SOURCE_DIR}/cmake/onnxruntime.cmake)
 ndview_import_onnxruntime(example_onnxruntime "${NDVIEW_ONNXRUNTIME_ROOT}")
 if(TARGET example_onnxruntime)
-  foreach(name IN ITEMS sentence_similarity named_entities)
+  foreach(name IN ITEMS sentence_similarity named_entities image_labels object_detection
+                        text_generation)
     add_example(${name} onnxruntime/${name}.cpp example_onnxruntime)
   endforeach()
 else()

@@ -1,5 +1,6 @@
 option(NDVIEW_TEST_BUILDS "Also test what compiles, and builds with other flags and for other CPUs" ON)
 option(NDVIEW_TEST_FUZZ "Also build the fuzz targets, which need Clang's libFuzzer" OFF)
+set(NDVIEW_EXAMPLE_MODELS "" CACHE PATH "The folder of models that tools/example-models prints")
 if(NOT DEFINED NDVIEW_TEST_FOLDERS)
   set(NDVIEW_TEST_FOLDERS core simd engine parallel io ops sparse interop docs examples builds debug
       install)

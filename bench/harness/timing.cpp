@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
+#include <utility>
 
 namespace bench {
 namespace {
@@ -63,6 +65,28 @@ std::vector<double> time_interleaved(const std::vector<Call>& calls, const Effor
   benchmark::RunSpecifiedBenchmarks(&medians, "all");
   benchmark::ClearRegisteredBenchmarks();
   return medians.seconds;
+}
+
+Batch repeated(Call call) {
+  return [call = std::move(call)](int repeats) {
+    for (int i = 0; i < repeats; ++i) call();
+  };
+}
+
+std::vector<double> time_in_batches(const std::vector<Batch>& batches) {
+  constexpr double seconds_per_batch = 3e-3;
+  std::vector<int> repeats(batches.size(), 1);
+  std::vector<Call> calls;
+  calls.reserve(batches.size());
+  for (std::size_t i = 0; i < batches.size(); ++i)
+    calls.emplace_back([&, i] { batches[i](repeats[i]); });
+
+  std::vector<double> seconds = time_interleaved(calls, {3, 1e-4, 0.01, 0});
+  for (std::size_t i = 0; i < calls.size(); ++i)
+    repeats[i] = static_cast<int>(std::ceil(seconds_per_batch / seconds[i]));
+  seconds = time_interleaved(calls, {11, 1e-3, 0.1, 0});
+  for (std::size_t i = 0; i < calls.size(); ++i) seconds[i] /= repeats[i];
+  return seconds;
 }
 
 }  // namespace bench

@@ -1,6 +1,7 @@
 // Timing several calls against each other on a machine whose speed drifts.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "harness/problem.hpp"
@@ -24,5 +25,14 @@ inline constexpr Effort full_effort{.rounds = 101,
 /// The median seconds of each call. Their many short rounds run in a random order, so
 /// that drift and noise fall on all alike.
 std::vector<double> time_interleaved(const std::vector<Call>& calls, const Effort& effort);
+
+/// Makes some call as many times as it is told to.
+using Batch = std::function<void(int repeats)>;
+
+Batch repeated(Call call);
+
+/// The median seconds of one call of each. A batch takes milliseconds, so that the round trip to a
+/// peer in another process counts for little.
+std::vector<double> time_in_batches(const std::vector<Batch>& batches);
 
 }  // namespace bench

@@ -1,7 +1,6 @@
 #include <gflags/gflags.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <cstdlib>
 #include <functional>
@@ -25,12 +24,6 @@ constexpr const char* usage =
     R"(races the array functions against NumPy and PyTorch on one thread, each allocating its
 result.)";
 
-constexpr Effort effort{
-    .rounds = 11, .seconds_per_round = 1e-3, .seconds_per_call = 0.1, .checked_elements = 0};
-
-/// Calls are repeated to fill this, so that the round trip to the peers counts for little.
-constexpr double seconds_per_batch = 3e-3;
-
 class ArrayRace {
  public:
   explicit ArrayRace(const ArrayInputs& inputs) {
@@ -46,27 +39,15 @@ class ArrayRace {
     ndv::save_npy(directory_ + "/result.npy", call());
     peers_.ask("check " + name);
 
-    std::vector<int> repeats(3, 1);
-    const auto peer = [&](std::size_t number) {
-      return [&, number] {
-        peers_.ask("run " + name + " " + std::to_string(number) + " " +
-                   std::to_string(repeats[number + 1]));
+    const auto peer = [&](const char* number) {
+      return [&, number](int repeats) {
+        peers_.ask("run " + name + number + std::to_string(repeats));
       };
     };
-    const auto own = [&] {
-      for (int i = 0; i < repeats[0]; ++i) call();
-    };
-    const std::vector<Call> calls{own, peer(0), peer(1)};
-    std::vector<double> seconds = time_interleaved(calls, {3, 1e-4, 0.01, 0});
-    for (std::size_t i = 0; i < 3; ++i) {
-      repeats[i] = static_cast<int>(std::ceil(seconds_per_batch / seconds[i]));
-    }
-    seconds = time_interleaved(calls, effort);
+    const std::vector<double> seconds = time_in_batches({repeated(call), peer(" 0 "), peer(" 1 ")});
 
     std::vector<std::string> cells{title};
-    for (std::size_t i = 0; i < 3; ++i) {
-      cells.push_back(format_microseconds(seconds[i] /= repeats[i]));
-    }
+    for (const double each : seconds) cells.push_back(format_microseconds(each));
     cells.push_back(
         format_number(ratios_.emplace_back(std::min(seconds[1], seconds[2]) / seconds[0])));
     table_.print_row(cells);

@@ -1,5 +1,6 @@
+#include <algorithm>
+#include <cstdint>
 #include <functional>
-#include <random>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -8,8 +9,6 @@
 #include "harness/main.hpp"
 #include "harness/table.hpp"
 #include "harness/timing.hpp"
-#include "sampling/sampling.hpp"
-#include "segmentation/segmentation.hpp"
 #include "support/by_hand.hpp"
 #include "support/synthetic.hpp"
 #include "yolo/yolo.hpp"
@@ -36,23 +35,23 @@ void race(const Table& table, const std::string& name, Ours ours, Theirs theirs,
 }
 
 void race_yolo(const Table& table) {
-  constexpr float threshold = 0.25F;
   const auto x = examples::synthetic_detections()[0];
+  const ndv::Letterbox fit({720, 1280}, {640, 640});
   race(
-      table, "YOLO candidates, 1x84x8400", [&] { return examples::decode_yolo(x, threshold); },
-      [&] { return by_hand::decode_yolo(x.data(), x.extent(0) - 4, x.extent(1), threshold); },
+      table, "YOLO detections, 1x84x8400",
+      [&] { return examples::decode_yolo(x, fit, 0.25F, 0.7); },
+      [&] { return by_hand::decode_yolo(x.data(), x.extent(0) - 4, x.extent(1), 0.25F, 0.7); },
       [](const auto& ours, const auto& theirs) {
-        return theirs == by_hand::Candidates{ndv::to_vector(ours.boxes),
-                                             ndv::to_vector(ours.scores),
-                                             ndv::to_vector(ours.classes)};
+        return std::ranges::equal(ours.scores.span(), theirs, {}, {}, &by_hand::Detection::score);
       });
 }
 
 void race_segmentation(const Table& table) {
   const auto x = examples::synthetic_scene()[0];
   race(
-      table, "label image, 1x21x512x512", [&] { return examples::label_image(x); },
-      [&] { return by_hand::label_image(x.data(), x.extent(0), x.size_from(1)); },
+      table, "label image, 1x21x128x128",
+      [&] { return ndv::resize_argmax<std::uint8_t>(x, {4 * x.extent(1), 4 * x.extent(2)}, 0); },
+      [&] { return by_hand::label_image(x.data(), x.extent(0), x.extent(1), x.extent(2)); },
       [](const auto& ours, const auto& theirs) { return ndv::to_vector(ours) == theirs; });
 }
 
@@ -61,24 +60,6 @@ void race_ctc(const Table& table, const std::string& name, const ndv::Tensor<flo
   race(
       table, name, [&] { return examples::decode_ctc(x, 0); },
       [&] { return by_hand::decode_ctc(x.data(), x.extent(0), x.extent(1), 0); }, std::equal_to{});
-}
-
-void race_sampling(const Table& table) {
-  const auto x = examples::synthetic_next_token().at(0, 0);
-  const examples::Sampling settings;
-  by_hand::Sampler sampler(settings.temperature, settings.top_k, settings.top_p);
-  std::mt19937 our_engine;
-  std::mt19937 their_engine;
-  const auto ours = [&] { return examples::sample_token(x, settings, our_engine); };
-  const auto theirs = [&] { return sampler.sample(x.data(), x.size(), their_engine); };
-  race(table, "sampling, 1x1x151936", ours, theirs, [&](auto /*ours*/, auto /*theirs*/) {
-    // The two have drawn different numbers of times by now.
-    their_engine = our_engine;
-    for (int draw = 0; draw < 200; ++draw) {
-      if (ours() != theirs()) return false;
-    }
-    return true;
-  });
 }
 
 void measure_pipelines() {
@@ -90,7 +71,6 @@ void measure_pipelines() {
   race_segmentation(table);
   race_ctc(table, "CTC of speech, 1x500x32", examples::synthetic_speech());
   race_ctc(table, "CTC of text, 1x80x6625", examples::synthetic_ctc(80, 6625));
-  race_sampling(table);
 }
 
 }  // namespace

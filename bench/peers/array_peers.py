@@ -1,15 +1,11 @@
-"""NumPy's and PyTorch's side of the array benchmark: answers each line of stdin with one line.
+"""NumPy's and PyTorch's side of the array benchmark."""
 
-Arrays pass between the two programs as .npy files in a directory that this one makes.
-"""
-
-import pathlib
-import sys
-import tempfile
 import types
 
 import numpy as np
 import torch
+
+from serving import serve
 
 torch.set_num_threads(1)
 torch.set_grad_enabled(False)
@@ -114,16 +110,13 @@ CALLS = {
 
 class Peers:
     def __init__(self, directory):
-        self.directory = pathlib.Path(directory)
+        self.directory = directory
 
     def load(self):
         inputs = {file.stem: np.load(file) for file in self.directory.glob("*.npy")}
         tensors = {name: torch.from_numpy(array).clone() for name, array in inputs.items()}
         tensors["quantized"] = torch.quantize_per_tensor(tensors["scores"], 0.5, 3, torch.quint8)
         self.inputs = types.SimpleNamespace(**inputs), types.SimpleNamespace(**tensors)
-
-    def where(self):
-        return self.directory
 
     def versions(self):
         return f"NumPy {np.__version__}, PyTorch {torch.__version__}"
@@ -140,8 +133,4 @@ class Peers:
             raise ValueError(f"ndview's {name} differs")
 
 
-with tempfile.TemporaryDirectory() as scratch:
-    peers = Peers(scratch)
-    for line in sys.stdin:
-        command, *arguments = line.split()
-        print(getattr(peers, command)(*arguments), flush=True)
+serve(Peers)

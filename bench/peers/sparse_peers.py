@@ -1,16 +1,11 @@
-"""SciPy's and PyTorch's side of the sparse benchmark: answers each line of stdin with one line.
-
-Arrays pass between the two programs as .npy files in a directory that this one makes.
-"""
-
-import pathlib
-import sys
-import tempfile
+"""SciPy's and PyTorch's side of the sparse benchmark."""
 
 import numpy as np
 import scipy
 import scipy.sparse as sp
 import torch
+
+from serving import serve
 
 torch.set_num_threads(1)
 torch.set_grad_enabled(False)
@@ -18,11 +13,8 @@ torch.set_grad_enabled(False)
 
 class Peers:
     def __init__(self, directory):
-        self.directory = pathlib.Path(directory)
+        self.directory = directory
         self.matrix = self.call = None
-
-    def where(self):
-        return self.directory
 
     def versions(self):
         return f"SciPy {scipy.__version__}, PyTorch {torch.__version__}"
@@ -83,8 +75,4 @@ class Peers:
             raise ValueError("ndview's result differs")
 
 
-with tempfile.TemporaryDirectory() as scratch:
-    peers = Peers(scratch)
-    for line in sys.stdin:
-        command, *arguments = line.split()
-        print(getattr(peers, command)(*arguments), flush=True)
+serve(Peers)

@@ -9,7 +9,7 @@ namespace {
 
 void print_labels(const std::filesystem::path& folder) {
   // [sentences, tokens, labels], and [sentences, tokens] with 0 for padding.
-  const auto logits = examples::run_model(folder, "logits");
+  const auto logits = examples::run_bert(folder, "logits");
   const auto mask = ndv::load_npy(folder / "attention_mask.npy").as<ndv::index_t>();
 
   const auto [confidence, label] = ndv::max_with_index(ndv::softmax(logits, -1), -1);

@@ -8,7 +8,7 @@ namespace {
 
 void print_neighbours(const std::filesystem::path& folder) {
   // [sentences, tokens, features], and [sentences, tokens] with 0 for padding.
-  const auto hidden = examples::run_model(folder, "last_hidden_state");
+  const auto hidden = examples::run_bert(folder, "last_hidden_state");
   const auto mask = ndv::load_npy(folder / "attention_mask.npy").as<ndv::index_t>();
 
   const auto embeddings = ndv::normalize(ndv::masked_mean(hidden, mask, 1));

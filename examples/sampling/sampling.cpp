@@ -1,8 +1,7 @@
 // Draws next tokens from a language model's logits. Without a file, they are synthetic.
-#include "sampling/sampling.hpp"
-
 #include <iostream>
-#include <random>
+
+#include <ndview/sampling.hpp>
 
 #include "support/program.hpp"
 #include "support/synthetic.hpp"
@@ -10,12 +9,10 @@
 namespace {
 
 void print_draws(ndv::TensorView<const float> logits) {
-  const auto last = logits[-1];
-  const ndv::index_t likeliest = ndv::argmax(last);
-  const examples::Sampling settings{.temperature = 0.8, .top_k = 50, .top_p = 0.95};
-  std::mt19937 engine(1);
-  std::cout << "the likeliest next token is " << likeliest << "; ten draws:";
-  for (int i = 0; i < 10; ++i) std::cout << ' ' << examples::sample_token(last, settings, engine);
+  ndv::Sampler sampler({.temperature = 0.8, .top_k = 50, .top_p = 0.95, .seed = 1});
+  const auto [probabilities, tokens] = sampler.candidates(logits[-1]);
+  std::cout << "tokens " << tokens << "\nhave probabilities " << probabilities << "\nten draws:";
+  for (int i = 0; i < 10; ++i) std::cout << ' ' << sampler(logits[-1]).value_or(-1);
   std::cout << '\n';
 }
 

@@ -1,12 +1,12 @@
-// The same four pipelines as they are usually written, with pointers and no ndview. The tests
+// Three pipelines as they are usually written, with pointers and no ndview. The tests
 // compare results with them, and the benchmark times.
 #pragma once
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <random>
+#include <functional>
 #include <vector>
 
 namespace examples::by_hand {
@@ -24,19 +24,25 @@ inline std::int64_t best_of(const float* values, std::int64_t count, std::int64_
   return best;
 }
 
-/// Laid out as non-maximum suppression functions take them.
-struct Candidates {
-  std::vector<float> boxes;
-  std::vector<float> scores;
-  std::vector<std::int64_t> classes;
+struct Detection {
+  std::array<float, 4> box;
+  float score;
+  std::int64_t label;
 
-  bool operator==(const Candidates&) const = default;
+  bool operator==(const Detection&) const = default;
 };
 
-/// One anchor after another, reading down its column.
-inline Candidates decode_yolo(const float* output, std::int64_t classes, std::int64_t anchors,
-                              float threshold) {
-  Candidates found;
+inline float iou_of(const std::array<float, 4>& a, const std::array<float, 4>& b) {
+  const float shared = std::max(std::min(a[2], b[2]) - std::max(a[0], b[0]), 0.F) *
+                       std::max(std::min(a[3], b[3]) - std::max(a[1], b[1]), 0.F);
+  return shared / (((a[2] - a[0]) * (a[3] - a[1])) + ((b[2] - b[0]) * (b[3] - b[1])) - shared);
+}
+
+/// One anchor after another, reading down its column. The image is 1280 x 720, fitted into 640 x
+/// 640.
+inline std::vector<Detection> decode_yolo(const float* output, std::int64_t classes,
+                                          std::int64_t anchors, float threshold, double iou) {
+  std::vector<Detection> likely;
   for (std::int64_t i = 0; i < anchors; ++i) {
     const std::int64_t best = best_of(output + (4 * anchors) + i, classes, anchors);
     const float score = output[((4 + best) * anchors) + i];
@@ -45,22 +51,57 @@ inline Candidates decode_yolo(const float* output, std::int64_t classes, std::in
     const float y = output[anchors + i];
     const float w = output[(2 * anchors) + i];
     const float h = output[(3 * anchors) + i];
-    for (const float edge : {x - (w / 2), y - (h / 2), x + (w / 2), y + (h / 2)}) {
-      found.boxes.push_back(edge);
-    }
-    found.scores.push_back(score);
-    found.classes.push_back(best);
+    likely.push_back({{x - (w / 2), y - (h / 2), x + (w / 2), y + (h / 2)}, score, best});
   }
-  return found;
+  std::ranges::stable_sort(likely, std::greater(), &Detection::score);
+
+  std::vector<Detection> kept;
+  for (const Detection& next : likely) {
+    const auto suppresses = [&](const Detection& better) {
+      return better.label == next.label && iou_of(better.box, next.box) > iou;
+    };
+    if (std::ranges::none_of(kept, suppresses)) kept.push_back(next);
+  }
+  for (Detection& found : kept) {
+    for (const std::size_t x : {0U, 2U}) {
+      found.box[x] = std::clamp(found.box[x] * 2, 0.F, 1280.F);
+      found.box[x + 1] = std::clamp((found.box[x + 1] - 140) * 2, 0.F, 720.F);
+    }
+  }
+  return kept;
 }
 
-/// One pixel after another, reading through the planes.
+/// One pixel after another, blending four logits of each class, at four times their size.
 inline std::vector<std::uint8_t> label_image(const float* logits, std::int64_t classes,
-                                             std::int64_t pixels) {
-  std::vector<std::uint8_t> labels(static_cast<std::size_t>(pixels));
-  std::uint8_t* const out = labels.data();
-  for (std::int64_t i = 0; i < pixels; ++i) {
-    out[i] = static_cast<std::uint8_t>(best_of(logits + i, classes, pixels));
+                                             std::int64_t height, std::int64_t width) {
+  struct Neighbours {
+    std::int64_t low;
+    std::int64_t high;
+    float share;
+  };
+  const auto neighbours = [](std::int64_t i, std::int64_t extent) {
+    const float place = std::max(((static_cast<float>(i) + 0.5F) / 4) - 0.5F, 0.F);
+    const auto low = static_cast<std::int64_t>(place);
+    return Neighbours{low, std::min(low + 1, extent - 1), place - static_cast<float>(low)};
+  };
+  std::vector<std::uint8_t> labels;
+  labels.reserve(static_cast<std::size_t>(16 * height * width));
+  std::vector<float> scores(static_cast<std::size_t>(classes));
+  for (std::int64_t row = 0; row < 4 * height; ++row) {
+    const Neighbours y = neighbours(row, height);
+    for (std::int64_t column = 0; column < 4 * width; ++column) {
+      const Neighbours x = neighbours(column, width);
+      const auto across = [&](const float* line) {
+        return (line[x.low] * (1 - x.share)) + (line[x.high] * x.share);
+      };
+      const float* plane = logits;
+      for (float& score : scores) {
+        score = (across(plane + (y.low * width)) * (1 - y.share)) +
+                (across(plane + (y.high * width)) * y.share);
+        plane += height * width;
+      }
+      labels.push_back(static_cast<std::uint8_t>(best_of(scores.data(), classes, 1)));
+    }
   }
   return labels;
 }
@@ -77,42 +118,5 @@ inline std::vector<std::int64_t> decode_ctc(const float* logits, std::int64_t fr
   }
   return decoded;
 }
-
-/// Partially sorts (logit, token) pairs, in a buffer that it keeps between calls, and takes the
-/// softmax of the best k alone. Equal logits come in no particular order.
-class Sampler {
- public:
-  Sampler(double temperature, std::int64_t top_k, double top_p)
-      : temperature_(temperature), top_k_(top_k), top_p_(top_p) {}
-
-  int sample(const float* logits, std::int64_t vocabulary, std::mt19937& engine) {
-    pairs_.resize(static_cast<std::size_t>(vocabulary));
-    Pair* const pairs = pairs_.data();
-    for (int i = 0; i < vocabulary; ++i) pairs[i] = {logits[i], i};
-    const std::int64_t k = std::min(top_k_, vocabulary);
-    std::partial_sort(pairs, pairs + k, pairs + vocabulary,
-                      [](const Pair& a, const Pair& b) { return a.logit > b.logit; });
-
-    std::vector<double> weights;
-    double total = 0;
-    for (std::int64_t i = 0; i < k; ++i) {
-      total += weights.emplace_back(std::exp((pairs[i].logit - pairs[0].logit) / temperature_));
-    }
-    auto end = weights.begin();
-    for (double mass = *end++; end != weights.end() && mass < top_p_ * total;) mass += *end++;
-    return pairs[std::discrete_distribution<int>(weights.begin(), end)(engine)].token;
-  }
-
- private:
-  struct Pair {
-    float logit;
-    int token;
-  };
-
-  double temperature_;
-  std::int64_t top_k_;
-  double top_p_;
-  std::vector<Pair> pairs_;
-};
 
 }  // namespace examples::by_hand

@@ -43,15 +43,15 @@ inline ndv::Tensor<float> synthetic_detections() {
   return output;
 }
 
-/// [1, 21, 512, 512], as from DeepLabV3 on Pascal VOC: four rectangles on a background of class 0.
+/// [1, 21, 128, 128], for Pascal VOC at 512 pixels: four rectangles on a background of class 0.
 inline ndv::Tensor<float> synthetic_scene() {
   Noise noise;
-  auto logits = noise.tensor({1, 21, 512, 512}, -2, 2);
+  auto logits = noise.tensor({1, 21, 128, 128}, -2, 2);
   ndv::add_into(logits.at(0, 0), logits.at(0, 0), 5);
   for (int object = 0; object < 4; ++object) {
     const auto plane = logits.at(0, 1 + noise.below(20));
-    const auto rows = plane.narrow(0, noise.below(352), 160);
-    const auto rectangle = rows.narrow(1, noise.below(312), 200);
+    const auto rows = plane.narrow(0, noise.below(88), 40);
+    const auto rectangle = rows.narrow(1, noise.below(78), 50);
     ndv::add_into(rectangle, rectangle, 10 + (5 * object));
   }
   return logits;

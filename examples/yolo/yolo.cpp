@@ -1,4 +1,5 @@
-// Lists the candidates in a YOLO model's output. Without a file, that output is synthetic.
+// Lists the objects in a YOLO model's output for a 720p frame, which was fitted into 640 x 640.
+// Without a file, that output is synthetic.
 #include "yolo/yolo.hpp"
 
 #include <iostream>
@@ -8,9 +9,10 @@
 
 namespace {
 
-void print_candidates(ndv::TensorView<const float> output) {
-  const auto [boxes, scores, classes] = examples::decode_yolo(output, 0.25F);
-  std::cout << scores.size() << " of " << output.extent(1) << " anchors are candidates\n";
+void print_objects(ndv::TensorView<const float> output) {
+  const ndv::Letterbox fit({720, 1280}, {640, 640});
+  const auto [boxes, scores, classes] = examples::decode_yolo(output, fit);
+  std::cout << "objects in a frame of 1280 x 720: " << scores.size() << '\n';
   for (ndv::index_t i = 0; i < scores.size(); ++i) {
     std::cout << "class " << classes[i] << ", score " << scores[i] << ", box " << boxes[i] << '\n';
   }
@@ -20,5 +22,5 @@ void print_candidates(ndv::TensorView<const float> output) {
 
 int main(int argc, char** argv) {
   return examples::for_each_in_batch(argc, argv, {"batch", "4 + classes", "anchors"},
-                                     examples::synthetic_detections, print_candidates);
+                                     examples::synthetic_detections, print_objects);
 }

@@ -13,5 +13,7 @@
 #include "ndview/compiled/npy.hpp"
 #include "ndview/compiled/ranking.hpp"
 #include "ndview/compiled/reduce.hpp"
+#include "ndview/compiled/sampling.hpp"
 #include "ndview/compiled/softmax.hpp"
 #include "ndview/compiled/sort.hpp"
+#include "ndview/compiled/vision.hpp"

@@ -17,6 +17,8 @@
 
 #include "ndview/io/onnx.hpp"
 #include "ndview/ndview.hpp"
+#include "ndview/sampling.hpp"
+#include "ndview/vision.hpp"
 
 #if !defined(slots) || !defined(Complex) || !defined(I) || !defined(check) || !defined(min)
 #error "a macro is missing, or was lost"

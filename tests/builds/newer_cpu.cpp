@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "ndview/ndview.hpp"
+#include "ndview/sampling.hpp"
+#include "ndview/vision.hpp"
 
 namespace {
 
@@ -98,4 +100,14 @@ void use_everything(std::vector<float> values, const std::vector<ndv::index_t>& 
       << ndv::unique_all(x).counts << ndv::pad(x, {{1, 1}}) << ndv::load_npy("x.npy")
       << ndv::load_npy(ndv::save_npy(x)) << ndv::load_npy(x.bytes());
   ndv::save_npy("x.npy", x);
+
+  ndv::Sampler sampler({.top_k = 1});
+  ndv::Sampler other = sampler;
+  sampler = other;
+  other = ndv::Sampler(std::move(sampler));
+  ndv::penalize(x, indices);
+  const ndv::Letterbox fit({1, 1}, x.shape());
+  fit.apply_into(x, view);
+  out << other(x).value_or(0) << other.candidates(x).values << fit.scale() << fit.padding()[0]
+      << fit.to_image(x) << ndv::nms(x, x, 0.5) << ndv::resize(x, {1, 1});
 }

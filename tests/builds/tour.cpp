@@ -11,6 +11,8 @@
 #include <vector>
 
 #include "ndview/ndview.hpp"
+#include "ndview/sampling.hpp"
+#include "ndview/vision.hpp"
 #include "support/lanes.hpp"
 
 #define REQUIRE(...) ndv::test::require((__VA_ARGS__), #__VA_ARGS__, __LINE__)
@@ -138,6 +140,32 @@ void check_sparse() {
   REQUIRE(to_coo(to_dense(s)).at(2, 0) == -3);
 }
 
+void check_sampling() {
+  std::vector<float> logits(300, -50);
+  logits[7] = logits[290] = 2;
+  penalize(logits, {7}, {.presence = 40});
+  Sampler sampler({.top_p = 0.9});
+  REQUIRE(sampler(logits) == 290);
+  logits[100] = static_cast<float>(nan);
+  REQUIRE(!sampler(logits));
+}
+
+void check_vision() {
+  const float boxes[] = {0, 0, 4, 4, 0, 0, 4, 3, 5, 5, 6, 6};
+  REQUIRE(printed(nms(TensorView(boxes, {3, 4}), arange(3.F), 0.5)) == "[2 1]");
+
+  const auto image = empty<std::uint8_t>({2, 80, 3});
+  for (index_t i = 0; i < image.size(); ++i)
+    image.data()[i] = static_cast<std::uint8_t>(2 * (i / 3 % 80) + i % 3);
+  const auto half = resize(image, {1, 40}, {.axes = {0, 1}});
+  const auto planes = resize(clone(image.permute({2, 0, 1})), {1, 40}, {.antialias = true});
+  const auto input = normalize_image(half, 0, 1);
+  for (index_t x = 1; x < 39; ++x) {
+    REQUIRE(half(0, x, 2) == 4 * x + 3 && planes(2, 0, x) == 4 * x + 3);
+    REQUIRE(std::lround(255 * input(2, 0, x)) == 4 * x + 3);
+  }
+}
+
 void check_npy() {
   const std::string header = "{'descr': '<u2', 'fortran_order': False, 'shape': (2,), }\n";
   const std::string little_endian = std::string("\x93NUMPY\1\0", 8) +
@@ -162,6 +190,8 @@ int main(int argc, char** argv) {
   ndv::test::check_kernels();
   ndv::test::check_array_functions();
   ndv::test::check_sparse();
+  ndv::test::check_sampling();
+  ndv::test::check_vision();
   ndv::test::check_npy();
   std::cout << "The tour passed on " << ndv::simd_target() << '\n';
 }

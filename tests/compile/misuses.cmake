@@ -116,6 +116,18 @@ foreach(name IN ITEMS add subtract multiply divide power mod fmod)
 endforeach()
 refuse("ndv::sum(x, 0.5)" "${no_overload}" "ndv::sum(x, {0})")
 
+# Sampling and vision
+refuse("ndv::Sampler()(labels)" "use cast<float>" "ndv::Sampler()(buffer)")
+refuse("ndv::penalize(read_only, labels)" "read-only" "ndv::penalize(buffer, labels)")
+refuse("ndv::penalize(x, y)" "tokens, which are integers" "ndv::penalize(x[0], {1, 2})")
+refuse("ndv::apply_bitmask(x, ndv::greater(y, 0))" "use put_where" "ndv::apply_bitmask(x, labels)")
+refuse("ndv::nms(labels, x, 0.5)" "use cast<float>" "ndv::nms(x, buffer, 0.5)")
+refuse("ndv::batched_nms(x, x, y, 0.5)" "classes are integers" "ndv::batched_nms(x, x, labels, 0.5)")
+refuse("ndv::normalize_image(x, 0, 1)" "takes uint8 pixels"
+       "ndv::normalize_image(ndv::cast<std::uint8_t>(x), 0, 1)")
+refuse("ndv::resize_argmax_into(y, x, {2, 2}, 0)" "view of integers"
+       "ndv::resize_argmax_into(labels, x, {2, 2}, 0)")
+
 # Argument-dependent lookup finds no operation
 refuse("softmax(x)" "${undeclared}" "using ndv::softmax; softmax(x)")
 refuse("argmax(tensor, 0)" "${undeclared}" "ndv::argmax(tensor, 0)")

@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "ndview/ndview.hpp"
+#include "ndview/sampling.hpp"
+#include "ndview/vision.hpp"
 
 extern std::vector<float> buffer;
 extern ndv::TensorView<float> x;

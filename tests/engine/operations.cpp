@@ -8,6 +8,8 @@
 #include <utility>
 
 #include "ndview/ndview.hpp"
+#include "ndview/sampling.hpp"
+#include "ndview/vision.hpp"
 
 namespace ndv::test {
 namespace {
@@ -167,6 +169,15 @@ void run_the_rest(const Arguments& arguments) {
   text << softmax_stored(s, 1) << topk(s, 2, 1).values << argmax(s, 1) << sum(s, 1);
 }
 
+/// Those of sampling.hpp and vision.hpp that tell NaN and infinity apart.
+void add_tasks(Table& table) {
+  using T = float;
+  OPERATION("sample", a.positions().item() =
+                          Sampler({.top_k = a.axis, .top_p = a.scalar})(a.in()).value_or(-1));
+  OPERATION("box_iou", box_iou_into(a.out(), a.in(), a.other()));
+  OPERATION("nms", a.positions().item() = nms(a.in(), a.other(), a.scalar).size());
+}
+
 // Apart from `run`, whose frame counts towards the stack that an operation uses.
 NDVIEW_NOINLINE Table all_operations() {
   Table table{{{"the rest", DType::float32}, run_the_rest}};
@@ -176,6 +187,7 @@ NDVIEW_NOINLINE Table all_operations() {
   add_for_float_type<bfloat16>(table);
   add_functions_of_floats<float>(table);
   add_functions_of_floats<double>(table);
+  add_tasks(table);
   add_for_integer_type<std::uint8_t>(table);
   add_for_integer_type<std::int16_t>(table);
   add_for_integer_type<std::int32_t>(table);

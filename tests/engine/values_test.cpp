@@ -1,6 +1,7 @@
 // The operations on values at the ends of their range, against long double.
 #include <gtest/gtest.h>
 
+#include <cfloat>
 #include <cmath>
 #include <numbers>
 #include <string>
@@ -258,6 +259,40 @@ TEST(Scalars, AreNotNarrowedBeforeTheArithmetic) {
   EXPECT_EQ(result("multiply by scalar", DType::float32, 0, 1e300), 0);
   EXPECT_EQ(result("multiply by scalar", DType::float32, 0x1p-100L, 0x1p200), 0x1p100);
   EXPECT_EQ(result("divide by scalar", DType::bfloat16, 0x1p-100L, 0x1p-200), 0x1p100);
+}
+
+TEST(Tasks, TheSamplerRecognisesNonFiniteLogitsUnderAnyFlags) {
+  for (const int top_k : {0, 1, 3}) {
+    const auto token = [&](float others, float fifth) {
+      std::vector<float> logits(100, others);
+      logits[5] = fifth;
+      index_t drawn = 0;
+      run("sample", {.x = TensorView(logits),
+                     .indices = TensorView(&drawn, {}),
+                     .axis = top_k,
+                     .scalar = 0.9});
+      return drawn;
+    };
+    EXPECT_EQ(token(-INFINITY, -FLT_MAX), 5);
+    EXPECT_EQ(token(-INFINITY, -INFINITY), -1);
+    EXPECT_EQ(token(0, INFINITY), -1);
+    EXPECT_EQ(token(0, NAN), -1);
+  }
+}
+
+TEST(Tasks, BoxesThatAreNotFiniteAreRecognisedUnderAnyFlags) {
+  const float corners[] = {0, 0, 2, 2, 0, 0, NAN, 2, 0, 0, 2, INFINITY, 1, 1, 1, 1};
+  const TensorView boxes(corners, {4, 4});
+  float overlaps[4][4] = {};
+  run("box_iou", {boxes, boxes, TensorView(+overlaps[0], {4, 4})});
+  for (int i = 0; i < 16; ++i) {
+    const bool are_finite = i / 4 % 3 == 0 && i % 4 % 3 == 0;
+    EXPECT_EQ(std::isnan(overlaps[i / 4][i % 4]), !are_finite) << i;
+  }
+  EXPECT_EQ(overlaps[3][3], 0);
+  index_t kept = 0;
+  run("nms", {.x = boxes, .y = boxes[0], .indices = TensorView(&kept, {}), .scalar = 0});
+  EXPECT_EQ(kept, 4);
 }
 
 TEST(Build, RunsOnTheTargetAskedFor) { EXPECT_EQ(build_of_operations().target, expected_target()); }

@@ -1,7 +1,5 @@
 include(${PROJECT_SOURCE_DIR}/cmake/optional_dependencies.cmake)
 
-set(NDVIEW_EXAMPLE_MODELS "" CACHE PATH "The folder of models that tools/example-models prints")
-
 if(NOT NDVIEW_BUILD_EXAMPLES)
   ndview_skip(examples "NDVIEW_BUILD_EXAMPLES is off")
   return()
@@ -17,15 +15,23 @@ foreach(program IN ITEMS ner yolo segmentation ctc sampling)
   add_dependencies(examples_test ${program})
 endforeach()
 
-foreach(program IN ITEMS sentence_similarity named_entities)
+function(check_against_python program tolerance)
   if(TARGET ${program} AND NDVIEW_EXAMPLE_MODELS AND NDVIEW_PYTHON)
     add_test(NAME example_${program}
       COMMAND ${NDVIEW_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/check_against_python.py
-              $<TARGET_FILE:${program}> ${NDVIEW_EXAMPLE_MODELS}/${program})
+              $<TARGET_FILE:${program}> ${NDVIEW_EXAMPLE_MODELS}/${program} ${tolerance})
     set_tests_properties(example_${program} PROPERTIES ENVIRONMENT
       LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/interop/onnxruntime_leaks.supp)
   else()
     ndview_skip(example_${program}
       "it needs NDVIEW_ONNXRUNTIME_ROOT, NDVIEW_EXAMPLE_MODELS and NDVIEW_PYTHON")
   endif()
-endforeach()
+endfunction()
+
+# Both sides print six decimals, and run the layers in float32 in their own order.
+check_against_python(sentence_similarity 1e-5)
+check_against_python(named_entities 1e-5)
+check_against_python(text_generation 0)
+# Python's resizing rounds to bytes after each axis, so some of its pixels are one level off.
+check_against_python(image_labels 0.01)
+check_against_python(object_detection 0.01)

@@ -22,14 +22,15 @@ class Programs : public ndv::test::RunningPrograms {
 };
 
 TEST_F(Programs, ReadAUsersFile) {
-  EXPECT_EQ(output_for(YOLO_PROGRAM, {10, 20, 4, 6, 0.1, 0.5}, {1, 6, 1}),
-            "1 of 1 anchors are candidates\nclass 1, score 0.5, box [ 8. 17. 12. 23.]\n");
+  EXPECT_EQ(output_for(YOLO_PROGRAM, {10, 160, 4, 6, 0.1, 0.5}, {1, 6, 1}),
+            "objects in a frame of 1280 x 720: 1\nclass 1, score 0.5, box [16. 34. 24. 46.]\n");
   EXPECT_EQ(output_for(SEGMENTATION_PROGRAM, {1, 0, 0, 1}, {1, 2, 1, 2}),
-            "a label image of [1, 2], in outline:\n[[0 1]]\n");
+            "a label image of [4, 8], in outline:\n[[0 0 0 0 1 1 1 1]\n [0 0 0 0 1 1 1 1]\n"
+            " [0 0 0 0 1 1 1 1]\n [0 0 0 0 1 1 1 1]]\n");
   EXPECT_EQ(output_for(CTC_PROGRAM, {0, 1, 0, 1, 1, 0, 1, 0}, {2, 2, 2}),
             "2 frames hold [1]\n2 frames hold []\n");
   EXPECT_EQ(output_for(SAMPLING_PROGRAM, {9, 0, 0, 0, 0, 9}, {1, 2, 3}),
-            "the likeliest next token is 2; ten draws: 2 2 2 2 2 2 2 2 2 2\n");
+            "tokens [2]\nhave probabilities [1.]\nten draws: 2 2 2 2 2 2 2 2 2 2\n");
 }
 
 TEST_F(Programs, SayWhenTheirDataIsSynthetic) {
@@ -49,7 +50,7 @@ TEST_F(Programs, ExplainBadInput) {
   expect_complaint(output_of(CTC_PROGRAM, {"missing.npy"}), "missing.npy: cannot open");
   expect_complaint(output_of(CTC_PROGRAM, {"a.npy", "b.npy"}), "usage");
   expect_complaint(output_for(CTC_PROGRAM, {1, 2}, {2}), "[2], not [batch, frames, tokens]");
-  expect_complaint(output_for(SAMPLING_PROGRAM, {}, {1, 1, 0}), "empty");
+  expect_complaint(output_for(SAMPLING_PROGRAM, {}, {1, 0, 3}), "out of range");
 }
 
 }  // namespace

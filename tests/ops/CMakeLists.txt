@@ -5,6 +5,9 @@ ndview_add_kernel_test(array
   arrange/arrange_test.cpp elementwise/elementwise_test.cpp elementwise/integers_test.cpp
   ranking/top_p_test.cpp reduce/reduce_test.cpp select/select_test.cpp sort/unique_test.cpp
   overloads_test.cpp ../support/allocations.cpp)
+ndview_add_kernel_test(tasks
+  sampling/logits_test.cpp sampling/sampler_test.cpp vision/boxes_test.cpp vision/images_test.cpp
+  vision/resize_test.cpp ../support/allocations.cpp)
 foreach(name IN ITEMS axis array)
   add_test(NAME ${name}_slow COMMAND ${name}_test --gtest_brief=1 --gtest_filter=Slow.*)
   set_tests_properties(${name}_slow PROPERTIES LABELS slow)
@@ -34,7 +37,7 @@ else()
 endif()
 
 if(NOT NDVIEW_PYTHON OR NOT TARGET eigen_test)
-  ndview_skip(ops_against_numpy "it needs Eigen 3.4, and NDVIEW_PYTHON with NumPy, SciPy and PyTorch")
+  ndview_skip(ops_against_numpy "it needs Eigen 3.4, and NDVIEW_PYTHON with SciPy and torchvision")
 else()
   add_executable(ops_peers_driver peers/driver.cpp)
   target_include_directories(ops_peers_driver PRIVATE ${PROJECT_SOURCE_DIR}/tests)
@@ -43,4 +46,13 @@ else()
   add_test(NAME ops_against_numpy
            COMMAND ${NDVIEW_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/check_against_numpy.py
                    $<TARGET_FILE:ops_peers_driver>)
+endif()
+
+if(TARGET ops_peers_driver AND NDVIEW_EXAMPLE_MODELS)
+  add_test(NAME sampler_against_transformers
+           COMMAND ${NDVIEW_EXAMPLE_MODELS}/venv/bin/python
+                   ${CMAKE_CURRENT_SOURCE_DIR}/check_against_transformers.py
+                   $<TARGET_FILE:ops_peers_driver> ${NDVIEW_EXAMPLE_MODELS}/text_generation/logits.npy)
+else()
+  ndview_skip(sampler_against_transformers "it needs NDVIEW_PYTHON and NDVIEW_EXAMPLE_MODELS")
 endif()

@@ -1,4 +1,4 @@
-"""Compares ndview with NumPy, SciPy and PyTorch on seeded random shapes, strides and values.
+"""Compares ndview with NumPy, SciPy, PyTorch and Pillow on seeded random shapes, strides and values.
 
 Usage: check_against_numpy.py DRIVER [FUNCTION...]
 
@@ -73,6 +73,8 @@ def difference(check, actual, expected):
         return f"got {forms[0]}, expected {forms[1]}"
     for got, wanted in zip(actual, expected):
         right = got == wanted
+        if got.dtype == np.uint8:
+            right = abs(got.astype(int) - wanted) <= check.levels
         if got.dtype.kind in "fc":
             scale = np.maximum(abs(wanted).astype(np.float64), check.floor)
             allowed = check.ulps * float(np.finfo(got.dtype).eps) * scale

@@ -78,3 +78,19 @@ void run_primitives(test::Results<T>& results, const T* first, const T* second,
     }
   }
 }
+
+/// `bytes` and `numbers` have at least 256 bytes each.
+inline void run_pixel_primitives(test::PixelResults& results, const std::uint8_t* bytes,
+                                 const std::int32_t* numbers) {
+  constexpr index_t w = vector_size<std::int32_t>;
+  const std::uint8_t* const rows[] = {bytes, bytes + 20, bytes + 40, bytes + 60};
+  const Vec<std::uint8_t> pixels = load_segments(+rows, 2);
+  const Vec<std::int16_t> weights = bits_as<std::int16_t>(load(numbers));
+  keep(results.words, "widen 1", widen_segments<5, 1>(pixels));
+  keep(results.words, "widen 3", widen_segments<2, 3>(pixels));
+  keep(results.words, "dot_pairs", dot_pairs(zip_segments<6, 3>(pixels), weights));
+  keep(results.words, "pack_triples", truncate(pack_triples(to_float(load(numbers)))));
+  results.saturated.resize(vector_bytes);
+  store_saturated(results.saturated.data(), load(numbers), load(numbers + w), load(numbers + 2 * w),
+                  load(numbers + 3 * w));
+}

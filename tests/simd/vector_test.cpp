@@ -24,6 +24,11 @@ struct Results {
   std::size_t table_size = 0;
 };
 
+struct PixelResults {
+  Results<std::int32_t> words;
+  std::vector<std::uint8_t> saturated;
+};
+
 }  // namespace ndv::test
 
 #define NDVIEW_PER_TARGET "simd/primitives.inl"
@@ -120,6 +125,33 @@ TYPED_TEST(Primitives, DoWhatTheirScalarFormsDo) {
     }
     for (const auto& [name, bits] : got.masks) ASSERT_EQ(bits, masks.at(name)) << name;
   }
+}
+
+TEST(PixelPrimitives, DoWhatTheirScalarFormsDo) {
+  using namespace detail;
+  std::mt19937_64 random(1);
+  std::vector<std::uint8_t> bytes(256);
+  std::vector<std::int32_t> numbers(64);
+  for (std::uint8_t& byte : bytes) byte = static_cast<std::uint8_t>(random());
+  for (std::int32_t& number : numbers) number = static_cast<std::int32_t>(random() % 500) - 100;
+  numbers[1] = 100000;
+  numbers[2] = -100000;
+  PixelResults got;
+  NDVIEW_DISPATCH(run_pixel_primitives)(got, bytes.data(), numbers.data());
+
+  const auto& words = got.words.vectors;
+  for (std::size_t i = 0; i < words.at("dot_pairs").size(); ++i) {
+    const std::uint8_t* const segment = &bytes[i / 4 * 20 + 2];
+    EXPECT_EQ(words.at("widen 1")[i], segment[5 + i % 4]);
+    EXPECT_EQ(words.at("widen 3")[i], segment[2 + 3 * (i % 4)]);
+    EXPECT_EQ(words.at("dot_pairs")[i], segment[6 + i % 4] * static_cast<std::int16_t>(numbers[i]) +
+                                            segment[9 + i % 4] * (numbers[i] >> 16));
+    if (i % 4 < 3) {
+      EXPECT_EQ(words.at("pack_triples")[i - i / 4], numbers[i]);
+    }
+  }
+  for (std::size_t i = 0; i < got.saturated.size(); ++i)
+    EXPECT_EQ(got.saturated[i], std::clamp(numbers[i], 0, 255));
 }
 
 }  // namespace

@@ -182,11 +182,27 @@ NDVIEW_INLINE Vec<T> swap_neighbours(Vec<T> v) {
   return bits_as<T>(Vec<std::int32_t>{swapped});
 }
 
+template <VectorElement T>
+NDVIEW_INLINE Vec<T> load_segments(const T* const* rows, index_t offset) {
+  const __m256i low = _mm256_castsi128_si256(load_register<16>(rows[0] + offset));
+  return bits_as<T>(
+      Vec<std::int32_t>{_mm256_inserti128_si256(low, load_register<16>(rows[1] + offset), 1)});
+}
+
 template <VectorFloat T>
 NDVIEW_INLINE Vec<T> load_segments(const T* from, index_t step) {
-  const __m256i low = _mm256_castsi128_si256(load_register<16>(from));
-  return bits_as<T>(
-      Vec<std::int32_t>{_mm256_inserti128_si256(low, load_register<16>(from + step), 1)});
+  const T* const rows[] = {from, from + step};
+  return load_segments(rows, 0);
+}
+
+NDVIEW_INLINE Vec<float> pack_triples(Vec<float> v) {
+  return {_mm256_permutevar8x32_ps(v.raw, _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 7, 7))};
+}
+
+NDVIEW_INLINE void store_saturated(std::uint8_t* to, Vec<std::int32_t> a, Vec<std::int32_t> b,
+                                   Vec<std::int32_t> c, Vec<std::int32_t> d) {
+  const __m256i order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+  store(to, Vec<std::uint8_t>{_mm256_permutevar8x32_epi32(packed_by_segment(a, b, c, d), order)});
 }
 
 template <int Segment, VectorFloat T>

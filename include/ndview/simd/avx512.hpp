@@ -144,14 +144,31 @@ NDVIEW_INLINE Vec<T> swap_neighbours(Vec<T> v) {
   return bits_as<T>(Vec<std::int32_t>{swapped});
 }
 
+template <VectorElement T>
+NDVIEW_INLINE Vec<T> load_segments(const T* const* rows, index_t offset) {
+  // Masked broadcasts, which unlike inserts leave the one shuffle port free.
+  __m512i v = _mm512_castsi128_si512(load_register<16>(rows[0] + offset));
+  v = _mm512_mask_broadcast_i32x4(v, 0x00F0, load_register<16>(rows[1] + offset));
+  v = _mm512_mask_broadcast_i32x4(v, 0x0F00, load_register<16>(rows[2] + offset));
+  v = _mm512_mask_broadcast_i32x4(v, 0xF000, load_register<16>(rows[3] + offset));
+  return bits_as<T>(Vec<std::int32_t>{v});
+}
+
 template <VectorFloat T>
 NDVIEW_INLINE Vec<T> load_segments(const T* from, index_t step) {
-  // Masked broadcasts, which unlike inserts leave the one shuffle port free.
-  __m512i v = _mm512_castsi128_si512(load_register<16>(from));
-  v = _mm512_mask_broadcast_i32x4(v, 0x00F0, load_register<16>(from + step));
-  v = _mm512_mask_broadcast_i32x4(v, 0x0F00, load_register<16>(from + 2 * step));
-  v = _mm512_mask_broadcast_i32x4(v, 0xF000, load_register<16>(from + 3 * step));
-  return bits_as<T>(Vec<std::int32_t>{v});
+  const T* const rows[] = {from, from + step, from + 2 * step, from + 3 * step};
+  return load_segments(rows, 0);
+}
+
+NDVIEW_INLINE Vec<float> pack_triples(Vec<float> v) {
+  const __m512i order = _mm512_setr_epi32(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 15, 15, 15, 15);
+  return {_mm512_permutexvar_ps(order, v.raw)};
+}
+
+NDVIEW_INLINE void store_saturated(std::uint8_t* to, Vec<std::int32_t> a, Vec<std::int32_t> b,
+                                   Vec<std::int32_t> c, Vec<std::int32_t> d) {
+  const __m512i order = _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+  store(to, Vec<std::uint8_t>{_mm512_permutexvar_epi32(order, packed_by_segment(a, b, c, d))});
 }
 
 template <int Segment, VectorFloat T>

@@ -309,6 +309,76 @@ NDVIEW_INLINE Vec<T> load_segments(const T* from, index_t /*step*/) {
   return v;
 }
 
+template <VectorElement T>
+NDVIEW_INLINE Vec<T> load_segments(const T* const* rows, index_t offset) {
+  return load(rows[0] + offset);
+}
+
+template <int Byte, int Step>
+NDVIEW_INLINE Vec<std::int32_t> widen_segments(Vec<std::uint8_t> v) {
+#if NDVIEW_SSE2
+  // SSE2 has no shuffle of bytes, only shifts and interleaving.
+  const __m128i first = _mm_srli_si128(v.raw, Byte);
+  if constexpr (Step == 1) {
+    return {_mm_unpacklo_epi16(_mm_unpacklo_epi8(first, _mm_setzero_si128()), _mm_setzero_si128())};
+  } else {
+    const __m128i pairs = _mm_unpacklo_epi32(first, _mm_srli_si128(first, Step));
+    const __m128i later =
+        _mm_unpacklo_epi32(_mm_srli_si128(first, 2 * Step), _mm_srli_si128(first, 3 * Step));
+    return {_mm_and_si128(_mm_unpacklo_epi64(pairs, later), _mm_set1_epi32(255))};
+  }
+#else
+  // An index past the end picks 0.
+  constexpr int a = -256 + Byte;
+  const Batch<std::int32_t> picks{a, a + Step, a + 2 * Step, a + 3 * Step};
+#if NDVIEW_NEON
+  return {vreinterpretq_s32_u8(vqtbl1q_u8(v.raw, vreinterpretq_u8_s32(picks)))};
+#else
+  return {wasm_i8x16_swizzle(v.raw, picks)};
+#endif
+#endif
+}
+
+template <int Byte, int Apart>
+NDVIEW_INLINE Vec<std::int16_t> zip_segments(Vec<std::uint8_t> v) {
+#if NDVIEW_SSE2
+  const __m128i pairs =
+      _mm_unpacklo_epi8(_mm_srli_si128(v.raw, Byte), _mm_srli_si128(v.raw, Byte + Apart));
+  return {_mm_unpacklo_epi8(pairs, _mm_setzero_si128())};
+#else
+  return bits_as<std::int16_t>(widen_segments<Byte, 1>(v) ^
+                               shift_left<16>(widen_segments<Byte + Apart, 1>(v)));
+#endif
+}
+
+NDVIEW_INLINE Vec<std::int32_t> dot_pairs(Vec<std::int16_t> a, Vec<std::int16_t> b) {
+#if NDVIEW_SSE2
+  return {_mm_madd_epi16(a.raw, b.raw)};
+#elif NDVIEW_NEON
+  return {vpaddq_s32(vmull_s16(vget_low_s16(a.raw), vget_low_s16(b.raw)),
+                     vmull_high_s16(a.raw, b.raw))};
+#else
+  return {wasm_i32x4_dot_i16x8(a.raw, b.raw)};
+#endif
+}
+
+NDVIEW_INLINE Vec<float> pack_triples(Vec<float> v) { return v; }
+
+NDVIEW_INLINE void store_saturated(std::uint8_t* to, Vec<std::int32_t> a, Vec<std::int32_t> b,
+                                   Vec<std::int32_t> c, Vec<std::int32_t> d) {
+#if NDVIEW_SSE2
+  const __m128i bytes =
+      _mm_packus_epi16(_mm_packs_epi32(a.raw, b.raw), _mm_packs_epi32(c.raw, d.raw));
+#elif NDVIEW_NEON
+  const uint8x16_t bytes = vqmovn_high_u16(vqmovn_u16(vqmovun_high_s32(vqmovun_s32(a.raw), b.raw)),
+                                           vqmovun_high_s32(vqmovun_s32(c.raw), d.raw));
+#else
+  const v128_t bytes = wasm_u8x16_narrow_i16x8(wasm_i16x8_narrow_i32x4(a.raw, b.raw),
+                                               wasm_i16x8_narrow_i32x4(c.raw, d.raw));
+#endif
+  std::memcpy(to, &bytes, sizeof bytes);
+}
+
 template <int Segment, VectorFloat T>
 NDVIEW_INLINE void store_segment(T* to, Vec<T> v) {
   std::memcpy(to, &v, sizeof v);

@@ -208,6 +208,35 @@ NDVIEW_INLINE Vec<T> load_segments(const T* from, index_t /*step*/) {
   return load(from);
 }
 
+template <VectorElement T>
+NDVIEW_INLINE Vec<T> load_segments(const T* const* rows, index_t offset) {
+  return load(rows[0] + offset);
+}
+
+template <int Byte, int Step>
+NDVIEW_INLINE Vec<std::int32_t> widen_segments(Vec<std::uint8_t> v) {
+  return vector_of<std::int32_t>([&](int i) { return v.at[Byte + i * Step]; });
+}
+
+template <int Byte, int Apart>
+NDVIEW_INLINE Vec<std::int16_t> zip_segments(Vec<std::uint8_t> v) {
+  return vector_of<std::int16_t>([&](int i) { return v.at[Byte + i / 2 + i % 2 * Apart]; });
+}
+
+NDVIEW_INLINE Vec<std::int32_t> dot_pairs(Vec<std::int16_t> a, Vec<std::int16_t> b) {
+  const auto product = [&](int i) { return wrapping(a.at[i] * b.at[i]); };
+  return vector_of<std::int32_t>([&](int i) { return product(2 * i) + product(2 * i + 1); });
+}
+
+NDVIEW_INLINE Vec<float> pack_triples(Vec<float> v) { return v; }
+
+NDVIEW_INLINE void store_saturated(std::uint8_t* to, Vec<std::int32_t> a, Vec<std::int32_t> b,
+                                   Vec<std::int32_t> c, Vec<std::int32_t> d) {
+  const Vec<std::int32_t> all[] = {a, b, c, d};
+  for (int i = 0; i < 16; ++i)
+    to[i] = static_cast<std::uint8_t>(larger(0, smaller(all[i / 4].at[i % 4], 255)));
+}
+
 template <int Segment, VectorFloat T>
 NDVIEW_INLINE void store_segment(T* to, Vec<T> v) {
   store(to, v);

@@ -16,8 +16,13 @@
 //   select, to_bits          a mask picks elements; a mask as one bit per element
 //   swap_neighbours<Bytes>   exchanges each even group of bytes with the next
 //   zip_low, zip_high        interleave within each 16-byte segment
-//   load_segments            segment s comes from `from + s * step`
+//   load_segments            segment s comes from `from + s * step`, or from `rows[s] + offset`
+//   widen_segments<B, Step>  bytes B, B + Step, ... of each segment become its four 32-bit elements
+//   zip_segments<B, Apart>   bytes B + i and B + i + Apart of each segment become its 16-bit pair i
+//   dot_pairs                multiplies 16-bit elements, and adds each pair to one of 32 bits
+//   pack_triples             moves the first three floats of each segment together, to the front
 //   store_segment<S>         writes one segment
+//   store_saturated          four vectors of 32-bit integers become one of bytes, from 0 to 255
 //   load_widened, store_narrowed, to_float, truncate     conversions
 //   load_float16, store_float16                          only if `converts_float16`
 //   times_power_of_two                                   only if `scales_by_powers`

@@ -171,6 +171,38 @@ NDVIEW_INLINE Vec<To> load_widened(const From* from) {
   }
 }
 
+/// Element i of each segment takes the bytes that `First + i * Step` lists. One over 127 gives 0.
+template <std::uint32_t First, std::uint32_t Step>
+NDVIEW_INLINE IntegerRegister picked_bytes(Vec<std::uint8_t> v) {
+  constexpr std::uint32_t a = First;
+  constexpr std::uint32_t b = a + Step;
+  constexpr std::uint32_t c = b + Step;
+  constexpr std::uint32_t d = c + Step;
+  static constexpr std::uint32_t picks[] = {a, b, c, d, a, b, c, d, a, b, c, d, a, b, c, d};
+  return NDVIEW_MM(shuffle_epi8)(v.raw, load(picks).raw);
+}
+
+template <int Byte, int Step>
+NDVIEW_INLINE Vec<std::int32_t> widen_segments(Vec<std::uint8_t> v) {
+  return {picked_bytes<0x80808000 + Byte, Step>(v)};
+}
+
+template <int Byte, int Apart>
+NDVIEW_INLINE Vec<std::int16_t> zip_segments(Vec<std::uint8_t> v) {
+  return {picked_bytes<0x80008000 + Byte + ((Byte + Apart) << 16), 0x10001>(v)};
+}
+
+NDVIEW_INLINE Vec<std::int32_t> dot_pairs(Vec<std::int16_t> a, Vec<std::int16_t> b) {
+  return {NDVIEW_MM(madd_epi16)(a.raw, b.raw)};
+}
+
+/// Saturates to bytes. Each segment of the result has that segment of each argument in turn.
+NDVIEW_INLINE IntegerRegister packed_by_segment(Vec<std::int32_t> a, Vec<std::int32_t> b,
+                                                Vec<std::int32_t> c, Vec<std::int32_t> d) {
+  return NDVIEW_MM(packus_epi16)(NDVIEW_MM(packs_epi32)(a.raw, b.raw),
+                                 NDVIEW_MM(packs_epi32)(c.raw, d.raw));
+}
+
 template <class Bits>
 NDVIEW_INLINE Vec<float> load_float16(const Bits* from) {
   return {NDVIEW_MM(cvtph_ps)(load_register<vector_bytes / 2>(from))};

@@ -11,19 +11,21 @@ class Check:
     reference: typing.Callable
     ulps: float
     floor: float
+    levels: int
 
 
 CHECKS = {}
 
 
-def check(name, arguments, reference, ulps=0, floor=0):
+def check(name, arguments, reference, ulps=0, floor=0, levels=0):
     """The driver's function `name` must give `reference(*arguments(draw))`, an array or a tuple.
 
-    Shapes and dtypes must be equal, and floats within `ulps * eps * max(|expected|, floor)`. Where
-    the reference raises ValueError or IndexError, ndview must report an error too.
+    Shapes and dtypes must be equal, floats within `ulps * eps * max(|expected|, floor)`, and
+    pixels of uint8 within `levels`. Where the reference raises ValueError or IndexError, ndview must
+    report an error too.
     """
     assert name not in CHECKS, name
-    CHECKS[name] = Check(arguments, reference, ulps, floor)
+    CHECKS[name] = Check(arguments, reference, ulps, floor, levels)
 
 
 def in_double(reference):

@@ -12,6 +12,8 @@
 #include "ops/peers/math_calls.hpp"
 #include "ops/peers/operator_calls.hpp"
 #include "ops/peers/reduce_calls.hpp"
+#include "ops/peers/sampling_calls.hpp"
+#include "ops/peers/vision_calls.hpp"
 #include "ops/peers/vocabulary_calls.hpp"
 
 namespace ndv::test {
@@ -24,6 +26,8 @@ Calls all_calls() {
   offer_reductions(calls);
   offer_math(calls);
   offer_operators(calls);
+  offer_sampling(calls);
+  offer_vision(calls);
   offer_vocabulary(calls);
   return calls;
 }

@@ -1,0 +1,4 @@
+// The sampler.
+#pragma once
+
+#include "ndview/ops/sampling/engine.hpp"
