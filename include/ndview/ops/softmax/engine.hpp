@@ -12,8 +12,8 @@ namespace ndv::detail::inline NDVIEW_COMPILED {
 
 template <VectorFloat F>
 SoftmaxSettings<F> softmax_settings(double temperature, bool masked_rows_to_zero) {
-  return {temperature == 1 ? usual_settings<F>.scale : ExpScale<F>(temperature),
-          masked_rows_to_zero ? 0 : nan_of<F>()};
+  if (temperature == 1 && !masked_rows_to_zero) return usual_settings<F>;
+  return {ExpScale<F>(temperature), masked_rows_to_zero ? 0 : nan_of<F>()};
 }
 
 /// Takes rows that are so few and short that setting up for many would cost more than it saves, and
@@ -26,6 +26,12 @@ NDVIEW_INLINE bool took_few_rows(T* out, const T* in, Rows rows,
     if (rows.count > most_single_rows ||
         bytes > (rows.count == 1 ? most_single_row_bytes : most_few_rows_bytes))
       return false;
+    if constexpr (Form == SoftmaxForm::probabilities && !Reduces) {
+      if (rows.count == 1 && settings.are_usual) {
+        NDVIEW_KERNELS(softmax_usual_row<T>)[target_for_run(bytes)](out, in, rows.length);
+        return true;
+      }
+    }
     NDVIEW_KERNELS(softmax_few_rows<Form, Reduces, T>)
     [target_for_run(bytes)](out, in, rows.count, rows.length, settings);
   }
@@ -212,12 +218,10 @@ void run_softmax_rows(T* out, const T* in, Rows rows, double temperature,
 
 template <class T, bool Logarithms>
 void run_usual_softmax_row(T* out, const T* in, index_t length) {
-  if constexpr (VectorFloat<T> && !Logarithms) {
-    const index_t bytes = length * bytes_of<T>;
-    if (bytes <= most_single_row_bytes)
-      return NDVIEW_KERNELS(softmax_usual_row<T>)[target_for_run(bytes)](out, in, length);
-  }
-  run_softmax_rows<T, Logarithms>(out, in, {1, length}, 1, false);
+  if (took_few_rows<softmax_form<Logarithms>, false>(out, in, {1, length},
+                                                     usual_settings<compute_t<T>>))
+    return;
+  softmax_of_any_rows<T, Logarithms>(out, in, {1, length}, 1, false);
 }
 
 /// Each few lanes are widened into the output, and normalised there while they are in the cache.

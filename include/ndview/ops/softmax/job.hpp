@@ -31,6 +31,8 @@ struct SoftmaxSettings {
   /// The whole output is too large for any cache, so there is no point in reading it in to write
   /// it.
   bool streams = false;
+  /// Whether the options are the defaults.
+  bool are_usual = false;
 };
 
 template <VectorFloat F>

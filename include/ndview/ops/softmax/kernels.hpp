@@ -16,8 +16,8 @@
 namespace ndv::detail::inline NDVIEW_BUILD {
 
 template <VectorFloat F>
-inline constexpr SoftmaxSettings<F> usual_settings{ExpScale<F>(1),
-                                                   std::numeric_limits<F>::quiet_NaN()};
+inline constexpr SoftmaxSettings<F> usual_settings{
+    .scale = ExpScale<F>(1), .masked_lane = std::numeric_limits<F>::quiet_NaN(), .are_usual = true};
 
 /// The most memory that `softmax_few_rows` is the quickest route for: in one row, and in several.
 inline constexpr index_t most_single_row_bytes = 8192;
