@@ -180,6 +180,24 @@ TEST(Resize, GivesTheSameBytesInAnyLayout) {
   }
 }
 
+TEST(Resize, HalvesBytesToTheRoundedMeanOfFour) {
+  Random random(5);
+  for (index_t width = 1; width <= 40; ++width) {
+    for (index_t channels = 1; channels <= 5; ++channels) {
+      const auto arrangement = static_cast<Arrangement>(random() % 8 % 5 % 4);
+      const Placed<std::uint8_t> x({4, 2 * width, channels}, arrangement, random);
+      Placed<std::uint8_t> y({2, width, channels}, arrangement, random);
+      fill_levels(x, random);
+      resize_into(y.view(), x.view(), {.axes = {0, 1}});
+      const auto means =
+          plainly_resized(cast<double>(x.view()), {2, width}, {.axes = {0, 1}}, false);
+      for (index_t i = 0; i < means.size(); ++i)
+        ASSERT_EQ(y[i], std::lround(means.data()[i])) << means.shape() << i;
+      EXPECT_TRUE(y.gaps_survived());
+    }
+  }
+}
+
 TEST(Resize, GivesTheValuesWorkedOutOnPaper) {
   const auto x = matrix_of<float>({1, 2}, {0, 12});
   EXPECT_THAT(listed(resize(x, {1, 4})), ElementsAre(0, 3, 9, 12));

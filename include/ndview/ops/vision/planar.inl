@@ -57,31 +57,10 @@ NDVIEW_INLINE Squares<F> blend_columns(std::integer_sequence<int, Each...> /*out
   return sums;
 }
 
-/// For bytes, where each output is the mean of the next two. That needs no
-/// transposition.
-inline void halve_planar(const StripJob<float, std::uint8_t>& given) {
-  constexpr index_t w = vector_size<float>;
-  const StripJob<float, std::uint8_t> job = given;
-  for (index_t row = 0; row < job.rows; ++row) {
-    const std::uint8_t* const in = job.in[row] + (job.firsts[0] - job.origin);
-    for (index_t next = 0; next < job.width; next += w) {
-      const index_t x = smaller(next, job.width - w);
-      std::uint16_t pairs[w];
-      std::memcpy(pairs, in + 2 * x, sizeof pairs);
-      const Words both = load_widened<std::int32_t>(pairs);
-      store(job.out + row * job.out_pitch + x,
-            to_float((both & words(255)) + shift_right<8>(both)) * splat(0.5F));
-    }
-  }
-}
-
 template <VectorFloat F, class In>
 void resample_planar(const StripJob<F, In>& given) {
   constexpr int n = segment_size<F>;
   const StripJob<F, In> job = given;
-  if constexpr (sizeof(In) == 1) {
-    if (job.halves && job.width >= vector_size<F>) return halve_planar(job);
-  }
   const index_t last = job.firsts[job.width - 1] + job.taps;
   for (index_t row = 0; row < job.rows; row += vector_size<F>) {
     for (index_t x = 0; x < job.width;) {

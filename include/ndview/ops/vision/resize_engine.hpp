@@ -27,9 +27,6 @@ struct ResizePlan {
   explicit ResizePlan(const ResizeCall& call)
       : saturates(std::same_as<T, std::uint8_t> && call.options.mode == Interpolation::cubic),
         image(call, saturates),
-        halves(image.columns.in == 2 * image.columns.out &&
-               call.options.mode == Interpolation::linear && !call.options.align_corners &&
-               !call.options.antialias),
         across(image.columns.in, image.columns.out, call.options),
         down(image.rows.in, image.rows.out, call.options),
         used_rows(down.drop_unused_samples()) {
@@ -39,7 +36,6 @@ struct ResizePlan {
   /// Bytes are clipped after the first axis too, as Pillow and PyTorch do.
   bool saturates;
   ImageLayout image;
-  bool halves;
   Filter<F> across;
   Filter<F> down;
   std::vector<index_t> used_rows;
@@ -122,7 +118,7 @@ class StripResampler {
               filter.taps(), filter.firsts(from), filter.weights(from),
               sizeof(T) == 1 ? plan_.fixed_weights.data() + from * round_up(filter.taps(), 2)
                              : nullptr,
-              plan_.saturates, plan_.halves, tile_.data(), tile_columns_});
+              plan_.saturates, tile_.data(), tile_columns_});
     };
     if (left_ < split_) resample(direct, 0, left_, split_);
     if (split_ < right_) resample(staged, filter.first(split_), split_, right_);
@@ -256,8 +252,39 @@ class BandResampler {
 /// The most elements of a line. A wider image is cut into bands, whose rings stay in the cache.
 inline constexpr index_t band_elements = 8192;
 
+/// Takes bytes whose outputs are each the mean of a square of four, and returns whether they were.
+inline bool took_halving(const ResizeCall& call) {
+  const ResizeOptions& options = call.options;
+  if (options.mode != Interpolation::linear || options.align_corners || options.antialias ||
+      call.argmax != nullptr)
+    return false;
+  const ImageLayout image(call, false);
+  const ImageAxis& rows = image.rows;
+  const ImageAxis& columns = image.columns;
+  const index_t channels = image.channels.in;
+  if (rows.in != 2 * rows.out || columns.in != 2 * columns.out || channels == 2 || channels > 4 ||
+      !image.is_dense(columns.in_step, image.channels.in_step) ||
+      !image.is_dense(columns.out_step, image.channels.out_step))
+    return false;
+  const auto halve = channels == 1   ? NDVIEW_DISPATCH(halve_rows<1>)
+                     : channels == 3 ? NDVIEW_DISPATCH(halve_rows<3>)
+                                     : NDVIEW_DISPATCH(halve_rows<4>);
+  image.for_each_image([&](index_t in, index_t out) {
+    for (index_t y = 0; y < rows.out; ++y) {
+      const auto* const upper =
+          static_cast<const std::uint8_t*>(call.in.data) + in + 2 * y * rows.in_step;
+      halve(static_cast<std::uint8_t*>(call.out.data) + out + y * rows.out_step, upper,
+            upper + rows.in_step, columns.out);
+    }
+  });
+  return true;
+}
+
 template <class T>
 void run_resize(const ResizeCall& call) {
+  if constexpr (std::same_as<T, std::uint8_t>) {
+    if (took_halving(call)) return;
+  }
   const ResizePlan<T> plan(call);
   const ImageLayout& image = plan.image;
   const index_t columns = image.columns.out;

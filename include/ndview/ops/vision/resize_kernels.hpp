@@ -45,8 +45,6 @@ struct StripJob {
   const std::int16_t* fixed_weights;
   /// Keeps the results between 0 and 255.
   bool saturates;
-  /// Whether each output is the mean of the next two pixels.
-  bool halves;
   /// For one channel: room for a vector for each of `tile_columns`, and for 16 more. Any four
   /// neighbouring windows fit.
   F* tile;
