@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <vector>
 
 namespace examples::by_hand {
@@ -42,7 +43,7 @@ inline float iou_of(const std::array<float, 4>& a, const std::array<float, 4>& b
 /// 640.
 inline std::vector<Detection> decode_yolo(const float* output, std::int64_t classes,
                                           std::int64_t anchors, float threshold, double iou) {
-  std::vector<Detection> likely;
+  std::multimap<float, Detection, std::greater<>> likely;
   for (std::int64_t i = 0; i < anchors; ++i) {
     const std::int64_t best = best_of(output + (4 * anchors) + i, classes, anchors);
     const float score = output[((4 + best) * anchors) + i];
@@ -51,12 +52,12 @@ inline std::vector<Detection> decode_yolo(const float* output, std::int64_t clas
     const float y = output[anchors + i];
     const float w = output[(2 * anchors) + i];
     const float h = output[(3 * anchors) + i];
-    likely.push_back({{x - (w / 2), y - (h / 2), x + (w / 2), y + (h / 2)}, score, best});
+    likely.insert({score, {{x - (w / 2), y - (h / 2), x + (w / 2), y + (h / 2)}, score, best}});
   }
-  std::ranges::stable_sort(likely, std::greater(), &Detection::score);
 
   std::vector<Detection> kept;
-  for (const Detection& next : likely) {
+  for (const auto& entry : likely) {
+    const Detection& next = entry.second;
     const auto suppresses = [&](const Detection& better) {
       return better.label == next.label && iou_of(better.box, next.box) > iou;
     };

@@ -28,6 +28,7 @@ ndv::Letterbox frame_fit() { return {{720, 1280}, {640, 640}}; }
 index_t checked_detections(const ndv::Tensor<float>& x, float threshold, double iou) {
   const auto [boxes, scores, classes] = decode_yolo(x, frame_fit(), threshold, iou);
   std::vector<by_hand::Detection> found;
+  found.reserve(scores.span().size());
   for (index_t i = 0; i < scores.size(); ++i)
     found.push_back({{boxes(i, 0), boxes(i, 1), boxes(i, 2), boxes(i, 3)}, scores(i), classes(i)});
   EXPECT_EQ(found, by_hand::decode_yolo(x.data(), x.extent(0) - 4, x.extent(1), threshold, iou));

@@ -27,7 +27,7 @@ Kept plainly_kept(const Floats& row, const SamplerOptions& options, double slack
   const float* const logits = row.data();
   Int64s tokens(row.size());
   std::iota(tokens.begin(), tokens.end(), 0);
-  std::ranges::stable_sort(tokens, [&](index_t a, index_t b) { return logits[a] > logits[b]; });
+  std::ranges::sort(tokens, {}, [&](index_t token) { return std::pair(-logits[token], token); });
   if (options.top_k > 0 && options.top_k < std::ssize(row))
     tokens.resize(static_cast<std::size_t>(options.top_k));
   const auto weight = [&](index_t token) {

@@ -55,7 +55,8 @@ void check_overlaps(index_t count, Arrangement arrangement, Random& random) {
   fill_small(classes, random);
   Int64s order(static_cast<std::size_t>(count));
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, [&](index_t a, index_t b) { return scores[a] > scores[b]; });
+  std::ranges::sort(order, {},
+                    [&](index_t i) { return std::pair(-static_cast<double>(scores[i]), i); });
   const double iou = static_cast<double>(between(random, 0, 10)) / 10;
   const index_t most = between(random, 0, 2 * count);
   for (const bool by_class : {false, true}) {
