@@ -123,7 +123,7 @@ class Filter {
     const double support = static_cast<double>(radius_of(options)) * stretch;
     const auto centre = [=](index_t i) { return scale * (static_cast<double>(i) + 0.5); };
     const auto edge = [=](index_t i, double reach) {
-      return larger(0, smaller(static_cast<index_t>(centre(i) + reach + 0.5), in));
+      return larger(0, smaller(static_cast<index_t>(std::floor(centre(i) + reach + 0.5)), in));
     };
     for (index_t i = 0; i < size_; ++i) taps_ = larger(taps_, edge(i, support) - edge(i, -support));
     weights_.resize(firsts_.size() * static_cast<std::size_t>(taps_));

@@ -8,7 +8,7 @@ NDVIEW_INLINE Vec<std::int16_t> load_neighbours(std::integer_sequence<int, Each.
   if constexpr (Channels == 1) {
     return load_widened<std::int16_t>(pixels);
   } else {
-    const std::uint8_t* const starts[] = {pixels + Each * 2 * Channels...};
+    const std::uint8_t* const starts[] = {pixels + index_t{Each} * 2 * Channels...};
     return zip_segments<0, Channels>(load_segments(starts, 0));
   }
 }
@@ -18,7 +18,7 @@ template <int Channels>
 void halve_rows(std::uint8_t* out, const std::uint8_t* upper, const std::uint8_t* lower,
                 index_t width) {
   constexpr std::make_integer_sequence<int, segments> each;
-  constexpr index_t step = Channels == 1 ? vector_size<float> : segments * Channels;
+  constexpr index_t step = Channels == 1 ? vector_size<float> : index_t{segments} * Channels;
   // Loads and stores run past a vector's last pixel, so the last few are taken one by one.
   constexpr index_t margin = Channels == 1 ? 0 : 8;
   const index_t count = width * Channels;

@@ -53,14 +53,15 @@ NDVIEW_INLINE void blend_bytes(std::integer_sequence<int, Each...> /*vectors*/, 
                                const std::int16_t* weights, index_t taps) {
   Words sums[] = {words(0 * Each)...};
   for (; taps >= 4; taps -= 4, weights += 4, at += index_t{4} * Channels) {
-    const Vec<std::uint8_t> pixels[] = {load_segments(rows + Each * segments, at)...};
+    const Vec<std::uint8_t> pixels[] = {load_segments(rows + index_t{Each} * segments, at)...};
     ((sums[Each] = sums[Each] + two_taps<Channels, 0>(pixels[Each], splat_pair(weights)) +
                    two_taps<Channels, 2 * Channels>(pixels[Each], splat_pair(weights + 2))),
      ...);
   }
   if (taps > 0) {
-    ((sums[Each] = sums[Each] + two_taps<Channels, 0>(load_segments(rows + Each * segments, at),
-                                                      splat_pair(weights))),
+    ((sums[Each] =
+          sums[Each] + two_taps<Channels, 0>(load_segments(rows + index_t{Each} * segments, at),
+                                             splat_pair(weights))),
      ...);
   }
   ((out[Each] = from_fixed(sums[Each])), ...);
@@ -95,8 +96,8 @@ NDVIEW_NOINLINE void resample_windows(std::integer_sequence<int, Each...> vector
       } else {
         for (index_t tap = 0, at = window + c; tap < job.taps; ++tap, at += channels) {
           const Vec<F> weight = splat(job.weights[x * job.taps + tap]);
-          ((sums[Each] =
-                multiply_add(load_channels<F>(rows + Each * segments, at), weight, sums[Each])),
+          ((sums[Each] = multiply_add(load_channels<F>(rows + index_t{Each} * segments, at), weight,
+                                      sums[Each])),
            ...);
         }
       }

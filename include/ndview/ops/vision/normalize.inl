@@ -27,7 +27,7 @@ class ChannelScale {
 template <int Channels, int... Segment>
 NDVIEW_INLINE Vec<std::uint8_t> load_pixels(std::integer_sequence<int, Segment...> /*segments*/,
                                             const std::uint8_t* from) {
-  const std::uint8_t* const starts[] = {from + Segment * 4 * Channels...};
+  const std::uint8_t* const starts[] = {from + index_t{Segment} * 4 * Channels...};
   return load_segments(starts, 0);
 }
 

@@ -67,8 +67,7 @@ auto resized(const char* operation, const Out& out, const X& x, const Shape& siz
   if (!Interpolable<T> && options.mode != Interpolation::nearest) {
     fail(ErrorKind::dtype, operation,
          {"the ", dtype_name(dtype_of<T>), " elements of shape ", x.shape(),
-          " cannot be blended; for labels write {.mode = Interpolation::nearest}, or else "
-          "cast<float>"});
+          " cannot be blended; for labels use Interpolation::nearest, or else cast<float>"});
   }
   return produce<T>(
       operation, out, resampling.shape, {footprint_of(x)}, [&](const TensorView<T>& result) {
