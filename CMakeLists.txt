@@ -12,6 +12,7 @@ target_compile_features(ndview INTERFACE cxx_std_20)
 target_include_directories(ndview INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_include_directories(ndview SYSTEM INTERFACE "$<BUILD_INTERFACE:${ndview_xsimd_includes}>")
 include(cmake/compiled_target.cmake)
+include(cmake/npz_target.cmake)
 
 # A parent project sees no option of ours, and its warnings pass our headers by.
 if(NOT PROJECT_IS_TOP_LEVEL)

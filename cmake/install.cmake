@@ -37,7 +37,7 @@ configure_package_config_file(cmake/ndviewConfig.cmake.in ${generated}/ndviewCon
 write_basic_package_version_file(${generated}/ndviewConfigVersion.cmake
   VERSION ${ndview_VERSION} COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES ${generated}/ndviewConfig.cmake ${generated}/ndviewConfigVersion.cmake
-              cmake/compiled_target.cmake cmake/find_xsimd.cmake
+              cmake/compiled_target.cmake cmake/find_xsimd.cmake cmake/npz_target.cmake
         DESTINATION ${package_dir})
 
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR

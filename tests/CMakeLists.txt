@@ -59,6 +59,13 @@ function(ndview_add_kernel_test name)
   ndview_test_each_target(${name} ${name}_test ARGUMENTS --gtest_filter=-Slow.*)
 endfunction()
 
+# What io/npz.hpp and io/safetensors.hpp need, for their tests, fuzz targets and snippets.
+find_package(nlohmann_json QUIET)
+if(TARGET ndview::npz AND nlohmann_json_FOUND)
+  add_library(archive_libraries INTERFACE)
+  target_link_libraries(archive_libraries INTERFACE ndview::npz nlohmann_json::nlohmann_json)
+endif()
+
 foreach(folder IN LISTS NDVIEW_TEST_FOLDERS)
   if(NDVIEW_TEST_BUILDS OR NOT folder MATCHES "^(builds|debug|install)$")
     add_subdirectory(${folder})

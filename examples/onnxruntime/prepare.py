@@ -100,6 +100,7 @@ def prepare_labels(folder, model_name="timm/resnet18.a1_in1k"):
     photograph = skimage.data.chelsea()  # by Stefan van der Walt, CC0
     numpy.save(folder / "photograph.npy", photograph)
     model = timm.create_model(f"hf_hub:{model_name}", pretrained=True).eval()
+    shutil.copyfile(hf_hub_download(model_name, "model.safetensors"), folder / "model.safetensors")
     transform = timm.data.create_transform(**timm.data.resolve_model_data_config(model))
     pixels = transform(Image.fromarray(photograph))[None]
     export(model, folder, {"pixels": pixels}, ["logits"])

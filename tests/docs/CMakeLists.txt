@@ -52,7 +52,9 @@ needs(ndview/interop/onnx.hpp interop_onnx_needs)
 needs(ndview/interop/onnx_mlir.hpp interop_onnx_mlir_needs)
 needs(ndview/interop/onnxruntime.hpp interop_onnxruntime_needs)
 needs(ndview/interop/opencv.hpp interop_opencv_needs)
+needs(ndview/io/npz.hpp archive_libraries)
 needs(ndview/io/onnx.hpp protozero_headers)
+needs(ndview/io/safetensors.hpp archive_libraries)
 needs(ndview/parallel/openmp.hpp OpenMP::OpenMP_CXX)
 
 # add_snippet_program(NAME [HEADER...]) builds and runs NAME.cpp, which includes those headers.

@@ -1,4 +1,4 @@
-// What the models of the two file formats share.
+// What the models of the file formats share.
 #pragma once
 
 #include <cstddef>

@@ -13,6 +13,25 @@ else()
   ndview_skip(numpy_round_trip "it needs NDVIEW_PYTHON with NumPy")
 endif()
 
+if(NOT TARGET archive_libraries)
+  ndview_skip(archives "it needs libzip and nlohmann's JSON (Debian: libzip-dev, nlohmann-json3-dev)")
+else()
+  ndview_add_test(archives npz_test.cpp safetensors_test.cpp)
+  target_link_libraries(archives_test PRIVATE ndview::compiled archive_libraries)
+endif()
+
+if(TARGET archives_test AND NDVIEW_EXAMPLE_MODELS)
+  add_executable(archives_resave archives_resave.cpp)
+  target_link_libraries(archives_resave PRIVATE ndview::compiled archive_libraries)
+  target_compile_options(archives_resave PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/Od,-O0>)
+  add_test(NAME archives_round_trip
+           COMMAND ${NDVIEW_EXAMPLE_MODELS}/venv/bin/python
+                   ${CMAKE_CURRENT_SOURCE_DIR}/archives_round_trip.py $<TARGET_FILE:archives_resave>
+                   ${NDVIEW_EXAMPLE_MODELS}/image_labels/model.safetensors)
+else()
+  ndview_skip(archives_round_trip "it needs the libraries of those tests, and NDVIEW_EXAMPLE_MODELS")
+endif()
+
 find_path(NDVIEW_PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp)
 if(NOT NDVIEW_PROTOZERO_INCLUDE_DIR)
   foreach(name onnx_files file_memory onnx_conformance)

@@ -7,16 +7,10 @@
 #include <new>
 #include <string>
 
-// The sanitizers reserve terabytes, and qemu-user ignores the cap.
-#if defined(__linux__) && defined(__x86_64__) && !defined(NDVIEW_TEST_SANITIZED)
-#include <sys/resource.h>
-#define NDVIEW_TEST_CAPS_MEMORY
-#endif
-
+#include "io/capped_memory.hpp"
 #include "io/npy_files.hpp"
 #include "io/onnx_messages.hpp"
 #include "io/samples.hpp"
-#include "io/scratch_folder.hpp"
 #include "ndview/io/npy.hpp"
 #include "ndview/io/onnx.hpp"
 #include "support/errors.hpp"
@@ -24,36 +18,13 @@
 namespace ndv::test {
 namespace {
 
-class Limits : public InScratchFolder {
+class Limits : public WithCappedMemory {
  protected:
-  static constexpr std::size_t mebibyte = 1 << 20;
-
-  static std::string repeated(const std::string& part, std::size_t times) {
-    std::string whole;
-    whole.reserve(part.size() * times);
-    for (std::size_t i = 0; i < times; ++i) whole += part;
-    return whole;
-  }
-
   /// A model with `graph` as a subgraph, `depth` levels down.
   static auto nested(std::string graph, int depth, const std::string& attribute = "body") {
     for (int level = 0; level < depth; ++level) graph = node_with_subgraph(attribute, graph);
     return to_bytes(field(7, graph));
   }
-
-#if defined(NDVIEW_TEST_CAPS_MEMORY)
-  void SetUp() override {
-    ASSERT_EQ(getrlimit(RLIMIT_AS, &before_), 0);
-    const rlimit cap{256'000'000, before_.rlim_max};
-    ASSERT_EQ(setrlimit(RLIMIT_AS, &cap), 0);
-    ASSERT_THROW(static_cast<void>(empty<std::uint8_t>({cap.rlim_cur})), std::bad_alloc);
-  }
-
-  void TearDown() override { setrlimit(RLIMIT_AS, &before_); }
-
- private:
-  rlimit before_{};
-#endif
 };
 
 TEST_F(Limits, OnRank) {

@@ -1,4 +1,4 @@
 // .npy files.
 #pragma once
 
-#include "ndview/io/npy/codec.hpp"
+#include "ndview/io/npy/files.hpp"

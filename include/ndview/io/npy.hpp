@@ -8,7 +8,7 @@
 #include "ndview/view.hpp"
 
 #ifndef NDVIEW_SEPARATE_COMPILATION
-#include "ndview/io/npy/codec.hpp"
+#include "ndview/io/npy/files.hpp"
 #endif
 
 namespace ndv {

@@ -22,6 +22,12 @@ struct FileLimit {
 namespace limits {
 
 inline constexpr FileLimit npy_header{1 << 20, "bytes of header"};
+inline constexpr FileLimit tensors{200'000, "tensors"};
+inline constexpr FileLimit member_name{65'531, "bytes for a name"};
+inline constexpr FileLimit safetensors_header{100'000'000, "bytes of header"};
+inline constexpr FileLimit json_depth{32, "levels of nested JSON"};
+inline constexpr FileLimit entry_tokens{1024, "keys, values and brackets of JSON for a tensor"};
+inline constexpr FileLimit metadata_tokens{400'000, "keys and values of metadata"};
 inline constexpr FileLimit dims{256, "dims for a tensor"};
 inline constexpr FileLimit external_entries{256, "external_data entries for a tensor"};
 inline constexpr FileLimit location{4096, "bytes for a location"};
@@ -34,6 +40,9 @@ inline constexpr FileLimit scopes{16 << 20, "bytes of subgraph paths in the init
 constexpr FileLimit external_bytes(std::uint64_t in_files) {
   return {16 * in_files + (16 << 20), "bytes of tensors from external files of this size"};
 }
+
+/// The default for what the members of a zip archive may inflate to, in all.
+constexpr std::uint64_t inflated_bytes(std::uint64_t in_file) { return 64 * in_file + (128 << 20); }
 
 }  // namespace limits
 }  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -3,15 +3,14 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include "ndview/io/file/file_contents.hpp"
 #include "ndview/io/file/file_image.hpp"
-#include "ndview/io/file/opened_file.hpp"
 #include "ndview/io/npy/elements.hpp"
 #include "ndview/io/npy/header.hpp"
 #include "ndview/io/npy/type.hpp"
 
-namespace ndv::detail::inline NDVIEW_COMPILED {
+namespace ndv::detail::inline NDVIEW_BUILD {
 
 /// The dtype to load as, given the one that the caller has `named`, if any.
 inline DType npy_dtype(const char* context, std::string_view descr, const NpyType& type,
@@ -45,9 +44,8 @@ inline DType npy_dtype(const char* context, std::string_view descr, const NpyTyp
         "; to round them, pass {.dtype = DType::", dtype_name(rounded), "}"});
 }
 
-inline AnyTensor decode_npy(const OpenedFile& file, DType named) {
-  const char* const context = file.context;
-  const NpyHeader header = parse_npy_header(context, file.contents.bytes);
+inline AnyTensor decode_npy(const char* context, const FileContents& contents, DType named) {
+  const NpyHeader header = parse_npy_header(context, contents.bytes);
   const NpyType type = parse_npy_type(context, header.descr);
   const DType dtype = npy_dtype(context, header.descr, type, named);
   const index_t needed = checked_size(context, header.shape, type.bytes) * type.bytes;
@@ -64,8 +62,7 @@ inline AnyTensor decode_npy(const OpenedFile& file, DType named) {
     if (dtype_bits(dtype) < 8 * type.bytes) {
       return decode_long_doubles(context, dtype, shape, data.data(), type.order);
     }
-    return RawElements{dtype, shape, data, type.order}.adopt(context,
-                                                             file.contents.part(data).owner);
+    return RawElements{dtype, shape, data, type.order}.adopt(context, contents.part(data).owner);
   };
   if (!header.fortran_order) return row_major_elements(header.shape);
   Shape reversed;
@@ -86,17 +83,4 @@ inline FileImage encode_npy(const char* operation, const AnyView& x) {
   return image;
 }
 
-NDVIEW_INLINE_IF_HEADER_ONLY AnyTensor read_npy(const FileSource& source, DType named,
-                                                bool memory_map) {
-  return decode_npy({"load_npy", source, memory_map}, named);
-}
-
-NDVIEW_INLINE_IF_HEADER_ONLY void write_npy(const FilePath& path, const AnyView& x) {
-  encode_npy("save_npy", x).save("save_npy", path);
-}
-
-NDVIEW_INLINE_IF_HEADER_ONLY std::vector<std::byte> npy_bytes(const AnyView& x) {
-  return encode_npy("save_npy", x).to_bytes("save_npy");
-}
-
-}  // namespace ndv::detail::inline NDVIEW_COMPILED
+}  // namespace ndv::detail::inline NDVIEW_BUILD

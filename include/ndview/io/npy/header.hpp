@@ -9,6 +9,7 @@
 #include "ndview/core/text/scanner.hpp"
 #include "ndview/io/file/file_path.hpp"
 #include "ndview/io/file/limits.hpp"
+#include "ndview/io/file/other_formats.hpp"
 #include "ndview/io/file/raw_elements.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
@@ -130,16 +131,9 @@ class NpyDictParser {
 };
 
 inline void check_npy_magic(const char* context, std::string_view file) {
-  if (file.empty()) fail(ErrorKind::format, context, {"the file is empty"});
   // A file that stops inside the magic string is reported as truncated.
-  if (npy_magic.starts_with(file.substr(0, npy_magic.size()))) return;
-  if (file.starts_with("PK")) {
-    fail(ErrorKind::unsupported, context,
-         {"this is a zip archive, such as .npz; unzip it to get .npy files"});
-  }
-  if (file.starts_with('\x80')) {
-    fail(ErrorKind::unsupported, context, {"this is pickled data; save it with numpy.save"});
-  }
+  if (!file.empty() && npy_magic.starts_with(file.substr(0, npy_magic.size()))) return;
+  refuse_other_formats(context, file);
   fail(ErrorKind::format, context, {"this is not a .npy file: it lacks the magic string"});
 }
 
