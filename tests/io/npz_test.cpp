@@ -10,7 +10,7 @@
 #include "io/capped_memory.hpp"
 #include "io/npy_files.hpp"
 #include "io/samples.hpp"
-#include "ndview/io/npy.hpp"
+#include "ndview/ndview.hpp"
 #include "support/errors.hpp"
 
 namespace ndv::test {
