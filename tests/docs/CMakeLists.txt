@@ -59,9 +59,6 @@ needs(ndview/parallel/openmp.hpp OpenMP::OpenMP_CXX)
 
 # add_snippet_program(NAME [HEADER...]) builds and runs NAME.cpp, which includes those headers.
 function(add_snippet_program name)
-  if(ARGN AND NOT NDVIEW_TEST_BUILDS)
-    return()  # The adapters' own tests run under the sanitizers.
-  endif()
   set(libraries "")
   foreach(header IN LISTS ARGN)
     if(NOT TARGET ${target_for_${header}})

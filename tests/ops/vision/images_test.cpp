@@ -14,7 +14,9 @@ namespace {
 
 template <class T>
 void check_normalized(const Shape& shape, Arrangement from, Arrangement to, Random& random) {
-  const auto [height, width, channels] = std::array{shape[0], shape[1], shape[2]};
+  const index_t height = shape[0];
+  const index_t width = shape[1];
+  const index_t channels = shape[2];
   const Placed<std::uint8_t> pixels(shape, from, random);
   for (index_t i = pixels.view().size(); i-- > 0;) pixels[i] = static_cast<std::uint8_t>(random());
   const auto image = between(random, 0, 1) == 0 ? pixels.view() : pixels.view().flip(-1);

@@ -11,7 +11,7 @@
 #include <cmath>
 #include <random>
 
-#include "ndview/ops/ranking/argmax.hpp"
+#include "ndview/engine/axis_arguments.hpp"
 #include "ndview/ops/ranking/topk_kernels.hpp"
 #include "ndview/ops/sampling/job.hpp"
 #include "ndview/ops/sampling/kernels.hpp"
@@ -54,14 +54,11 @@ class TokenDistribution {
         count_(call.count),
         temperature_(ExpScale<float>::clamped(options_.temperature)) {
     const index_t k = options_.temperature == 0 ? 1 : options_.top_k;
-    // NaN wins both searches.
-    if (k > 1 && k < count_) {
-      keep_only(best_tokens(logits_, count_, k, call.memory), k, call.memory);
-    } else {
-      best_token_ = search_row<true>(logits_, count_);
-      if (k == 1) keep_only(&best_token_, 1, call.memory);
-    }
-    maximum_ = logits_[tokens_ != nullptr ? 0 : best_token_];
+    const bool filters = k > 0 && k < count_;
+    // This search compares bits, so NaN wins it even under -ffast-math.
+    const index_t* const best = best_tokens(logits_, count_, filters ? k : 1, call.memory);
+    maximum_ = logits_[best[0]];
+    if (filters) keep_only(best, k, call.memory);
     call.memory.sums.resize(static_cast<std::size_t>(divide_up(count_, tokens_per_sum)));
     sums_ = call.memory.sums.data();
   }
@@ -191,7 +188,6 @@ class TokenDistribution {
   const index_t* tokens_ = nullptr;
   index_t count_;
   double temperature_;
-  index_t best_token_ = 0;
   float maximum_;
   float* sums_;
   alignas(cache_line_bytes) float weights_[tokens_per_sum];
