@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "ndview/core/dtype/dtype.hpp"
+#include "ndview/core/layout/layout.hpp"
 #include "ndview/io/file/file_path.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
