@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <stdexcept>
@@ -42,7 +41,14 @@ void race_yolo(const Table& table) {
       [&] { return examples::decode_yolo(x, fit, 0.25F, 0.7); },
       [&] { return by_hand::decode_yolo(x.data(), x.extent(0) - 4, x.extent(1), 0.25F, 0.7); },
       [](const auto& ours, const auto& theirs) {
-        return std::ranges::equal(ours.scores.span(), theirs, {}, {}, &by_hand::Detection::score);
+        for (ndv::index_t i = 0; i < ours.scores.size() && i < std::ssize(theirs); ++i) {
+          const by_hand::Detection found{
+              {ours.boxes(i, 0), ours.boxes(i, 1), ours.boxes(i, 2), ours.boxes(i, 3)},
+              ours.scores(i),
+              ours.classes(i)};
+          if (found != theirs.data()[i]) return false;
+        }
+        return ours.scores.size() == std::ssize(theirs);
       });
 }
 

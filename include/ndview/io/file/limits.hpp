@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "ndview/core/error.hpp"
+#include "ndview/core/layout/shape.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 
@@ -18,6 +20,14 @@ struct FileLimit {
          {"the limit is ", most, " ", what, ", and the file has more"});
   }
 };
+
+inline Shape shape_of_dims(const char* context, const std::vector<index_t>& dims) {
+  if (dims.size() > max_rank) {
+    fail(ErrorKind::unsupported, context,
+         {"the tensor has ", dims.size(), " axes, which is more than ", max_rank});
+  }
+  return dims;
+}
 
 namespace limits {
 

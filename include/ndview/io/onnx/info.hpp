@@ -47,14 +47,6 @@ inline void append_dims(const char* context, std::vector<index_t>& dims, const W
   });
 }
 
-inline Shape shape_of_dims(const char* context, const std::vector<index_t>& dims) {
-  if (dims.size() > max_rank) {
-    fail(ErrorKind::unsupported, context,
-         {"the tensor has ", dims.size(), " axes, which is more than ", max_rank});
-  }
-  return dims;
-}
-
 inline TensorProtoInfo parse_tensor_info(const char* context, ByteSpan message) {
   TensorProtoInfo info;
   const auto read_segment = [&](const WireField& field) {

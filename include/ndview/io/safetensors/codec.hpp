@@ -42,11 +42,7 @@ inline ByName<AnyTensor> decode_safetensors(const OpenedFile& file) {
   for (const SafetensorsEntry& entry : header.entries) {
     const Context context = file.context.within(in_quotes(entry.name));
     const DType dtype = safetensors_dtype(context, entry.type);
-    if (entry.shape.size() > max_rank) {
-      fail(ErrorKind::unsupported, context,
-           {"it has ", entry.shape.size(), " axes, and the limit is ", max_rank});
-    }
-    const Shape shape(entry.shape);
+    const Shape shape = shape_of_dims(context, entry.shape);
     const index_t needed = safetensors_bytes(context, dtype, shape);
     if (needed != entry.end - entry.begin) {
       fail(ErrorKind::format, context,
