@@ -7,7 +7,7 @@ endif()
 
 # One source for each part of <ndview/implementation.hpp>, so that they build in parallel.
 add_library(ndview_compiled STATIC EXCLUDE_FROM_ALL)
-foreach(ndview_part IN ITEMS ranking elementwise softmax vision core npy sort reduce sampling engine)
+foreach(ndview_part IN ITEMS ranking elementwise softmax vision core dot npy sort reduce sampling engine fft)
   file(CONFIGURE OUTPUT ndview_${ndview_part}.cpp CONTENT "#include <ndview/compiled/${ndview_part}.hpp>\n")
   target_sources(ndview_compiled PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/ndview_${ndview_part}.cpp)
 endforeach()

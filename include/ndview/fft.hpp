@@ -1,14 +1,11 @@
-// Discrete Fourier transforms, scaled as in NumPy. Needs Eigen 3.4, which does the arithmetic.
+// Discrete Fourier transforms, scaled as in NumPy. Needs Eigen 3.4 or later.
 // The `_into` forms allocate their work space too.
 #pragma once
-
-#include <unsupported/Eigen/FFT>
 
 #include <climits>
 #include <cmath>
 #include <complex>
 #include <concepts>
-#include <optional>
 #include <type_traits>
 
 #include "ndview/ops/arrange/create.hpp"
@@ -16,7 +13,7 @@
 #include "ndview/ops/arrange/views.hpp"
 #include "ndview/ops/cast/cast.hpp"
 #include "ndview/ops/elementwise/arithmetic.hpp"
-#include "ndview/ops/fft/bluestein.hpp"
+#include "ndview/ops/fft/engine.hpp"
 #include "ndview/view.hpp"
 
 namespace ndv {
@@ -40,61 +37,11 @@ using FftReal =
 template <ArrayLike X>
 using Spectrum = std::complex<FftReal<X>>;
 
-enum class Direction { forward, inverse };
-
-/// Eigen holds four times its length in an int, and Bluestein's method rounds the length up.
-inline constexpr index_t longest_fft = INT_MAX / 8;
-static_assert(4 * next_fast_length(longest_fft) < INT_MAX);
-
-inline void check_fft_length(const char* operation, const Shape& shape, index_t n) {
-  if (n >= 1 && n <= longest_fft) return;
-  fail(ErrorKind::argument, operation,
-       {"cannot transform ", n, " points, for shape ", shape, "; the range is 1 to ", longest_fft});
-}
-
-/// Transforms `n` points of each lane of `x` to `result`, which is not empty and shares no memory
-/// with it.
-template <Direction Way, class In, class To, Dense X>
-void transform_lanes(const char* operation, const TensorView<To>& result, const X& x, index_t n,
-                     index_t bins, int along) {
-  using F = FftReal<X>;
-  constexpr bool forward = Way == Direction::forward;
-  const Tensor<In> in = zeros<In>({forward ? n : bins});
-  const Tensor<To> out = allocate<To>(operation, {result.extent(along)});
-  const index_t given = smaller(x.extent(along), in.size());
-  const index_t in_step = x.stride(along);
-  const index_t out_step = result.stride(along);
-  Eigen::FFT<F> engine;
-  engine.SetFlag(engine.HalfSpectrum);
-  std::optional<Bluestein<F>> bluestein;
-  if (suits_bluestein(n)) bluestein.emplace(operation, n, in.size(), out.size());
-  const auto transform_lane = [&](Offsets<2> at) {
-    for (index_t i = 0; i < given; ++i) {
-      in.data()[i] = convert<In>(x.data()[at.of[1] + i * in_step]);
-    }
-    if (bluestein) {
-      if constexpr (forward) bluestein->forward(out.data(), in.data());
-      if constexpr (!forward) bluestein->inverse(out.data(), in.data());
-    } else if (n > 1) {
-      const auto points = static_cast<Eigen::Index>(n);
-      if constexpr (forward) engine.fwd(out.data(), in.data(), points);
-      if constexpr (!forward) engine.inv(out.data(), in.data(), points);
-    } else if constexpr (ComplexNumber<To>) {  // Eigen cannot transform a single point.
-      *out.data() = *in.data();
-    } else {
-      *out.data() = in.data()->real();
-    }
-    To* target = result.data() + at.of[0];
-    for (index_t i = 0, count = out.size(); i < count; ++i) target[i * out_step] = out.data()[i];
-  };
-  loops_over(without_axis(layout_of(result), along), without_axis(layout_of(x), along))
-      .for_each(transform_lane);
-}
-
 /// Transforms `n` points of each lane, which is first cut or padded with zeros. Where the signal is
-/// real, the spectrum is only its first `n / 2 + 1` bins.
+/// real, the spectrum is only its first `n / 2 + 1` bins. Any `weights` multiply the points.
 template <Direction Way, class Signal, class Out, ArrayLike X>
-auto transformed(const char* operation, const Out& out, const X& array, index_t n, index_t axis) {
+auto transformed(const char* operation, const Out& out, const X& array, index_t n, index_t axis,
+                 const FftReal<X>* weights = nullptr) {
   constexpr bool forward = Way == Direction::forward;
   using In = std::conditional_t<forward, Signal, Spectrum<X>>;
   using To = std::conditional_t<forward, Spectrum<X>, Signal>;
@@ -107,7 +54,8 @@ auto transformed(const char* operation, const Out& out, const X& array, index_t 
   return produce<To>(operation, out, with_entry(x.shape(), along, forward ? bins : n),
                      {footprint_of(x)}, [&](const TensorView<To>& result) {
                        if (!result.empty())
-                         transform_lanes<Way, In>(operation, result, x, n, bins, along);
+                         transform_lanes<Way, In, To, value_t<X>>(operation, result, x, n, along,
+                                                                  weights);
                      });
 }
 
@@ -169,12 +117,11 @@ auto transformed_frames(const char* operation, const Out& out, const X& x, index
          {"shape ", x.shape(), " has no frames of n_fft = ", n, " at hop = ", hop});
   }
 
-  const Tensor<F> frames = cast<F>(sliding_window(signal, n, -1, hop).swap_axes(-1, -2));
   const Tensor<F> weights = zeros<F>({n});
   cast_into(weights.narrow(0, (n - window.size()) / 2, window.size()), window);
   if (options.normalized) divide_into(weights, weights, std::sqrt(static_cast<F>(n)));
-  multiply_into(frames, frames, weights.unsqueeze(1));
-  return transformed<Direction::forward, F>(operation, out, frames, n, -2);
+  const auto frames = sliding_window(signal, n, -1, hop).swap_axes(-1, -2);
+  return transformed<Direction::forward, F>(operation, out, frames, n, -2, weights.data());
 }
 
 template <ArrayLike X>
@@ -187,7 +134,8 @@ Tensor<value_t<X>> rectangular_window(const char* operation, const X& x, index_t
 
 namespace ops::inline NDVIEW_BUILD {
 
-/// The transform of `n` points along `axis`, which is first cut or padded with zeros.
+/// The transform of `n` points along `axis`, which is first cut or padded with zeros. The result is
+/// complex. An error unless `n` is from 1 to 2^28 - 1.
 template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::Spectrum<X>> fft(const X& x, Index n, Index axis = -1) {
   return detail::transformed<detail::Direction::forward, detail::Spectrum<X>>(
@@ -324,7 +272,8 @@ void ifft2_into(const Out& out, const X& x) {
 }
 
 /// The `rfft` of windowed frames of `n_fft` samples, `hop` apart, as `torch.stft`: [..., samples]
-/// gives [..., n_fft / 2 + 1, frames]. A shorter window is centred in the frame.
+/// gives [..., n_fft / 2 + 1, frames]. A shorter window is centred in the frame. An error if no
+/// frame fits, or the window is longer than one.
 template <detail::ArrayLike X, detail::ArrayLike Window>
 [[nodiscard]] Tensor<detail::Spectrum<X>> stft(const X& x, Index n_fft, Index hop,
                                                const Window& window,

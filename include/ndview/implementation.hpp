@@ -8,8 +8,10 @@
 #endif
 
 #include "ndview/compiled/core.hpp"
+#include "ndview/compiled/dot.hpp"
 #include "ndview/compiled/elementwise.hpp"
 #include "ndview/compiled/engine.hpp"
+#include "ndview/compiled/fft.hpp"
 #include "ndview/compiled/npy.hpp"
 #include "ndview/compiled/ranking.hpp"
 #include "ndview/compiled/reduce.hpp"

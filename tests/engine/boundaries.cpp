@@ -31,7 +31,8 @@ std::vector<index_t> boundaries_of(Engine engine) {
   } else if (engine == Engine::reduction) {
     add({row_leaf_length, column_leaf_length, exact_leaf_length, shortest_shared_lane,
          most_totals<float>, most_totals<double>, NonzeroCounter<bool>::most_flags,
-         paired_tile_size<float>, UINT8_MAX});
+         paired_tile_size<float>, UINT8_MAX, longest_chain,
+         DotEngine<float, float>::fewest_columns});
   } else {
     add({map_tile_bytes / 8, map_tile_bytes, shortest_map_row, tile_size<std::int16_t>});
   }

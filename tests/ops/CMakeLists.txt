@@ -3,8 +3,8 @@ ndview_add_kernel_test(axis
   resources_test.cpp rows_test.cpp ../support/allocations.cpp)
 ndview_add_kernel_test(array
   arrange/arrange_test.cpp elementwise/elementwise_test.cpp elementwise/integers_test.cpp
-  ranking/top_p_test.cpp reduce/reduce_test.cpp select/select_test.cpp sort/unique_test.cpp
-  overloads_test.cpp ../support/allocations.cpp)
+  ranking/top_p_test.cpp reduce/reduce_test.cpp reduce/vecdot_test.cpp select/select_test.cpp
+  sort/unique_test.cpp overloads_test.cpp ../support/allocations.cpp)
 ndview_add_kernel_test(tasks
   sampling/logits_test.cpp sampling/sampler_test.cpp vision/boxes_test.cpp vision/images_test.cpp
   vision/resize_test.cpp ../support/allocations.cpp)
@@ -29,7 +29,8 @@ endif()
 
 find_package(Eigen3 QUIET NO_MODULE)
 if(Eigen3_FOUND AND Eigen3_VERSION VERSION_GREATER_EQUAL 3.4)
-  ndview_add_test(eigen eigen_test.cpp ../support/allocations.cpp)
+  ndview_add_kernel_test(eigen
+    eigen_test.cpp linalg/matmul_test.cpp ../sparse/matmul_test.cpp ../support/allocations.cpp)
   target_link_libraries(eigen_test PRIVATE ndview::compiled Eigen3::Eigen
                         $<TARGET_NAME_IF_EXISTS:ndview_onnx_cases>)
 else()

@@ -53,6 +53,50 @@ TEST(Linalg, InvertsABadlyScaledMatrix) {
   EXPECT_EQ(inverse(zeros<float>({2, 0, 0})).shape(), Shape({2, 0, 0}));
 }
 
+/// Lanes that are transformed together, against the definition.
+template <class F>
+void expect_transforms_of_many_lanes(index_t n, index_t lanes) {
+  using Wide = std::complex<long double>;
+  std::mt19937 engine(static_cast<unsigned>(n));
+  const auto x = empty<std::complex<F>>({lanes, n});
+  for (F& part : view_as_real(x).flat()) part = std::uniform_real_distribution<F>(-1, 1)(engine);
+  x(1, 0) = std::numeric_limits<F>::quiet_NaN();
+  const auto forward = fft(x);
+  const auto backward = ifft(x.transpose(), n, 0);
+  const auto of_real = rfft(real(x));
+  const auto bound = 8 * std::sqrt(static_cast<F>(n)) * std::numeric_limits<F>::epsilon();
+  for (const index_t lane : {index_t{0}, lanes - 1}) {
+    for (index_t k = 0; k < n; k += 1 + n / 23) {
+      Wide sum;
+      Wide real_sum;
+      for (index_t j = 0; j < n; ++j) {
+        const Wide root = std::polar(1.0L, -2 * std::numbers::pi_v<long double> * (j * k % n) / n);
+        sum += Wide(x(lane, j)) * root;
+        real_sum += Wide(x(lane, j).real()) * root;
+      }
+      ASSERT_LE(std::abs(Wide(forward(lane, k)) - sum), bound) << n << ' ' << k;
+      ASSERT_LE(std::abs(Wide(backward((n - k) % n, lane)) * Wide(n) - sum), bound)
+          << n << ' ' << k;
+      if (k <= n / 2) {
+        ASSERT_LE(std::abs(Wide(of_real(lane, k)) - real_sum), bound) << n << ' ' << k;
+      }
+    }
+  }
+}
+
+TEST(Fft, TransformsManyLanesTogether) {
+  for (const index_t n : {1, 2, 3, 4, 5, 6, 7, 8, 30, 45, 400, 512}) {
+    expect_transforms_of_many_lanes<float>(n, 8 + n % 29);
+    expect_transforms_of_many_lanes<double>(n, 8 + n % 11);
+  }
+}
+
+TEST(Fft, GivesManyRealLanesRealEndBins) {
+  const auto bins = rfft(sin(arange(16.F * 400)).reshape({16, 400}));
+  EXPECT_FALSE(any(imag(bins.select(1, 0))));
+  EXPECT_FALSE(any(imag(bins.select(1, 200))));
+}
+
 TEST(Fft, DefaultsToTheWholeLastAxis) {
   const auto x = arange(12.f).reshape({2, 6});
   EXPECT_TRUE(allclose(real(ifft(fft(x))), x, {.atol = 1e-5}));

@@ -24,6 +24,7 @@ TEST_F(Into, AllocatesNothing) {
   EXPECT_EQ(EXPECT_INTO(one_hot, labels, x, 4, 0), 0);
   EXPECT_EQ(EXPECT_INTO(trace, cube, x, -1), 0);
   EXPECT_EQ(EXPECT_INTO(diff, m, x), 0);
+  EXPECT_EQ(EXPECT_INTO(vecdot, m, x, m[0], {.keepdims = true}), 0);
   EXPECT_EQ(EXPECT_INTO(gather_nd, cube, x, pairs), 0);
   EXPECT_EQ(EXPECT_INTO(sequence_mask, m, x, labels, -1), 0);
   EXPECT_EQ(EXPECT_INTO(concatenate, m, {m, x}, 1), 0);
@@ -45,7 +46,6 @@ TEST_F(Into, AllocatesNothing) {
 
 TEST_F(Into, AllocatesWhereItSaysSo) {
   EXPECT_INTO(diff, m, x, 2);
-  EXPECT_INTO(vecdot, m, x, m[0], {.keepdims = true});
   EXPECT_INTO(median, cube, x, {0, 2});
   EXPECT_INTO(percentile, m, x, 30, 0);
   EXPECT_INTO(var, cube, x, {0, 2});

@@ -72,6 +72,10 @@ void run_primitives(test::Results<T>& results, const T* first, const T* second,
     keep(results, "&", a & b);
     keep(results, "^", a ^ b);
     if constexpr (sizeof(T) > 1) keep(results, "load_widened", load_widened<T>(bytes));
+    if constexpr (std::same_as<T, std::int16_t>) {
+      keep(results, "load_widened signed",
+           load_widened<T>(reinterpret_cast<const std::int8_t*>(bytes)));
+    }
     if constexpr (WideElement<T>) {
       keep(results, "shift_left", shift_left<3>(a));
       keep(results, "shift_right", shift_right<3>(a));

@@ -71,6 +71,7 @@ std::map<std::string, T> wanted_elements(const std::vector<T>& a, const std::vec
     wanted.insert({{"&", x & y},
                    {"^", x ^ y},
                    {"load_widened", byte},
+                   {"load_widened signed", static_cast<std::int8_t>(byte)},
                    {"shift_left", x << 3},
                    {"shift_right", static_cast<std::make_unsigned_t<T>>(x) >> 3}});
   }

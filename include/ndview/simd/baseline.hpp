@@ -389,9 +389,17 @@ NDVIEW_INLINE Vec<To> load_widened(const From* from) {
   if constexpr (sizeof(To) == 8) {
     return {Batch<To>{To{from[0]}, To{from[1]}}};
   } else if constexpr (sizeof(To) == 2) {
-    To wide[8];
-    for (int i = 0; i < 8; ++i) wide[i] = from[i];
-    return load(wide);
+#if NDVIEW_SSE2
+    const __m128i bytes = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(from));
+    if constexpr (std::is_signed_v<From>)
+      return {_mm_srai_epi16(_mm_unpacklo_epi8(bytes, bytes), 8)};
+    return {_mm_unpacklo_epi8(bytes, _mm_setzero_si128())};
+#elif NDVIEW_NEON
+    if constexpr (std::is_signed_v<From>) return same_bytes<Vec<To>>(vmovl_s8(vld1_s8(from)));
+    if constexpr (std::is_unsigned_v<From>) return same_bytes<Vec<To>>(vmovl_u8(vld1_u8(from)));
+#else
+    return {std::is_signed_v<From> ? wasm_i16x8_load8x8(from) : wasm_u16x8_load8x8(from)};
+#endif
   } else {
     return {Batch<To>{To{from[0]}, To{from[1]}, To{from[2]}, To{from[3]}}};
   }

@@ -161,8 +161,8 @@ NDVIEW_INLINE Vec<To> load_widened(const From* from) {
     if constexpr (sizeof(From) == 2) return {NDVIEW_MM(cvtepu16_epi64)(narrow)};
     if constexpr (sizeof(From) == 4) return {NDVIEW_MM(cvtepu32_epi64)(narrow)};
   } else if constexpr (sizeof(To) == 2) {
-    static_assert(std::is_unsigned_v<From>);
-    return {NDVIEW_MM(cvtepu8_epi16)(narrow)};
+    if constexpr (std::is_signed_v<From>) return {NDVIEW_MM(cvtepi8_epi16)(narrow)};
+    if constexpr (std::is_unsigned_v<From>) return {NDVIEW_MM(cvtepu8_epi16)(narrow)};
   } else {
     if constexpr (std::same_as<From, std::int8_t>) return {NDVIEW_MM(cvtepi8_epi32)(narrow)};
     if constexpr (std::same_as<From, std::uint8_t>) return {NDVIEW_MM(cvtepu8_epi32)(narrow)};

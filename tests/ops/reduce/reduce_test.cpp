@@ -136,32 +136,6 @@ TEST(MaskedMean, NeverSeesWhatIsMaskedOut) {
   EXPECT_ERROR(masked_mean(x, mask, 2), shape, "[2, 3]", "[2, 3, 2]");
 }
 
-TEST(Vecdot, HoldsForEveryLengthAndLayout) {
-  for_each_layout([](const Shape& shape, Arrangement arrangement, Random& random) {
-    const Placed<float> rows(shape, arrangement, random);
-    const Placed<float> query({shape[1]}, arrangement, random);
-    fill_small(rows, random);
-    fill_small(query, random);
-    const auto expected = zeros<float>({shape[0]});
-    for (index_t i = 0; i < rows.view().size(); ++i) {
-      expected(i / shape[1]) += rows[i] * query[i % shape[1]];
-    }
-    ASSERT_EQ(listed(vecdot(query.view(), rows.view())), listed(expected)) << shape;
-    ASSERT_EQ(listed(vecdot(rows.view().transpose(), query.view().unsqueeze(1), 0)),
-              listed(expected))
-        << shape;
-  });
-}
-
-TEST(Vecdot, NeedsLanesOfOneLength) {
-  const auto x = ones<float>({2, 3});
-  EXPECT_EQ(vecdot(x, x, {.keepdims = true}).shape(), (Shape{2, 1}));
-  EXPECT_EQ(listed(vecdot(x.narrow(1, 0, 0), zeros<float>({0}))), (std::vector<float>{0, 0}));
-  EXPECT_ERROR(vecdot(x, ones<float>({1})), shape, "[2, 3] and [1]", "axis -1");
-  EXPECT_ERROR(vecdot(x, ones<float>({2}), 0), shape, "from the end");
-  EXPECT_ERROR(vecdot(x, ones<float>({4, 3})), shape, "do not broadcast");
-}
-
 TEST(Scan, KeepsCountingWhereFloatWouldStall) {
   const auto x = ones<float>({5, 1100});  // more lanes than one tile has
   fill(x[0], 0x1p24f);

@@ -4,12 +4,11 @@
 
 #include <unsupported/Eigen/FFT>
 
-#include <cmath>
 #include <complex>
 #include <concepts>
-#include <numbers>
 
 #include "ndview/core/view/allocate.hpp"
+#include "ndview/ops/fft/half_turns.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 
@@ -55,8 +54,8 @@ class Bluestein {
         signal_(allocate<Number>(operation, {2 * half_})),
         spectrum_(allocate<Number>(operation, {2 * half_})) {
     // The square is reduced as an integer: as an angle, it would lose its low digits.
-    for (index_t k = 0; k < n; ++k) chirp_.data()[k] = half_turns(k * k % (2 * n), n);
-    for (index_t k = 0; k < half_; ++k) twiddles_.data()[k] = half_turns(k, half_);
+    for (index_t k = 0; k < n; ++k) chirp_.data()[k] = half_turns<F>(k * k % (2 * n), n);
+    for (index_t k = 0; k < half_; ++k) twiddles_.data()[k] = half_turns<F>(k, half_);
 
     // The division is the one that the inverse transform of the convolution would make.
     const auto tap = [&](index_t k) {
@@ -93,18 +92,6 @@ class Bluestein {
   }
 
  private:
-  /// exp(-iπ count / n), for a `count` from 0 to 2n, computed in double precision.
-  static Number half_turns(index_t count, index_t n) {
-    // The error of an angle grows with its size, so whole quarter turns are taken out first.
-    const index_t quarters = (4 * count + n) / (2 * n);
-    const double angle = std::numbers::pi * static_cast<double>(quarters * n - 2 * count) /
-                         static_cast<double>(2 * n);
-    const auto cosine = static_cast<F>(std::cos(angle));
-    const auto sine = static_cast<F>(std::sin(angle));
-    const Number turned = quarters % 2 == 0 ? Number(cosine, sine) : Number(sine, -cosine);
-    return quarters % 4 < 2 ? turned : -turned;
-  }
-
   /// Such a bin of a real signal is real.
   [[nodiscard]] bool is_own_mirror(index_t k) const { return k == 0 || 2 * k == n_; }
 
