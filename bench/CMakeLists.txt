@@ -70,9 +70,11 @@ endfunction()
 
 if(NDVIEW_BENCH_PEERS)
   add_python_mode(array)
-  add_python_mode(sparse)
+  find_package(Eigen3 REQUIRED NO_MODULE)
+  add_python_mode(products Eigen3::Eigen)
+  add_python_mode(sparse Eigen3::Eigen)
 else()
-  message(STATUS "Benchmark: without NDVIEW_BENCH_PEERS, the array and sparse modes are not built")
+  message(STATUS "Benchmark: without NDVIEW_BENCH_PEERS, the array, products and sparse modes are not built")
 endif()
 
 if(NDVIEW_BENCH_PEERS AND NDVIEW_BENCH_TASK_PEERS)

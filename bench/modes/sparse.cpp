@@ -6,10 +6,12 @@
 #include <utility>
 #include <vector>
 
+#include "benchmarks/support.hpp"
 #include "harness/main.hpp"
 #include "harness/peer_process.hpp"
 #include "harness/table.hpp"
 #include "harness/timing.hpp"
+#include "ndview/linalg.hpp"
 #include "ndview/ndview.hpp"
 
 DEFINE_string(filter, "", "only the rows whose matrix and operation, as printed, contain this");
@@ -49,6 +51,8 @@ class SparseRace {
     for (const Index per_row : {10, 200}) {
       along_axes(table, {"csr", 100'000, per_row}, &SparseRace::csr);
       along_axes(table, {"coo", 100'000, per_row}, &SparseRace::coo);
+      products(table, {"csr", 100'000, per_row}, &SparseRace::csr);
+      products(table, {"coo", 100'000, per_row}, &SparseRace::coo);
       for (const char* layout : {"coo", "shuffled_coo"}) {
         race(table, {layout, 100'000, per_row}, &SparseRace::coo, "to_csr", -1,
              [](const auto& s) { return ndv::to_csr(s); });
@@ -57,6 +61,7 @@ class SparseRace {
       densify(table, {"coo", 8000, per_row}, &SparseRace::coo);
     }
     along_axes(table, {"bsr", 100'000, 64}, &SparseRace::bsr);
+    products(table, {"bsr", 100'000, 64}, &SparseRace::bsr);
     densify(table, {"bsr", 8000, 64}, &SparseRace::bsr);
   }
 
@@ -74,6 +79,42 @@ class SparseRace {
         return [&s, axis] { static_cast<void>(ndv::argmax(s, axis)); };
       };
       table.print_row(cells({"argmax, axis " + std::to_string(axis)}, {on(few), on(many)}));
+    }
+  }
+
+  /// Products with a vector, each written by hand in two ways.
+  void entries() {
+    if (!is_chosen("csr entries")) return;
+    std::cout << '\n';
+    const Table table({{"layout, side, per row", 24, true},
+                       {"loop", 22, true},
+                       {"raw ms"},
+                       {"entries() ms"},
+                       {"ratio"}});
+    for (const Index per_row : {10, 200}) {
+      const Matrix matrix{"csr", 100'000, per_row};
+      const Csr s = csr(matrix);
+      const auto vector = normal<float>({matrix.size}, 1);
+      const auto result = ndv::zeros<float>({matrix.size});
+      const float* const x = vector.data();
+      float* const y = result.data();
+      const auto compare = [&](const char* title, auto body) {
+        const auto raw = [&s, body] {
+          const std::int32_t* const offsets = s.row_offsets().data();
+          const std::int32_t* const columns = s.columns().data();
+          const float* const values = s.values().data();
+          for (Index row = 0, rows = s.extent(0); row < rows; ++row) {
+            for (Index i = offsets[row]; i < offsets[row + 1]; ++i)
+              body(row, columns[i], values[i]);
+          }
+        };
+        const auto by_entries = [&s, body] {
+          for (auto [index, value] : s.entries()) body(index[0], index[1], value);
+        };
+        table.print_row(cells({matrix.name(), title}, {raw, by_entries}));
+      };
+      compare("y[j] += v * x[i]", [=](Index i, Index j, float v) { y[j] += v * x[i]; });
+      compare("y[i] += v * x[j]", [=](Index i, Index j, float v) { y[i] += v * x[j]; });
     }
   }
 
@@ -154,6 +195,21 @@ class SparseRace {
       race(table, matrix, get, "softmax_stored", axis,
            [=](const S& s) { return ndv::softmax_stored(s, axis); });
       race(table, matrix, get, "argmax", axis, [=](const S& s) { return ndv::argmax(s, axis); });
+      race(table, matrix, get, "sum", axis, [=](const S& s) { return ndv::sum(s, axis); });
+    }
+  }
+
+  template <class S>
+  void products(const Table& table, const Matrix& matrix, S (SparseRace::*get)(const Matrix&)) {
+    for (const Index width : {1, 8, 64}) {
+      const auto dense = normal<float>({matrix.size, width}, 1);
+      const auto transposed = ndv::clone(dense.transpose());
+      ndv::save_npy(directory_ + "/dense.npy", dense);
+      const std::string size = std::to_string(width);
+      race(table, matrix, get, "times_dense_" + size, -1,
+           [&](const S& s) { return ndv::matmul(s, dense); });
+      race(table, matrix, get, "dense_times_" + size, -1,
+           [&](const S& s) { return ndv::matmul(transposed, s); });
     }
   }
 
@@ -170,6 +226,7 @@ class SparseRace {
 void measure_sparse() {
   SparseRace race;
   race.against_peers();
+  race.entries();
   race.growth();
 }
 

@@ -1,14 +1,10 @@
 """NumPy's and PyTorch's side of the array benchmark."""
 
-import types
-
 import numpy as np
 import torch
 
+from array_race import ArrayPeers
 from serving import serve
-
-torch.set_num_threads(1)
-torch.set_grad_enabled(False)
 
 
 def numpy_top_p(x, p):
@@ -108,29 +104,8 @@ CALLS = {
 }
 
 
-class Peers:
-    def __init__(self, directory):
-        self.directory = directory
-
-    def load(self):
-        inputs = {file.stem: np.load(file) for file in self.directory.glob("*.npy")}
-        tensors = {name: torch.from_numpy(array).clone() for name, array in inputs.items()}
-        tensors["quantized"] = torch.quantize_per_tensor(tensors["scores"], 0.5, 3, torch.quint8)
-        self.inputs = types.SimpleNamespace(**inputs), types.SimpleNamespace(**tensors)
-
-    def versions(self):
-        return f"NumPy {np.__version__}, PyTorch {torch.__version__}"
-
-    def run(self, name, peer, repeats):
-        call, inputs = CALLS[name][int(peer)], self.inputs[int(peer)]
-        for _ in range(int(repeats)):
-            call(inputs)
-
-    def check(self, name):
-        """Compares NumPy's result with what ndview saved."""
-        expected = CALLS[name][0](self.inputs[0])
-        if not np.allclose(np.load(self.directory / "result.npy"), expected, 1e-4, 1e-4):
-            raise ValueError(f"ndview's {name} differs")
+def add_quantized(tensors):
+    tensors["quantized"] = torch.quantize_per_tensor(tensors["scores"], 0.5, 3, torch.quint8)
 
 
-serve(Peers)
+serve(lambda directory: ArrayPeers(directory, CALLS, add_quantized))

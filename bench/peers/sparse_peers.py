@@ -53,14 +53,23 @@ class Peers:
 
     def prepare(self, operation, axis):
         matrix, axis = self.matrix, int(axis)
+        # Terms of both signs cancel, which leaves their rounding errors.
+        self.slack = 1e-4 if operation == "sum" or "times" in operation else 0
         if operation == "softmax_stored":
             # PyTorch has it for COO alone. Converting and coalescing are not timed.
             coo = matrix.tocoo()
             indices = np.stack(coo.coords)
             tensor = torch.sparse_coo_tensor(indices, coo.data, coo.shape).coalesce()
             self.call = lambda: torch.sparse.softmax(tensor, axis).values()
+        elif operation.startswith("times_dense"):
+            dense = np.load(self.directory / "dense.npy")
+            self.call = lambda: matrix @ dense
+        elif operation.startswith("dense_times"):
+            dense = np.load(self.directory / "dense.npy").T.copy()
+            self.call = lambda: dense @ matrix
         else:
             self.call = {
+                "sum": lambda: matrix.sum(axis),
                 "argmax": lambda: matrix.argmax(axis),
                 "to_dense": matrix.toarray,
                 "to_csr": lambda: matrix.tocsr().data,
@@ -71,7 +80,7 @@ class Peers:
 
     def check(self):
         """Compares with what ndview saved."""
-        if not np.allclose(np.load(self.directory / "result.npy"), self.call(), 1e-5, 0):
+        if not np.allclose(np.load(self.directory / "result.npy"), self.call(), 1e-5, self.slack):
             raise ValueError("ndview's result differs")
 
 

@@ -33,6 +33,7 @@ void expect_ranks_as_dense(const S& s, const Tensor<T>& dense) {
   if (!dense.empty()) {
     EXPECT_EQ(argmax(s), argmax(dense));
     EXPECT_EQ(argmin(s), argmin(dense));
+    EXPECT_TRUE(same(tensor<T>({amax(s), amin(s)}), tensor<T>({amax(dense), amin(dense)})));
   }
   for (int axis = -s.rank(); axis < 0; ++axis) {
     const index_t extent = s.extent(axis);
@@ -47,6 +48,8 @@ void expect_ranks_as_dense(const S& s, const Tensor<T>& dense) {
       expect_same_picks(min_with_index(s, axis, options), min_with_index(dense, axis, options));
       EXPECT_TRUE(same(argmax(s, axis, options), argmax(dense, axis, options)));
       EXPECT_TRUE(same(argmin(s, axis, options), argmin(dense, axis, options)));
+      EXPECT_TRUE(same(amax(s, axis, {.keepdims = flag}), amax(dense, axis, {.keepdims = flag})));
+      EXPECT_TRUE(same(amin(s, axis), amin(dense, axis)));
     }
   }
 }
@@ -54,7 +57,10 @@ void expect_ranks_as_dense(const S& s, const Tensor<T>& dense) {
 /// The samples hold small integers, whose sums are exact in any order.
 template <class Total, class S, class T>
 void expect_sums_as_dense(const S& s, const Tensor<T>& dense) {
+  EXPECT_TRUE(same(tensor<double>({static_cast<double>(sum(s)), mean(s)}),
+                   tensor<double>({static_cast<double>(sum(dense)), mean(dense)})));
   for (int axis = 0; axis < s.rank(); ++axis) {
+    EXPECT_TRUE(same(mean(s, axis), mean(dense, axis)));
     std::vector<Total> expected;
     for (const auto lane : dense.lanes(axis)) {
       expected.push_back(std::accumulate(lane.begin(), lane.end(), Total{}));
@@ -72,6 +78,8 @@ TEST(SparseAxisProperty, FloatsGiveTheDenseAnswer) {
       const SoftmaxOptions options{.temperature = 0.5 + axis, .masked_rows_to_zero = axis == 0};
       EXPECT_TRUE(same(softmax(s, axis, options), softmax(truth.dense, axis, options)));
       EXPECT_TRUE(same(log_softmax(s, axis, options), log_softmax(truth.dense, axis, options)));
+      EXPECT_TRUE(allclose(logsumexp(s, axis), logsumexp(truth.dense, axis),
+                           {.rtol = 5e-7, .atol = 2e-6, .equal_nan = true}));
     }
   });
 }
@@ -123,6 +131,9 @@ void expect_stored_operations(const S& s, const Truth<float>& truth,
     const auto logarithms = to_dense(log_softmax_stored(s, axis, options)).lanes(axis);
     const auto found = argmax_stored(s, axis, {.executor = executor}).flat();
     const auto values = truth.dense.lanes(axis);
+    const auto negated = coalesce(s);
+    negative_into(negated.values(), negated.values());
+    EXPECT_TRUE(same(argmin_stored(negated, axis), argmax_stored(s, axis)));
     const auto times_stored = truth.times_stored.lanes(axis);
     for (std::ptrdiff_t i = 0; i < values.size(); ++i) {
       expect_stored_lane(values[i], times_stored[i], weights[i], logarithms[i], found[i],
@@ -134,6 +145,42 @@ void expect_stored_operations(const S& s, const Truth<float>& truth,
 TEST(SparseAxisProperty, StoredOperationsSeeStoredEntriesOnly) {
   for_each_sample<float, std::int32_t>(
       100, [](const auto& s, const Truth<float>& truth) { expect_stored_operations(s, truth); });
+}
+
+TEST(SparseAxis, ColumnsFollowTheRulesForMaskedAndExtremeLanes) {
+  const auto s =
+      to_csr<std::int32_t>(tensor<float>({{masked, masked, 3e38F}, {masked, 1, -3e38F}}));
+  const SoftmaxOptions options{.temperature = 100, .masked_rows_to_zero = true};
+  EXPECT_THAT(listed(softmax_stored(s, 0, options).values()), ElementsAre(0, 0, 1, 0, 1, 0));
+  EXPECT_THAT(listed(log_softmax_stored(s, 0, options).values()),
+              ElementsAre(masked, masked, 0, masked, 0, testing::FloatEq(-6e36F)));
+  EXPECT_TRUE(std::isnan(softmax_stored(s, 0).values()(0)));
+}
+
+TEST(SparseAxis, ReductionsRoundNarrowFloatsOnceAndWriteToAnyOutput) {
+  const auto dense =
+      cast<float16>(tensor<float>({{6e4, 6e4, 0, 0}, {0, 0, 0, 0}, {-1, -2, -3, -4}}));
+  const auto s = to_csr<std::int32_t>(dense);
+  const auto out = empty<float16>({3}).flip(0);
+  mean_into(out, s, 1);
+  EXPECT_THAT(listed(out), ElementsAre(3e4F, 0.F, -2.5F));
+  amax_into(out, s, 1);
+  EXPECT_THAT(listed(out), ElementsAre(6e4F, 0.F, -1.F));
+  amin_into(out, s, 1);
+  EXPECT_THAT(listed(out), ElementsAre(0.F, 0.F, -4.F));
+  const auto wide = empty<float>({3});
+  logsumexp_into(wide, s, 1);
+  EXPECT_FLOAT_EQ(wide(0), 6e4F + std::log(2.F));
+  EXPECT_FLOAT_EQ(wide(1), std::log(4.F));
+  EXPECT_ERROR(mean_into(out, s, 0), shape, "mean_into", "[3]", "[4]");
+  EXPECT_ERROR(amax(to_csr<std::int32_t>(dense.narrow(0, 0, 0))), shape, "amax", "[0, 4]");
+}
+
+TEST(SparseAxis, MeansDoNotOverflowEarly) {
+  const auto s = to_csr<std::int32_t>(tensor<float>({{3e38F, 3e38F, 0}, {3e38F, 3e38F, 0}}));
+  EXPECT_FLOAT_EQ(mean(s), 2e38F);
+  EXPECT_FLOAT_EQ(mean(s, 1)(0), 2e38F);
+  EXPECT_FLOAT_EQ(mean(s, 0)(0), 3e38F);
 }
 
 TEST(SparseAxis, ManyBatchesOfLongAndShortLanesRunInAnyOrder) {

@@ -8,6 +8,7 @@ import tempfile
 
 import numpy as np
 import scipy.sparse as sp
+import scipy.special
 import torch
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -47,10 +48,20 @@ def check(directory, array):
     tensor = torch.sparse_coo_tensor(np.stack(coo.coords), coo.data, coo.shape).coalesce()
     assert_array_equal(result("coo_indices").T, tensor.indices())
     coo.sum_duplicates()
+    assert_allclose(result("whole"), [coo.sum(), coo.astype(float).mean(), coo.max(), coo.min()], 1e-6, 1e-12)
+    left, right = result("left"), result("right")
+    assert_array_equal(result("times_matrix"), array @ right)
+    assert_array_equal(result("times_vector"), array @ right[:, 0])
+    assert_array_equal(result("matrix_times"), left @ array)
+    assert_array_equal(result("vector_times"), left[0] @ array)
     for axis in range(array.ndim):
         assert_array_equal(result(f"argmax{axis}"), coo.argmax(axis))
         assert_array_equal(result(f"argmin{axis}"), coo.argmin(axis))
         assert_array_equal(result(f"sum{axis}"), coo.sum(axis))
+        assert_array_equal(result(f"amax{axis}"), coo.max(axis).toarray())
+        assert_array_equal(result(f"amin{axis}"), coo.min(axis).toarray())
+        assert_allclose(result(f"mean{axis}"), coo.astype(float).mean(axis), 1e-6, 1e-12)
+        assert_allclose(result(f"logsumexp{axis}"), scipy.special.logsumexp(dense, axis), 1e-6, 1e-6)
         everything = torch.softmax(tensor.to_dense(), axis)
         assert_allclose(result(f"softmax{axis}"), everything, 1e-5, MAY_BE_ZERO)
         stored = torch.sparse.softmax(tensor, axis).values()
@@ -62,8 +73,9 @@ def check(directory, array):
     csr = coo.tocsr()
     for axis, lanes in enumerate((csr.tocsc(), csr)):
         if csr.nnz > 0:  # SciPy gives an empty lane 0
-            best = np.where(np.diff(lanes.indptr), lanes.argmax(axis, explicit=True), -1)
-            assert_array_equal(result(f"argmax_stored{axis}"), best)
+            for name in ("argmax", "argmin"):
+                best = np.where(np.diff(lanes.indptr), getattr(lanes, name)(axis, explicit=True), -1)
+                assert_array_equal(result(f"{name}_stored{axis}"), best)
     bsr = csr.tobsr((2, 3)).sorted_indices()
     for converted, name in itertools.product((csr, bsr), ("indptr", "indices", "data")):
         assert_array_equal(result(f"{converted.format}_{name}"), getattr(converted, name))
@@ -76,7 +88,9 @@ with tempfile.TemporaryDirectory() as scratch:
         directory = pathlib.Path(scratch, f"{count}_{layout}")
         directory.mkdir()
         cases[directory], arrays = draw(layout, count)
-        for name, array in {**arrays, "shape": np.array(cases[directory].shape)}.items():
+        shape = cases[directory].shape
+        arrays.update(shape=np.array(shape), left=draw_values(5, shape[-2]), right=draw_values(shape[-1], 43))
+        for name, array in arrays.items():
             np.save(directory / name, array)
     subprocess.run([sys.argv[1], *cases], check=True)
     for directory, array in cases.items():

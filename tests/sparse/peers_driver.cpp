@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "ndview/io/npy.hpp"
+#include "ndview/linalg.hpp"
 #include "ndview/ndview.hpp"
 
 namespace {
@@ -45,11 +46,23 @@ class Case {
   void save_results(const S& s) const {
     save("dense", ndv::to_dense(s));
     save("coo_indices", ndv::to_coo(s).indices());
+    save("whole", ndv::tensor({ndv::sum(s), ndv::mean(s), ndv::amax(s), ndv::amin(s)}));
+    const auto right = load<float>("right");
+    const auto left = load<float>("left");
+    save("times_matrix", ndv::matmul(s, right));
+    save("times_vector", ndv::matmul(s, ndv::clone(right.select(1, 0))));
+    save("matrix_times", ndv::matmul(left, s));
+    save("vector_times", ndv::matmul(left[0], s));
     for (int axis = 0; axis < s.rank(); ++axis) {
       const std::string along = std::to_string(axis);
       save("argmax" + along, ndv::argmax(s, axis));
       save("argmin" + along, ndv::argmin(s, axis));
       save("argmax_stored" + along, ndv::argmax_stored(s, axis));
+      save("argmin_stored" + along, ndv::argmin_stored(s, axis));
+      save("amax" + along, ndv::amax(s, axis));
+      save("amin" + along, ndv::amin(s, axis));
+      save("mean" + along, ndv::mean(s, axis));
+      save("logsumexp" + along, ndv::logsumexp(s, axis));
       save("sum" + along, ndv::sum(s, axis));
       save("softmax" + along, ndv::softmax(s, axis));
       save("softmax_stored" + along, ndv::to_coo(ndv::softmax_stored(s, axis)).values());

@@ -14,9 +14,6 @@
 
 namespace ndv {
 
-/// How a sparse tensor stores its entries.
-enum class SparseFormat { coo, csr, block, bsr };
-
 namespace detail::inline NDVIEW_BUILD {
 
 /// The element type of a view, tensor or container.
@@ -62,13 +59,17 @@ struct Borrowed {
   TensorView<T> view;
 };
 
+/// What the sparse views of every format can do.
 template <SparseFormat Format, class T, class Int>
 class SparseBase {
   static constexpr bool has_blocks = Format == SparseFormat::block || Format == SparseFormat::bsr;
 
  public:
+  /// `T`, which is const if the values are read-only.
   using element_type = T;
+  /// `T` without its const.
   using value_type = std::remove_const_t<T>;
+  /// The integer type of the index arrays.
   using index_type = Int;
 
   SparseBase(Access /*key*/, const Stored<T, Int>& stored) noexcept : stored_(stored) {}
@@ -84,8 +85,9 @@ class SparseBase {
   /// The element type.
   [[nodiscard]] static constexpr DType dtype() noexcept { return dtype_of<T>; }
 
-  /// The dense shape. A temporary returns a copy.
+  /// The dense shape.
   [[nodiscard]] const Shape& shape() const& noexcept { return pattern().shape; }
+  /// A temporary returns a copy.
   [[nodiscard]] Shape shape() const&& noexcept { return pattern().shape; }
 
   /// The number of axes.
@@ -128,12 +130,10 @@ class SparseBase {
 
   /// The stored values: [nnz], or [block_count, height, width].
   [[nodiscard]] NDVIEW_INLINE auto values() const& {
-    const UnitValues<T>& v = stored_.values;
     if constexpr (has_blocks) {
-      return array_view<3>(v.data, {pattern().count, pattern().height, pattern().width},
-                           {v.unit_stride, v.row_stride, v.column_stride});
+      return stored_.blocks();
     } else {
-      return array_view<1>(v.data, {pattern().count}, {v.unit_stride});
+      return array_view<1>(stored_.values.data, {pattern().count}, {stored_.values.unit_stride});
     }
   }
 
@@ -143,10 +143,11 @@ class SparseBase {
   [[nodiscard]] value_type at(const Indices&... indices) const {
     return value_at(stored_, Shape{Index(indices)...});
   }
+  /// `at`, with the indices in a list.
   [[nodiscard]] value_type at(const Shape& index) const { return value_at(stored_, index); }
 
   /// A range of a `SparseEntry` for each stored value, in storage order.
-  [[nodiscard]] Entries<T, Int> entries() const { return {stored_, nullptr}; }
+  [[nodiscard]] Entries<Format, T, Int> entries() const { return {stored_, nullptr}; }
 
  protected:
   [[nodiscard]] const Pattern<Int>& pattern() const noexcept { return stored_.pattern; }

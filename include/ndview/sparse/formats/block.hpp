@@ -62,7 +62,9 @@ class Block : public detail::adl_barrier::Owning<BlockView<T, Int>> {
 
   using View::block_coords;
   using View::blocks;
+  /// A temporary shares this array, as a tensor.
   [[nodiscard]] auto block_coords() const&& { return this->shared(block_coords()); }
+  /// A temporary shares this array, as a tensor.
   [[nodiscard]] auto blocks() const&& { return this->shared(blocks()); }
 
   /// As the view's function, but the result shares the arrays.

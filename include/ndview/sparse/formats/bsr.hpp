@@ -70,8 +70,11 @@ class Bsr : public detail::adl_barrier::Owning<BsrView<T, Int>> {
   using View::block_columns;
   using View::blocks;
   using View::row_offsets;
+  /// A temporary shares this array, as a tensor.
   [[nodiscard]] auto block_columns() const&& { return this->shared(block_columns()); }
+  /// A temporary shares this array, as a tensor.
   [[nodiscard]] auto blocks() const&& { return this->shared(blocks()); }
+  /// A temporary shares this array, as a tensor.
   [[nodiscard]] auto row_offsets() const&& { return this->shared(row_offsets()); }
 };
 

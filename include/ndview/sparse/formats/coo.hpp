@@ -119,6 +119,7 @@ class Coo : public detail::adl_barrier::Owning<CooView<T, Int>> {
       : Coo(View(shape, indices, values), detail::joint_owner(indices, values)) {}
 
   using View::indices;
+  /// A temporary shares this array, as a tensor.
   [[nodiscard]] auto indices() const&& { return this->shared(indices()); }
 
   /// As the view's function, but the result shares the arrays.

@@ -76,8 +76,11 @@ class Csr : public detail::adl_barrier::Owning<CsrView<T, Int>> {
   using View::columns;
   using View::row_offsets;
   using View::operator[];
+  /// A temporary shares this array, as a tensor.
   [[nodiscard]] auto columns() const&& { return this->shared(columns()); }
+  /// A temporary shares this array, as a tensor.
   [[nodiscard]] auto row_offsets() const&& { return this->shared(row_offsets()); }
+  /// The row of a temporary, which shares its arrays.
   NDVIEW_PER_BUILD auto operator[](Index index) const&& {
     return Coo((*this)[index], this->owner());
   }

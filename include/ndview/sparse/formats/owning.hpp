@@ -53,10 +53,11 @@ class Owning : public View {
   [[nodiscard]] const Owner& owner() const noexcept NDVIEW_LIFETIMEBOUND { return owner_; }
 
   using View::values;
+  /// A temporary shares this array, as a tensor.
   [[nodiscard]] auto values() const&& { return shared(values()); }
 
   /// As the view's function, but the result shares the arrays.
-  [[nodiscard]] auto entries() const { return Entries(this->stored_, owner_); }
+  [[nodiscard]] auto entries() const { return decltype(View::entries())(this->stored_, owner_); }
 
  protected:
   template <class U, int Rank>

@@ -9,6 +9,14 @@
 
 namespace ndv {
 
+/// How a sparse tensor stores its entries.
+enum class SparseFormat {
+  coo,    ///< an index for each value
+  csr,    ///< compressed rows
+  block,  ///< a pair of coordinates for each dense block
+  bsr,    ///< compressed rows of dense blocks
+};
+
 /// The index type of a sparse tensor: int32 or int64, without const, as indices are always
 /// read-only.
 template <class Int>

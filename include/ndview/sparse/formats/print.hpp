@@ -16,11 +16,10 @@ constexpr const char* format_name(SparseFormat format) {
 }
 
 /// `texts_of(vector)` gives the text of each value that is shown.
-template <class T, class Int, std::invocable<const AnyView&> Texts>
-std::string sparse_text(SparseFormat format, const Stored<const T, Int>& stored,
-                        const Texts& texts_of) {
+template <SparseFormat Format, class T, class Int, std::invocable<const AnyView&> Texts>
+std::string sparse_text(const Stored<const T, Int>& stored, const Texts& texts_of) {
   constexpr index_t edge_entries = 10;
-  const adl_barrier::Entries<const T, Int> entries(stored, nullptr);
+  const adl_barrier::Entries<Format, const T, Int> entries(stored, nullptr);
   Shape indices[2 * edge_entries];
   T values[2 * edge_entries] = {};
   index_t shown = 0;
@@ -37,9 +36,9 @@ std::string sparse_text(SparseFormat format, const Stored<const T, Int>& stored,
     for (const MessagePart& part : parts) append_text(text, part);
   };
   const Pattern<Int>& pattern = stored.pattern;
-  write({format_name(format), " ", dtype_name(dtype_of<T>), " ", pattern.shape, ", ",
+  write({format_name(Format), " ", dtype_name(dtype_of<T>), " ", pattern.shape, ", ",
          entries.size(), " stored"});
-  if (format == SparseFormat::block || format == SparseFormat::bsr) {
+  if (Format == SparseFormat::block || Format == SparseFormat::bsr) {
     write({" in blocks of ", Shape{pattern.height, pattern.width}});
   }
   for (index_t i = 0; i < shown; ++i) {
@@ -65,7 +64,7 @@ NDVIEW_PER_BUILD std::ostream& operator<<(std::ostream& stream, const S& s) {
     const auto value = s.at();
     return stream << TensorView(&value, {});
   }
-  return stream << detail::sparse_text(S::format(), detail::stored_of(s), detail::element_texts);
+  return stream << detail::sparse_text<S::format()>(detail::stored_of(s), detail::element_texts);
 }
 
 }  // namespace ndv

@@ -33,8 +33,22 @@ struct UnitValues {
   }
 };
 
+/// A view of an array that is known to be valid.
+template <int Rank, class T>
+NDVIEW_INLINE TensorView<T, Rank> array_view(T* data, const Shape& shape, const Shape& strides) {
+  Layout layout{shape, strides};
+  layout.zero_strides_if_empty();
+  return Access::make<TensorView<T, Rank>>(layout, data);
+}
+
 template <class T, SparseIndex Int>
 struct Stored {
+  /// The values, as [count, height, width].
+  [[nodiscard]] NDVIEW_INLINE TensorView<T, 3> blocks() const {
+    return array_view<3>(values.data, {pattern.count, pattern.height, pattern.width},
+                         {values.unit_stride, values.row_stride, values.column_stride});
+  }
+
   Pattern<Int> pattern;
   UnitValues<T> values;
 };
@@ -77,14 +91,6 @@ std::remove_const_t<T> value_at(const Stored<T, Int>& stored, Shape index) {
     total = added(total, stored.values(unit, row, column));
   });
   return total;
-}
-
-/// A view of an array that is known to be valid.
-template <int Rank, class T>
-NDVIEW_INLINE TensorView<T, Rank> array_view(T* data, const Shape& shape, const Shape& strides) {
-  Layout layout{shape, strides};
-  layout.zero_strides_if_empty();
-  return Access::make<TensorView<T, Rank>>(layout, data);
 }
 
 }  // namespace detail::inline NDVIEW_BUILD

@@ -65,6 +65,9 @@ class SparseBuilder {
   /// The result, whose values are contiguous.
   [[nodiscard]] const Stored<T, Int>& stored() const { return stored_; }
 
+  /// Its values, as [count, height, width].
+  [[nodiscard]] const Tensor<T>& values() const { return values_; }
+
   template <SparseFormat Format>
   [[nodiscard]] owning_t<Format, T, Int> finish() const {
     return {{Access(), stored_}, joint_owner(offsets_, indices_, values_)};

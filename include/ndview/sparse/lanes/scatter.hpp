@@ -7,28 +7,45 @@
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 
-/// As `pattern.project`, in two steps. `locate(unit, a)` gives the object that a unit changes,
-/// whose cache line is then asked for; `change(object, unit, b)` follows a few units later.
-template <class Int, std::invocable<index_t, index_t> Locate, class Change>
-void scatter_units(const Pattern<Int>& pattern, const Projection& projection, Locate locate,
+/// Asks for the cache line of `object`.
+NDVIEW_INLINE void fetch_early([[maybe_unused]] const void* object) {
+#if defined(__GNUC__) || defined(__clang__)
+  __builtin_prefetch(object);
+#endif
+}
+
+/// As `pattern.project`, in two steps. `locate(unit, a, b)` gives a pointer to what a unit changes,
+/// and asks for the memory that it needs; `change(pointer, unit, b)` follows a few units later.
+template <class Int, std::invocable<index_t, index_t, index_t> Locate, class Change>
+void project_ahead(const Pattern<Int>& pattern, const Projection& projection, Locate locate,
                    Change change) {
   constexpr index_t delay = 16;
-  decltype(&locate(0, 0)) objects[delay] = {};
+  decltype(locate(0, 0, 0)) objects[delay] = {};
   index_t b_sums[delay] = {};
   const auto finish = [&objects, &b_sums, change](index_t unit) {
-    change(*objects[unit & (delay - 1)], unit, b_sums[unit & (delay - 1)]);
+    change(objects[unit & (delay - 1)], unit, b_sums[unit & (delay - 1)]);
   };
   pattern.project(projection,
                   [&objects, &b_sums, locate, finish](index_t unit, index_t a, index_t b) {
                     if (unit >= delay) finish(unit - delay);
-                    auto* const object = &locate(unit, a);
-#if defined(__GNUC__) || defined(__clang__)
-                    __builtin_prefetch(object, 1);
-#endif
-                    objects[unit & (delay - 1)] = object;
+                    objects[unit & (delay - 1)] = locate(unit, a, b);
                     b_sums[unit & (delay - 1)] = b;
                   });
   for (index_t unit = larger(pattern.count - delay, 0); unit < pattern.count; ++unit) finish(unit);
+}
+
+/// `project_ahead`, where a unit changes only the object that `locate(unit, a)` refers to.
+template <class Int, std::invocable<index_t, index_t> Locate, class Change>
+void scatter_units(const Pattern<Int>& pattern, const Projection& projection, Locate locate,
+                   Change change) {
+  project_ahead(
+      pattern, projection,
+      [locate](index_t unit, index_t a, index_t /*b*/) {
+        auto* const object = &locate(unit, a);
+        fetch_early(object);
+        return object;
+      },
+      [change](auto* object, index_t unit, index_t b) { change(*object, unit, b); });
 }
 
 }  // namespace ndv::detail::inline NDVIEW_BUILD

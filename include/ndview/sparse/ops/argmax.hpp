@@ -1,4 +1,4 @@
-// argmax, argmin, max_with_index and min_with_index of a sparse tensor, and argmax_stored.
+// argmax, argmin, max_with_index and min_with_index of a sparse tensor, and their `_stored` forms.
 #pragma once
 
 #include "ndview/ops/ranking/argmax.hpp"
@@ -155,6 +155,14 @@ template <detail::Sparse S>
 [[nodiscard]] Tensor<index_t> argmax_stored(const S& s, Index axis,
                                             const ArgmaxOptions& options = {}) {
   return detail::sparse_search<true>("argmax_stored", s, axis, options, detail::Unstored::masked)
+      .indices();
+}
+
+/// The position of the smallest stored entry of each lane along `axis`, or -1 if it has none.
+template <detail::Sparse S>
+[[nodiscard]] Tensor<index_t> argmin_stored(const S& s, Index axis,
+                                            const ArgmaxOptions& options = {}) {
+  return detail::sparse_search<false>("argmin_stored", s, axis, options, detail::Unstored::masked)
       .indices();
 }
 

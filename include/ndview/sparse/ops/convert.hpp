@@ -121,6 +121,18 @@ Coo<T> nonzeros(const char* operation, const TensorView<const T>& x) {
   return {x.shape(), indices, values};
 }
 
+/// One value for each place that is stored, in any shape: borrowed, unless duplicates may have to
+/// be added up.
+template <class T, class Int>
+Tensor<const T> distinct_values(const char* operation, const Stored<const T, Int>& stored) {
+  const Pattern<Int>& pattern = stored.pattern;
+  if (pattern.order != Order::coalesced) {
+    const ResultForm form{operation, Addressing::linear, pattern.height, pattern.width};
+    return with_same_units<index_t>(form, stored).values();
+  }
+  return {stored.blocks(), nullptr};
+}
+
 template <class X>
 concept DenseOrSparse = Dense<X> || Sparse<X>;
 
@@ -174,20 +186,22 @@ template <class Int = void, detail::DenseOrSparse X>
   return detail::to_format<SparseFormat::coo, Int>({"to_coo", detail::Addressing::coordinates}, x);
 }
 
-/// The matrix `x` as CSR.
+/// The matrix `x` as CSR. An error at any other rank, or if an index does not fit the index type.
 template <class Int = void, detail::DenseOrSparse X>
 [[nodiscard]] auto to_csr(const X& x) {
   return detail::to_format<SparseFormat::csr, Int>({"to_csr", detail::Addressing::compressed}, x);
 }
 
-/// The matrix `x` as a list of blocks of `{height, width}`, which are filled out with zeros.
+/// The matrix `x` as a list of blocks of `{height, width}`, which are filled out with zeros. An
+/// error unless they tile it.
 template <class Int = void, detail::DenseOrSparse X>
 [[nodiscard]] auto to_block(const X& x, const Shape& block_shape) {
   return detail::to_format<SparseFormat::block, Int>(
       detail::block_form("to_block", detail::Addressing::coordinates, x.shape(), block_shape), x);
 }
 
-/// The matrix `x` as BSR, with blocks of `{height, width}`, which are filled out with zeros.
+/// The matrix `x` as BSR, with blocks of `{height, width}`, which are filled out with zeros. An
+/// error unless they tile it.
 template <class Int = void, detail::DenseOrSparse X>
 [[nodiscard]] auto to_bsr(const X& x, const Shape& block_shape) {
   return detail::to_format<SparseFormat::bsr, Int>(

@@ -7,6 +7,7 @@
 
 #include "ndview/ops/ranking/argmax.hpp"
 #include "ndview/sparse/lanes/batch.hpp"
+#include "ndview/sparse/lanes/interleaved.hpp"
 #include "ndview/sparse/ops/ranking.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
@@ -44,9 +45,7 @@ struct LaneSearch {
 
   template <class Int>
   void run(const Stored<const T, Int>& stored, int axis) const {
-    const Pattern<Int>& pattern = stored.pattern;
-    const bool lanes_interleave = axis < pattern.shape.rank() - 1 && pattern.unit_size() == 1;
-    if (lanes_interleave && pattern.order == Order::coalesced) return in_one_pass(stored, axis);
+    if (has_interleaved_lanes(stored.pattern, axis)) return in_one_pass(stored, axis);
     lane_by_lane(SparseLanes<T>(stored, axis, Listed::all));
   }
 
@@ -81,8 +80,7 @@ struct LaneSearch {
     });
   }
 
-  /// Row-major order brings each lane's entries in ascending position, so its best can be updated
-  /// as they pass. That is several times faster than moving them together first.
+  /// The best of each lane is updated as its entries pass.
   template <class Int>
   void in_one_pass(const Stored<const T, Int>& stored, int axis) const {
     struct Progress {

@@ -1,8 +1,12 @@
 // softmax and log_softmax of a sparse tensor, with an unstored element as 0 or as masked.
 #pragma once
 
+#include <cmath>
+
+#include "ndview/ops/elementwise/exponential.hpp"
 #include "ndview/ops/softmax/softmax.hpp"
 #include "ndview/sparse/lanes/batch.hpp"
+#include "ndview/sparse/lanes/interleaved.hpp"
 #include "ndview/sparse/ops/convert.hpp"
 #include "ndview/sparse/ops/to_dense.hpp"
 
@@ -50,6 +54,51 @@ void normalise_lanes(const char* operation, const UnitValues<T>& out, const Spar
   });
 }
 
+/// `normalise_lanes`, where they are interleaved. float64 keeps the totals exact enough for float32
+/// with no pairwise tree. `out` is contiguous, and may be the values of `in`.
+template <bool Logarithms, class Int>
+void normalise_interleaved(const char* operation, float* out, const Stored<const float, Int>& in,
+                           int axis, const SoftmaxOptions& options) {
+  const Pattern<Int>& pattern = in.pattern;
+  const index_t lanes = element_count(without_axis(pattern.shape, axis));
+  const Tensor<float> maxima = allocate_array<float>(operation, {lanes});
+  fill(maxima, lowest_value<float>);
+  for_each_in_lane(pattern, axis, [x = in.values, top = maxima.data()](index_t unit, index_t lane) {
+    top[lane] = x(unit) > top[lane] ? x(unit) : top[lane];
+  });
+  const double scale = 1 / options.temperature;
+  for_each_in_lane(pattern, axis,
+                   [=, x = in.values, top = maxima.data()](index_t unit, index_t lane) {
+                     out[unit] = static_cast<float>((double{x(unit)} - top[lane]) * scale);
+                   });
+
+  const TensorView<float> shifted(out, {pattern.count});
+  const Tensor<float> powers = Logarithms ? allocate_array<float>(operation, {pattern.count})
+                                          : Tensor<float>(shifted, nullptr);
+  exp_into(powers, shifted, {.executor = options.executor});
+  const Tensor<double> totals = allocate_zeros<double>(operation, {lanes});
+  for_each_in_lane(pattern, axis,
+                   [x = powers.data(), sum = totals.data()](index_t unit, index_t lane) {
+                     sum[lane] += x[unit];
+                   });
+
+  for (double& total : totals.span()) {
+    if (float_to_bits(total) == 0) total = options.masked_rows_to_zero ? 1 : nan_of<double>();
+    total = Logarithms ? std::log(total) : 1 / total;
+  }
+  for_each_in_lane(pattern, axis, [=, term = totals.data()](index_t unit, index_t lane) {
+    out[unit] = static_cast<float>(Logarithms ? out[unit] - term[lane] : out[unit] * term[lane]);
+  });
+}
+
+/// Whether `normalise_interleaved` applies, and its memory would follow the entries. It leaves
+/// extreme temperatures to the kernels, which limit them.
+template <class Int>
+bool suits_interleaved(const Pattern<Int>& pattern, int axis, double temperature) {
+  return has_interleaved_lanes(pattern, axis) && temperature > 1e-30 && temperature < 1e30 &&
+         element_count(without_axis(pattern.shape, axis)) <= pattern.count;
+}
+
 template <bool Logarithms, class T, class Int>
 SparseBuilder<T, Int> stored_softmax(const char* operation, const Stored<const T, Int>& source,
                                      index_t axis, const SoftmaxOptions& options) {
@@ -61,6 +110,12 @@ SparseBuilder<T, Int> stored_softmax(const char* operation, const Stored<const T
   const Stored<T, Int>& out = result.stored();
   const Stored<const T, Int> in =
       is_coalesced ? source : Stored<const T, Int>{out.pattern, out.values};
+  if constexpr (std::same_as<T, float>) {
+    if (suits_interleaved(in.pattern, along, options.temperature)) {
+      normalise_interleaved<Logarithms>(operation, out.values.data, in, along, options);
+      return result;
+    }
+  }
   normalise_lanes<Logarithms>(operation, out.values, SparseLanes<T>(in, along, Listed::as_needed),
                               options);
   return result;
@@ -99,6 +154,14 @@ void softmax_into(const Out& out, const S& s, const SoftmaxOptions& options) {
 
 /// The softmax of the stored entries of each lane, as `torch.sparse.softmax`: an unstored element
 /// is masked, and stays unstored. The result has the format and the pattern of `coalesce(s)`.
+///
+/// ```cpp
+/// auto s = ndv::to_csr(ndv::tensor<float>({{3, 0, 3}}));
+/// std::cout << ndv::to_dense(ndv::softmax_stored(s)) << '\n';
+/// ```
+/// ```text
+/// [[0.5 0.  0.5]]
+/// ```
 template <detail::Sparse S>
 [[nodiscard]] auto softmax_stored(const S& s, Index axis = -1, const SoftmaxOptions& options = {}) {
   return detail::stored_softmax<false>("softmax_stored", detail::stored_of(s), axis, options)

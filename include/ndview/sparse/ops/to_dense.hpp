@@ -5,6 +5,7 @@
 
 #include "ndview/core/view/copy.hpp"
 #include "ndview/sparse/formats/base.hpp"
+#include "ndview/sparse/formats/footprints.hpp"
 #include "ndview/sparse/lanes/memory.hpp"
 #include "ndview/sparse/lanes/scatter.hpp"
 
@@ -58,24 +59,12 @@ Tensor<T> densified(const char* operation, const Stored<const T, Int>& stored) {
 template <class T, class Int>
 void write_dense(const char* operation, const TensorView<T>& out,
                  const Stored<const T, Int>& stored) {
-  const Pattern<Int>& pattern = stored.pattern;
-  check_output(operation, "the output", layout_of(out), pattern.shape);
-  const UnitValues<const T>& values = stored.values;
-  const index_t axes = pattern.addressing == Addressing::coordinates ? pattern.grid.rank() : 1;
-  const Layout of_values{{pattern.count, pattern.height, pattern.width},
-                         {values.unit_stride, values.row_stride, values.column_stride}};
-  const Layout of_indices{{pattern.count, axes}, {pattern.unit_stride, pattern.axis_stride}};
-  const Layout of_offsets{{pattern.is_compressed() ? pattern.grid[0] + 1 : 0},
-                          {pattern.offset_stride}};
-  const auto write = [&](T* data, const Layout& to) {
-    fill(Access::make<TensorView<T>>(to, data), T{});
-    scatter_entries(data, to, stored);
-  };
-  write_unaliased(out,
-                  {{values.data, of_values, bytes_of<T>},
-                   {pattern.indices, of_indices, bytes_of<Int>},
-                   {pattern.offsets, of_offsets, bytes_of<Int>}},
-                  InPlace::never, write);
+  const SparseFootprints in(stored);
+  produce<T>(operation, out, stored.pattern.shape, {in.values(), in.indices(), in.offsets()},
+             [&](const TensorView<T>& target) {
+               fill(target, T{});
+               scatter_entries(target.data(), layout_of(target), stored);
+             });
 }
 
 /// `out` as the view that an operation writes elements of type `T` to.
