@@ -158,7 +158,8 @@ void check_sparse(const NamedSparseTensor& s, std::string_view encoded) {
   Message sparse(encoded);
   REQUIRE(s.shape == Shape(sparse.integers(3)) && s.name == Message(sparse.last(1)).last(8));
   check_tensor(s.values, sparse.last(1));
-  if (!sparse.last(2).empty()) check_tensor(s.indices, sparse.last(2));
+  // Narrower indices are widened.
+  if (Message(sparse.last(2)).integer(2) == 7) check_tensor(s.indices, sparse.last(2));
 
   const List shape = list_of(s.shape);
   const List bounds = s.indices.rank() == 1 ? List{product(shape)} : shape;
@@ -236,6 +237,23 @@ void check_sparse_initializers(const std::vector<std::byte>& file, std::string_v
   }
 }
 
+void check_constants(const std::vector<std::byte>& file, std::string_view encoded) {
+  const auto tensors = unless_refused([&] { return load_constants(file, options()); });
+  if (!tensors) return;
+  std::size_t count = 0;
+  for (const auto& [scope, message] : initializers_of(encoded, 1)) {
+    Message node(message);
+    if (node.last(4) != "Constant" || (!node.last(7).empty() && node.last(7) != "ai.onnx"))
+      continue;
+    ++count;
+    const AnyTensor& x = tensors->at(scope + std::string(node.last(2)));
+    Message attribute(node.last(5));
+    if (attribute.last(1) == "value") check_tensor(x, attribute.last(5));
+    if (attribute.last(1) == "value_floats") require_bytes(x, attribute.joined(7));
+  }
+  REQUIRE(tensors->size() == count);
+}
+
 }  // namespace
 
 std::vector<std::string> seeds() {
@@ -261,6 +279,11 @@ std::vector<std::string> seeds() {
   for (const std::string& tensor : tensors) inputs.push_back(char{tensor_file} + tensor);
   const std::string graph = field(5, tensors[0]) + field(15, sparse_message(linear({1, 5})));
   inputs.push_back(char{model_file} + field(7, graph + list + node_with_subgraph("body", graph)));
+  inputs.push_back(
+      char{model_file} +
+      field(7, constant_node("a", "value", field(5, tensors[0])) +
+                   constant_node("b", "value_floats", field(7, "abcdefgh")) +
+                   constant_node("c", "sparse_value", field(22, sparse_message(linear({1, 5}))))));
   return inputs;
 }
 
@@ -272,6 +295,7 @@ void check(std::string_view input) {
   if (kind == model_file) {
     check_dense_initializers(file, encoded);
     check_sparse_initializers(file, encoded);
+    check_constants(file, encoded);
   } else if (kind == sparse_file) {
     const auto s = unless_refused([&] { return load_sparse_tensor_proto(file, options()); });
     if (s) check_sparse(*s, encoded);

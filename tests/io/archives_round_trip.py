@@ -69,9 +69,11 @@ def expect_same_tensors(path, wanted):
 
 def check_safetensors(folder):
     types = ("bool uint8 uint16 uint32 uint64 int8 int16 int32 int64 float16 bfloat16 float32 "
-             "float64 complex64 float8_e4m3fn float8_e5m2").split()
+             "float64 complex64 float8_e4m3fn float8_e5m2 float8_e4m3fnuz float8_e5m2fnuz "
+             "float8_e8m0fnu").split()
     tensors = {name: (100 * torch.rand(3, 5)).to(getattr(torch, name)) for name in types}
     tensors |= {'a "é"\n': torch.tensor(2.0), "empty": torch.zeros(0, 3)}
+    tensors["float4"] = torch.arange(6, dtype=torch.uint8).view(torch.float4_e2m1fn_x2).view(2, 3)
     path = folder / "x.safetensors"
     safetensors.torch.save_file(tensors, path, {"format": "pt", "é": "\n"})
     expect_same_tensors(path, tensors)

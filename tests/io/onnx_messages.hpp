@@ -72,6 +72,12 @@ inline std::string linear(const Integers& indices) {
   return head(DType::int64, {std::ssize(indices)}) + packed(7, indices);
 }
 
+/// A graph's Constant node, whose one attribute has this name and these further fields.
+inline std::string constant_node(const std::string& output, const std::string& attribute,
+                                 const std::string& value) {
+  return field(1, field(2, output) + field(4, "Constant") + field(5, field(1, attribute) + value));
+}
+
 inline std::string node_with_subgraph(const std::string& attribute, const std::string& graph) {
   return field(1, field(5, field(1, attribute) + field(6, graph)));
 }

@@ -15,6 +15,8 @@
 #include "io/onnx_messages.hpp"
 #include "io/samples.hpp"
 #include "io/scratch_folder.hpp"
+#include "ndview/ops/arrange/create.hpp"
+#include "ndview/ops/arrange/literal.hpp"
 #include "support/errors.hpp"
 
 namespace ndv::test {
@@ -104,6 +106,17 @@ TEST(TensorProto, GivesASegmentAsAFlatRun) {
   EXPECT_ERROR(load_message(segment(0, 3)), format, "2 entries", "needs 3");
 }
 
+TEST(TensorProto, SaysWhenTheFileMayHoldASequenceOrAnOptional) {
+  const std::string of_tensors = unpacked(2, {1});
+  const std::string tensor = field(3, head(DType::float32, {1}) + field(9, "abcd"));
+  for (const std::string& message :
+       {of_tensors + tensor, field(1, "x") + of_tensors + tensor + tensor,
+        field(1, "empty") + of_tensors, field(1, "x") + unpacked(2, {3}) + field(5, of_tensors)}) {
+    EXPECT_ERROR(load_message(message), format, "SequenceProto or an OptionalProto");
+  }
+  EXPECT_ERROR(load_tensor_proto_info(to_bytes(of_tensors + tensor)), format, "SequenceProto");
+}
+
 TEST(TensorProto, DescribesWhatItCouldNotLoad) {
   const Integers dims(13, 1'000'000);
   const TensorProtoInfo info = load_tensor_proto_info(
@@ -150,9 +163,11 @@ TEST(TensorProto, RefusesToWriteMoreThanProtobufReads) {
   EXPECT_ERROR(save_tensor_proto(longest), overflow, "save_tensor_proto");
 }
 
-TEST(SparseTensorProto, ReadsBothFormsOfIndices) {
+TEST(SparseTensorProto, ReadsEveryFormOfIndices) {
   for (const std::string& indices :
-       {linear({1, 5}), head(DType::int64, {2, 2}) + packed(7, {0, 1, 1, 2})}) {
+       {linear({1, 5}), head(DType::int64, {2, 2}) + packed(7, {0, 1, 1, 2}),
+        head(DType::int8, {2}) + field(9, "\1\5"), head(DType::int16, {2}) + packed(5, {1, 5}),
+        head(DType::int32, {2, 2}) + packed(5, {0, 1, 1, 2})}) {
     const NamedSparseTensor sparse = load_sparse_tensor_proto(to_bytes(sparse_message(indices)));
     EXPECT_EQ(sparse.name, "s");
     const Coo<std::int32_t> coo = sparse.as<std::int32_t>();
@@ -173,7 +188,9 @@ TEST(SparseTensorProto, RefusesBadIndices) {
   EXPECT_ERROR(load(linear({5, 1})), index, "ascend");
   EXPECT_ERROR(load(linear({1, 1})), index, "duplicates");
   EXPECT_ERROR(load(linear({1})), shape, "[1]", "2 values");
-  EXPECT_ERROR(load(head(DType::int32, {2}) + packed(5, {1, 5})), format, "must be int64");
+  EXPECT_ERROR(load(head(DType::uint8, {2}) + packed(5, {1, 5})), format, "uint8",
+               "signed integers");
+  EXPECT_ERROR(load(head(DType::int8, {2}) + packed(5, {-1, 5})), index, "-1");
   EXPECT_ERROR(load_sparse_tensor_proto(to_bytes(field(1, named_byte("s", 1)))), shape, "[nnz]");
   EXPECT_ERROR(load_sparse_tensor_proto(to_bytes("")), format, "no values");
 }
@@ -214,13 +231,72 @@ TEST(Initializers, KeepTheirScopeUnderAnAttributeWithNoName) {
   EXPECT_EQ(load_initializers_info(model, {.subgraphs = true}).at(0).name, "0//w");
 }
 
+TEST(Constants, AreFoundByOutputInEveryForm) {
+  const auto floats = [](unsigned number, const std::vector<float>& values) {
+    return encoded([&](auto& out) {
+      for (const float value : values) out.add_float(number, value);
+    });
+  };
+  const std::string pairs = head(DType::int8, {2, 2}) + packed(5, {0, 1, 1, 2});
+  const auto constants = load_constants(to_bytes(field(
+      7, constant_node("tensor", "value", field(5, named_byte("unused", 3))) +
+             constant_node("float", "value_float", floats(2, {0.5F})) +
+             constant_node("floats", "value_floats", floats(7, {1, 2})) +
+             constant_node("int", "value_int", unpacked(3, {-4})) +
+             constant_node("zero", "value_int", "") + constant_node("none", "value_ints", "") +
+             constant_node("ints", "value_ints", packed(8, {5, 6})) +
+             constant_node("string", "value_string", field(4, "a")) +
+             constant_node("strings", "value_strings", field(9, "b") + field(9, "")) +
+             constant_node("linear", "sparse_value", field(22, sparse_message(linear({1, 5})))) +
+             constant_node("pairs", "sparse_value", field(22, sparse_message(pairs))))));
+  EXPECT_EQ(constants.size(), 11U);
+  expect_identical(constants.at("tensor"), full<std::uint8_t>({}, 3));
+  expect_identical(constants.at("float"), full<float>({}, 0.5F));
+  expect_identical(constants.at("floats"), tensor<float>({1, 2}));
+  expect_identical(constants.at("int"), full<std::int64_t>({}, -4));
+  expect_identical(constants.at("zero"), zeros<std::int64_t>({}));
+  expect_identical(constants.at("none"), zeros<std::int64_t>({0}));
+  expect_identical(constants.at("ints"), tensor<std::int64_t>({5, 6}));
+  expect_identical(constants.at("string"), full<std::string>({}, "a"));
+  expect_identical(constants.at("strings"), Tensor(std::vector<std::string>{"b", ""}));
+  expect_identical(constants.at("linear"), tensor<std::int32_t>({{0, 7, 0}, {0, 0, -8}}));
+  expect_identical(constants.at("pairs"), constants.at("linear"));
+}
+
+TEST(Constants, AreOnlyThoseOfOnnxAndOfTheGraphsAskedFor) {
+  const std::string one = constant_node("c", "value_int", unpacked(3, {1}));
+  const std::string foreign = field(1, field(4, "Constant") + field(7, "com.example"));
+  const auto model = to_bytes(field(7, foreign + node_with_subgraph("body", one) + one));
+  EXPECT_EQ(load_constants(model).size(), 1U);
+  EXPECT_EQ(load_constants(model, {.subgraphs = true}).begin()->first, "1/body/c");
+}
+
+TEST(Constants, AreRefusedWithTheCause) {
+  const auto load = [](const std::string& nodes) {
+    return load_constants(to_bytes(field(7, nodes)));
+  };
+  const std::string one = constant_node("c", "value_int", unpacked(3, {1}));
+  const std::string node = field(2, "c") + field(4, "Constant");
+  const std::string zero = field(5, field(1, "value_int"));
+  EXPECT_ERROR(load(one + one), format, "two", "'c'");
+  EXPECT_ERROR(load(constant_node("", "value_int", "")), format, "no output");
+  EXPECT_ERROR(load(constant_node("c", "valor", "")), format, "'c'", "'valor'");
+  EXPECT_ERROR(load(field(1, node)), format, "no value");
+  EXPECT_ERROR(load(field(1, node + zero + zero)), format, "more than one");
+  const std::string vast = field(22, sparse_message(linear({1, 5}), {1 << 20, 1 << 20}));
+  EXPECT_ERROR(load(constant_node("c", "sparse_value", vast)), overflow, "sparse constants");
+}
+
 TEST(Initializers, HandleDamage) {
-  const std::string graph = field(5, named_byte("a", 1)) + field(5, linear({1, -2})) +
-                            field(5, head(DType::string, {1}) + field(6, "x") + field(8, "t")) +
-                            field(15, sparse_message(linear({1, 5})));
+  const std::string graph =
+      field(5, named_byte("a", 1)) + field(5, linear({1, -2})) +
+      field(5, head(DType::string, {1}) + field(6, "x") + field(8, "t")) +
+      field(15, sparse_message(linear({1, 5}))) +
+      constant_node("c", "sparse_value", field(22, sparse_message(linear({1, 5}))));
   expect_damage_is_handled(field(7, node_with_subgraph("body", graph)), [](const auto& model) {
     static_cast<void>(load_initializers(model, {.subgraphs = true}));
     static_cast<void>(load_sparse_initializers(model, {.subgraphs = true}));
+    static_cast<void>(load_constants(model, {.subgraphs = true}));
     InitializerReader reader(model, {.subgraphs = true});
     for (const auto& info : reader.info()) static_cast<void>(reader.load(info.name));
   });
@@ -336,16 +412,43 @@ TEST_F(OnnxFiles, KeepExternalDataInsideItsFolder) {
 #if !defined(_WIN32)
   namespace fs = std::filesystem;
   fs::create_symlink("w.bin", path("model/link"));
-  EXPECT_ERROR(load_external(external("link")), format, "symbolic link");
+  EXPECT_ERROR(load_external(external("link")), format, "symbolic link", "follow_links");
   // Its name starts as the model's folder's does.
   fs::create_directory(path("model2"));
   write("model2/w.bin", "stuvwx");
   fs::create_directory_symlink("../model2", path("model/door"));
-  EXPECT_ERROR(load_external(external("door/w.bin")), format, "leads out");
+  EXPECT_ERROR(load_external(external("door/w.bin")), format, "leads out", "follow_links");
   fs::create_hard_link(path("outside.bin"), path("model/hard"));
-  EXPECT_ERROR(load_external(external("hard")), format, "hard link");
+  EXPECT_ERROR(load_external(external("hard")), format, "hard link", "follow_links");
 #endif
 }
+
+#if !defined(_WIN32)
+// Hugging Face's cache keeps each file under its hash, and links to it from a snapshot's folder.
+TEST_F(OnnxFiles, FollowLinksOnRequest) {
+  namespace fs = std::filesystem;
+  fs::create_directories(path("blobs"));
+  write("blobs/1a", field(7, field(5, external_bytes("w", "model.onnx_data", 1, 2))));
+  write("blobs/2b", "abc");
+  fs::create_hard_link(path("blobs/2b"), path("blobs/3c"));
+  fs::create_symlink("../blobs/1a", path("model/model.onnx"));
+  fs::create_symlink("../blobs/2b", path("model/model.onnx_data"));
+  EXPECT_ERROR(load_initializers(path("model/model.onnx")), format, "{.follow_links = true}");
+  InitializerReader reader(path("model/model.onnx"), {.follow_links = true});
+  EXPECT_EQ(element_codes(reader.load("w"))[0], "bc");
+  EXPECT_EQ(element_codes(reader.load("w"))[0], "bc");
+
+  const auto load = [&](const std::string& location) {
+    return load_tensor_proto(to_bytes(external_bytes("w", location, 0, 1)),
+                             {.external_data_folder = path("model"), .follow_links = true});
+  };
+  fs::create_symlink("../blobs", path("model/folder"));
+  fs::create_symlink("nowhere", path("model/dangling"));
+  EXPECT_ERROR(load("../outside.bin"), format, "'..'");
+  EXPECT_ERROR(load("folder"), format, "not a regular file");
+  EXPECT_ERROR(load("dangling"), io, "'dangling'");
+}
+#endif
 
 }  // namespace
 }  // namespace ndv::test

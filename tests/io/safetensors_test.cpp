@@ -143,6 +143,15 @@ TEST_F(Safetensors, HaveLimits) {
   EXPECT_ERROR(save_safetensors(many), overflow, "200000 tensors");
 }
 
+using SlowSafetensors = Safetensors;
+
+TEST_F(SlowSafetensors, LoadAsManyTensorsAsTheLimitAllows) {
+  std::string entries = entry("0", "U8", "0", "0,0");
+  for (int i = 1; i < 200'000; ++i) entries += ',' + entry(std::to_string(i), "U8", "0", "0,0");
+  EXPECT_EQ(load(entries).size(), 200'000);
+  EXPECT_ERROR(load(entries + ',' + entry("x", "U8", "0", "0,0")), overflow, "200000 tensors");
+}
+
 TEST_F(Safetensors, RefuseBadNamesBeforeTheyWrite) {
   const auto x = zeros<float>({1});
   write("x", "earlier");

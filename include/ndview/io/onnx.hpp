@@ -1,4 +1,4 @@
-// ONNX's files, without the protobuf runtime: tensors, sparse tensors and a model's initializers.
+// ONNX's files, without the protobuf runtime: tensors, sparse tensors and a model's weights.
 // Needs protozero, and so exceptions.
 #pragma once
 
@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "ndview/io/file/opened_file.hpp"
+#include "ndview/io/onnx/constant.hpp"
 #include "ndview/io/onnx/model.hpp"
 #include "ndview/io/onnx/sparse.hpp"
 #include "ndview/io/onnx/tensor.hpp"
@@ -27,9 +28,12 @@ struct OnnxOptions {
   /// Whether large files are mapped. Turn it off if another program may rewrite them in place while
   /// the tensors live.
   bool memory_map = true;
-  /// Whether a model's initializers include those in the bodies of If, Loop and Scan. Their names
-  /// start with the number of the node and its attribute: "3/then_branch/weight".
+  /// Whether a model's initializers and constants include those in the bodies of If, Loop and Scan.
+  /// Their names start with the number of the node and its attribute: "3/then_branch/weight".
   bool subgraphs = false;
+  /// Whether external data may lie behind links, as it does in Hugging Face's cache. A link can
+  /// lead to any file, so this is for a folder that the caller trusts.
+  bool follow_links = false;
 };
 
 namespace detail::inline NDVIEW_BUILD {
@@ -38,7 +42,8 @@ class OnnxFile {
  public:
   OnnxFile(const char* operation, const FileSource& source, const OnnxOptions& options)
       : file_(operation, source, options.memory_map),
-        external_(options.external_data_folder, file_.path, options.memory_map),
+        external_(options.external_data_folder, file_.path, options.memory_map,
+                  options.follow_links),
         enters_subgraphs_(options.subgraphs) {}
 
   [[nodiscard]] const Context& context() const { return file_.context; }
@@ -68,6 +73,12 @@ class OnnxFile {
     return decode_tensor_proto(context(), file_.contents.part(message), external_);
   }
 
+  NamedTensor whole_file() {
+    return decode_tensor_proto(as_tensor_proto(context(), bytes()), file_.contents, external_);
+  }
+
+  ConstantDecoder constant_decoder() { return {file_.contents, external_}; }
+
   /// A message that `dense` has decoded before. That tensor may have been written to, in a mapping,
   /// so this one is read from the file. Its external bytes do not count against the limit twice.
   NamedTensor dense_again(ByteSpan message) {
@@ -87,7 +98,7 @@ class OnnxFile {
   void insert_unique(Map& map, const std::string& name,
                      const typename Map::mapped_type& value) const {
     if (map.try_emplace(name, value).second) return;
-    fail(ErrorKind::format, context(), {"two initializers are named ", in_quotes(name)});
+    fail(ErrorKind::format, context(), {"two tensors are named ", in_quotes(name)});
   }
 
   [[noreturn]] void fail_unknown(std::string_view name, std::size_t count,
@@ -169,15 +180,15 @@ namespace ops::inline NDVIEW_BUILD {
 /// The tensor in a TensorProto file; for a segment, its flat run of elements.
 [[nodiscard]] inline NamedTensor load_tensor_proto(const FileSource& source,
                                                    const OnnxOptions& options = {}) {
-  detail::OnnxFile file("load_tensor_proto", source, options);
-  return file.dense(file.bytes());
+  return detail::OnnxFile("load_tensor_proto", source, options).whole_file();
 }
 
 /// The metadata in a TensorProto file. No element is decoded, and no external file opened.
 [[nodiscard]] inline TensorProtoInfo load_tensor_proto_info(const FileSource& source,
                                                             const OnnxOptions& options = {}) {
   const detail::OnnxFile file("load_tensor_proto_info", source, options);
-  return detail::parse_tensor_info(file.context(), file.bytes());
+  return detail::parse_tensor_info(detail::as_tensor_proto(file.context(), file.bytes()),
+                                   file.bytes());
 }
 
 /// The sparse tensor in a SparseTensorProto file.
@@ -220,6 +231,20 @@ namespace ops::inline NDVIEW_BUILD {
     infos.push_back(file.info(initializer));
   }
   return infos;
+}
+
+/// The tensors of a model's Constant nodes, by the names of their outputs. Some exporters keep
+/// every weight in one. A sparse value is expanded, as the node would do.
+[[nodiscard]] inline std::map<std::string, AnyTensor, std::less<>> load_constants(
+    const FileSource& model, const OnnxOptions& options = {}) {
+  detail::OnnxFile file("load_constants", model, options);
+  detail::ConstantDecoder decoder = file.constant_decoder();
+  std::map<std::string, AnyTensor, std::less<>> tensors;
+  for (const auto& [scope, node] : file.initializers(detail::schema::Graph::node)) {
+    const NamedTensor named = decoder.decode(file.context(), node);
+    file.insert_unique(tensors, scope + named.name, named.tensor);
+  }
+  return tensors;
 }
 
 /// A model's sparse initializers, by name.

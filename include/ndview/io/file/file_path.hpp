@@ -64,6 +64,7 @@ class FilePath {
   /// The empty path.
   FilePath() = default;
 
+  /// An error if the text is null, or holds a NUL character.
   template <detail::PathText Text>
   NDVIEW_PER_BUILD FilePath(const Text& text) {
     if constexpr (std::is_pointer_v<Text> || std::is_null_pointer_v<Text>) {
@@ -77,6 +78,7 @@ class FilePath {
     }
   }
 
+  /// From a `std::filesystem::path`.
   template <detail::PathObject Path>
   FilePath(const Path& path) : FilePath(path.native()) {}
 

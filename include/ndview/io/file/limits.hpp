@@ -54,5 +54,9 @@ constexpr FileLimit external_bytes(std::uint64_t in_files) {
 /// The default for what the members of a zip archive may inflate to, in all.
 constexpr std::uint64_t inflated_bytes(std::uint64_t in_file) { return 64 * in_file + (128 << 20); }
 
+constexpr FileLimit sparse_constants(std::uint64_t in_file) {
+  return {inflated_bytes(in_file), "bytes of expanded sparse constants for a file of this size"};
+}
+
 }  // namespace limits
 }  // namespace ndv::detail::inline NDVIEW_BUILD

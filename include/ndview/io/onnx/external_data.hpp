@@ -22,10 +22,11 @@
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 
-/// The regular file that `location` names inside `folder`; an error if it could be any other.
+/// The regular file that `location` names inside `folder`; an error if it could be any other,
+/// unless the caller trusts the folder's links.
 inline std::filesystem::path external_data_path(const char* context,
                                                 const std::filesystem::path& folder,
-                                                std::string_view location) {
+                                                std::string_view location, bool follow_links) {
   namespace fs = std::filesystem;
   const auto refuse_if = [&](bool is_refused, const char* reason) {
     if (is_refused) fail(ErrorKind::format, context, {"the location ", reason});
@@ -46,14 +47,20 @@ inline std::filesystem::path external_data_path(const char* context,
     return result;
   };
   const fs::path base = checked(fs::canonical(folder, error));
-  const fs::file_status status = checked(fs::symlink_status(base / relative, error));
-  refuse_if(fs::is_symlink(status), "is a symbolic link");
-  refuse_if(!fs::is_regular_file(status), "is not a regular file");
-  // A folder on the way may still be a link.
+  const auto refuse_link_if = [&](bool is_link, const char* reason) {
+    if (!is_link || follow_links) return;
+    fail(ErrorKind::format, context,
+         {"the location ", reason, "; if you trust the folder, pass {.follow_links = true}"});
+  };
+  refuse_link_if(fs::is_symlink(checked(fs::symlink_status(base / relative, error))),
+                 "is a symbolic link");
   fs::path real = checked(fs::canonical(base / relative, error));
-  refuse_if(std::mismatch(base.begin(), base.end(), real.begin(), real.end()).first != base.end(),
-            "leads out of the model's folder");
-  refuse_if(checked(fs::hard_link_count(real, error)) > 1, "has more than one hard link");
+  refuse_if(!fs::is_regular_file(checked(fs::status(real, error))), "is not a regular file");
+  // A folder on the way may still be a link.
+  refuse_link_if(
+      std::mismatch(base.begin(), base.end(), real.begin(), real.end()).first != base.end(),
+      "leads out of the model's folder");
+  refuse_link_if(checked(fs::hard_link_count(real, error)) > 1, "has more than one hard link");
   return real;
 }
 
@@ -62,8 +69,8 @@ inline std::filesystem::path external_data_path(const char* context,
 class ExternalData {
  public:
   /// Looks in `folder` if that is not empty, and otherwise beside the file `model`.
-  ExternalData(const FilePath& folder, const FilePath& model, bool may_map)
-      : folder_(folder.native()), may_map_(may_map) {
+  ExternalData(const FilePath& folder, const FilePath& model, bool may_map, bool follow_links)
+      : folder_(folder.native()), may_map_(may_map), follow_links_(follow_links) {
     if (folder_.empty() && !model.native().empty() && !os::names_descriptor(model.native())) {
       folder_ = std::filesystem::path(model.native()).replace_filename(".");
     }
@@ -75,7 +82,7 @@ class ExternalData {
   }
 
   /// The same folder, with nothing mapped, now or later, and nothing counted against the limit.
-  [[nodiscard]] ExternalData afresh() const { return {folder_, {}, false}; }
+  [[nodiscard]] ExternalData afresh() const { return {folder_, {}, false, follow_links_}; }
 
   /// The tensor that the entries of `info` point to.
   AnyTensor load(const Context& tensor, const TensorProtoInfo& info, DType dtype,
@@ -96,7 +103,8 @@ class ExternalData {
            {"a message from memory or a descriptor has no folder to look in; ",
             "pass {.external_data_folder = ...}"});
     }
-    const std::filesystem::path path = external_data_path(context, folder_, location);
+    const std::filesystem::path path =
+        external_data_path(context, folder_, location, follow_links_);
     if (!mappings_.contains(path)) {
       // It is not kept open: a model may have more files than a process has descriptors.
       InputFile file(context, path);
@@ -150,6 +158,7 @@ class ExternalData {
 
   std::filesystem::path folder_;
   bool may_map_;
+  bool follow_links_;
   std::set<std::filesystem::path> counted_files_;
   std::map<std::filesystem::path, FileContents> mappings_;
   std::uint64_t bytes_in_files_ = 0;

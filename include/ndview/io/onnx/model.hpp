@@ -1,4 +1,4 @@
-// Finding the initializers in a ModelProto.
+// Finding the initializers and Constant nodes in a ModelProto.
 #pragma once
 
 #include <cstddef>
@@ -22,7 +22,8 @@ struct Initializer {
 
 class InitializerFinder {
  public:
-  /// `kind` is the field of a graph to collect: its dense or its sparse initializers.
+  /// `kind` is the field of a graph to collect: its dense or its sparse initializers, or its nodes,
+  /// of which only the Constants count.
   InitializerFinder(const char* context, int kind, bool enters_subgraphs)
       : context_(context), kind_(kind), enters_subgraphs_(enters_subgraphs) {}
 
@@ -41,6 +42,16 @@ class InitializerFinder {
   /// A scope takes no more of an attribute's name, so that it is quick to build for each node.
   static constexpr std::size_t longest_attribute_name = 128;
 
+  [[nodiscard]] bool is_wanted(const WireField& field) const {
+    if (field.number() != kind_) return false;
+    if (kind_ != schema::Graph::node) return true;
+    const auto text = [&](int number) {
+      return as_text(last_bytes(context_, field.bytes(), number));
+    };
+    const std::string_view domain = text(schema::Node::domain);
+    return text(schema::Node::op_type) == "Constant" && (domain.empty() || domain == "ai.onnx");
+  }
+
   void collect(const std::string& scope, ByteSpan message) {
     limits::initializers.enforce(context_, found_.size() + 1);
     limits::scopes.enforce(context_, scope_bytes_ += scope.size());
@@ -51,7 +62,7 @@ class InitializerFinder {
     limits::subgraph_depth.enforce(context_, depth);
     index_t nodes = 0;
     for_each_field(context_, graph, [&](const WireField& field) {
-      if (field.number() == kind_) collect(scope, field.bytes());
+      if (is_wanted(field)) collect(scope, field.bytes());
       if (field.number() != schema::Graph::node || !enters_subgraphs_) return;
       const std::string node_scope = scope + std::to_string(nodes++) + '/';
       for_each_field(context_, field.bytes(), schema::Node::attribute, [&](const WireField& each) {
@@ -61,9 +72,7 @@ class InitializerFinder {
   }
 
   void search_attribute(ByteSpan attribute, const std::string& node_scope, unsigned depth) {
-    std::string_view name;
-    for_each_field(context_, attribute, schema::Attribute::name,
-                   [&](const WireField& field) { name = field.text(); });
+    const std::string_view name = as_text(last_bytes(context_, attribute, schema::Attribute::name));
     const std::string scope =
         std::string(node_scope).append(name.substr(0, longest_attribute_name)) + '/';
     index_t listed = 0;

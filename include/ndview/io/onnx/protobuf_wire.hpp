@@ -141,6 +141,13 @@ void for_each_field(const char* context, ByteSpan message, int number, const Vis
   });
 }
 
+/// The bytes of a field, of which the last occurrence counts; empty if there is none.
+inline ByteSpan last_bytes(const char* context, ByteSpan message, int number) {
+  ByteSpan bytes = message.first(0);
+  for_each_field(context, message, number, [&](const WireField& field) { bytes = field.bytes(); });
+  return bytes;
+}
+
 /// Builds a message. Unlike protozero's writer, it leaves a tensor's elements where they are.
 class MessageWriter {
  public:

@@ -14,11 +14,23 @@ struct Graph {
 };
 
 struct Node {
-  enum : int { attribute = 5 };
+  enum : int { output = 2, op_type = 4, attribute = 5, domain = 7 };
 };
 
 struct Attribute {
-  enum : int { name = 1, graph = 6, graphs = 11 };
+  enum : int {
+    name = 1,
+    f = 2,
+    i = 3,
+    s = 4,
+    t = 5,
+    graph = 6,
+    floats = 7,
+    ints = 8,
+    strings = 9,
+    graphs = 11,
+    sparse_tensor = 22,
+  };
 };
 
 /// The fields that hold the elements are in `OnnxField`.

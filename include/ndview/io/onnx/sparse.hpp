@@ -1,6 +1,7 @@
 // Between a SparseTensorProto's bytes and a sparse tensor.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -12,6 +13,7 @@ namespace ndv {
 
 /// A SparseTensorProto: coordinate format, with an element type known at run time.
 struct NamedSparseTensor {
+  /// The name of its values; it may be empty.
   std::string name;
   /// The dense shape.
   Shape shape;
@@ -46,6 +48,28 @@ inline void check_sparse_proto(const char* context, const NamedSparseTensor& spa
        {"the indices into shape ", sparse.shape, " must ascend, with no duplicates"});
 }
 
+/// ONNX asks for int64, but ONNX Runtime saves indices in the narrowest type that holds them.
+inline Tensor<std::int64_t> widened_indices(const char* context, const AnyTensor& indices) {
+  const auto widen = [&]<class T>(const Tensor<T>& narrow) {
+    const Tensor<std::int64_t> wide = allocate<std::int64_t>(context, narrow.shape());
+    std::ranges::copy(narrow.span(), wide.data());
+    return wide;
+  };
+  switch (indices.dtype()) {
+    case DType::int8:
+      return widen(indices.as<std::int8_t>());
+    case DType::int16:
+      return widen(indices.as<std::int16_t>());
+    case DType::int32:
+      return widen(indices.as<std::int32_t>());
+    case DType::int64:
+      return indices.as<std::int64_t>();
+    default:
+      fail(ErrorKind::format, context,
+           {"the indices are ", dtype_name(indices.dtype()), ", but must be signed integers"});
+  }
+}
+
 inline NamedSparseTensor decode_sparse_proto(const Context& file, const FileContents& message,
                                              ExternalData& external) {
   ByteSpan values_message;
@@ -64,12 +88,8 @@ inline NamedSparseTensor decode_sparse_proto(const Context& file, const FileCont
   if (!indices_message.empty()) {
     indices = decode_tensor_proto(context, message.part(indices_message), external).tensor;
   }
-  if (indices.dtype() != DType::int64) {
-    fail(ErrorKind::format, context,
-         {"the indices are ", dtype_name(indices.dtype()), ", but must be int64"});
-  }
-  NamedSparseTensor sparse{values.name, shape_of_dims(context, dims), indices.as<std::int64_t>(),
-                           values.tensor};
+  NamedSparseTensor sparse{values.name, shape_of_dims(context, dims),
+                           widened_indices(context, indices), values.tensor};
   check_sparse_proto(context, sparse);
   return sparse;
 }

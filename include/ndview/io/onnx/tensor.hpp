@@ -13,7 +13,9 @@ namespace ndv {
 
 /// A tensor, and the name that its file gives it.
 struct NamedTensor {
+  /// It may be empty.
   std::string name;
+  /// The elements, which are writable.
   AnyTensor tensor;
 };
 
@@ -40,31 +42,66 @@ constexpr WireType entry_wire_type(OnnxField field) {
   return field == OnnxField::double_data ? WireType::fixed64 : WireType::varint;
 }
 
-/// Calls `take(entry)` for each entry of a typed field, in the form `OnnxEntryDecoder` takes.
-template <class Take>
-void for_each_entry(const char* context, ByteSpan message, OnnxField typed, const Take& take) {
-  const auto take_number = [&](std::uint64_t bits) {
-    // An int32 is the low half of its varint, whatever the writer put in the rest.
-    const auto low_half = static_cast<std::uint64_t>(static_cast<std::int32_t>(bits));
-    take(typed == OnnxField::int32_data ? low_half : bits);
-  };
-  for_each_field(context, message, static_cast<int>(typed), [&](const WireField& field) {
-    if (typed == OnnxField::string_data) {
-      take(field.text());
-    } else {
-      field.for_each_number(entry_wire_type(typed), take_number);
-    }
-  });
-}
+/// The entries of the field `number` of a message, which spell out elements of `dtype`.
+class TypedEntries {
+ public:
+  TypedEntries(const char* context, ByteSpan message, DType dtype, int number)
+      : context_(context), message_(message), dtype_(dtype), number_(number) {
+    // Counted first, so that the file and not its claimed shape bounds the allocation.
+    for_each([&](auto /*entry*/) { ++count_; });
+  }
 
-inline AnyTensor decode_typed_data(const char* context, DType dtype, const Shape& shape,
-                                   ByteSpan message) {
-  // Counted first, so that the file and not its claimed shape bounds the allocation.
-  std::uint64_t entries = 0;
-  for_each_entry(context, message, typed_field(dtype), [&](auto /*entry*/) { ++entries; });
-  OnnxEntryDecoder decoder(context, dtype, shape, entries);
-  for_each_entry(context, message, typed_field(dtype), [&](auto entry) { decoder.append(entry); });
-  return decoder.tensor();
+  [[nodiscard]] index_t count() const { return count_; }
+
+  [[nodiscard]] AnyTensor decode(const Shape& shape) const {
+    OnnxEntryDecoder decoder(context_, dtype_, shape, static_cast<std::uint64_t>(count_));
+    for_each([&](auto entry) { decoder.append(entry); });
+    return decoder.tensor();
+  }
+
+ private:
+  /// Calls `take(entry)` for each, in the form that `OnnxEntryDecoder` takes.
+  template <class Take>
+  void for_each(const Take& take) const {
+    const OnnxField typed = typed_field(dtype_);
+    const auto take_number = [&](std::uint64_t bits) {
+      // An int32 is the low half of its varint, whatever the writer put in the rest.
+      const auto low_half = static_cast<std::uint64_t>(static_cast<std::int32_t>(bits));
+      take(typed == OnnxField::int32_data ? low_half : bits);
+    };
+    for_each_field(context_, message_, number_, [&](const WireField& field) {
+      if (typed == OnnxField::string_data) {
+        take(field.text());
+      } else {
+        field.for_each_number(entry_wire_type(typed), take_number);
+      }
+    });
+  }
+
+  const char* context_;
+  ByteSpan message_;
+  DType dtype_;
+  int number_;
+  index_t count_ = 0;
+};
+
+/// The context for reading a whole file as a TensorProto. ONNX's test data keeps sequences and
+/// optionals in files of the same names, and no message says what kind it is. Their fields are a
+/// name (1), a kind (2) and values (3 to 7), where a tensor has its dims, type and segment.
+inline Context as_tensor_proto(const Context& file, ByteSpan message) {
+  constexpr const char* guess = "the file may hold a SequenceProto or an OptionalProto";
+  bool has_name = false;
+  bool has_later_fields = false;
+  for_each_field(file, message, [&](const WireField& field) {
+    has_name |= field.number() == schema::Tensor::dims && field.is_packed();
+    has_later_fields |= field.number() >= schema::Tensor::name;
+    if (field.number() != schema::Tensor::segment || !field.is_packed()) return;
+    for_each_field(file, field.bytes(), [&](const WireField& inner) {
+      if (inner.number() <= schema::Segment::end) return;
+      fail(ErrorKind::format, file, {"this is not a TensorProto: ", guess});
+    });
+  });
+  return has_name && !has_later_fields ? file.within(guess) : file;
 }
 
 inline NamedTensor decode_tensor_proto(const Context& file, const FileContents& message,
@@ -76,11 +113,10 @@ inline NamedTensor decode_tensor_proto(const Context& file, const FileContents& 
   if (info.is_external) {
     return {info.name, external.load(context, info, dtype, shape)};
   }
-  ByteSpan raw;
-  for_each_field(context, message.bytes, static_cast<int>(OnnxField::raw_data),
-                 [&](const WireField& field) { raw = field.bytes(); });
-  return {info.name, raw.empty() ? decode_typed_data(context, dtype, shape, message.bytes)
-                                 : decode_raw_data(context, dtype, shape, message.part(raw))};
+  const ByteSpan raw = last_bytes(context, message.bytes, static_cast<int>(OnnxField::raw_data));
+  if (!raw.empty()) return {info.name, decode_raw_data(context, dtype, shape, message.part(raw))};
+  const TypedEntries entries(context, message.bytes, dtype, static_cast<int>(typed_field(dtype)));
+  return {info.name, entries.decode(shape)};
 }
 
 /// Fields go in the order of their numbers, so the bytes are those that ONNX itself writes.

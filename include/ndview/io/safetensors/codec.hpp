@@ -73,7 +73,6 @@ inline FileImage encode_safetensors(const Context& operation, const NamedViews& 
   });
 
   std::vector<SafetensorsEntry> entries;
-  FileImage elements;
   index_t end = 0;
   for (const auto* pair : order) {
     const auto& [name, x] = *pair;
@@ -84,11 +83,10 @@ inline FileImage encode_safetensors(const Context& operation, const NamedViews& 
       fail(ErrorKind::overflow, operation, {"the size of the file overflows"});
     entries.push_back({name, type, {x.shape().begin(), x.shape().end()}, end, end + bytes});
     end += bytes;
-    elements.append_elements(x);
   }
   FileImage image;
   image.append_bytes(format_safetensors_header(operation, entries, metadata));
-  image.append(elements);
+  for (const auto* pair : order) image.append_elements(pair->second);
   return image;
 }
 
