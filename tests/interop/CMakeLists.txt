@@ -7,6 +7,7 @@ set(NDVIEW_OLD_ONNXRUNTIME_ROOT "" CACHE PATH "The prefix of a second, older ONN
 set(NDVIEW_DLPACK1_ROOT "" CACHE PATH "The prefix of DLPack 1.x")
 set(NDVIEW_MDSPAN_ROOT "" CACHE PATH "The prefix of Kokkos' mdspan")
 set(NDVIEW_LIBCXX_ROOT "" CACHE PATH "The prefix of libc++ 18 or later, for the standard's mdspan and format")
+set(NDVIEW_OPENVINO_ROOT "" CACHE PATH "The folder of OpenVINO's wheel that holds include/ and libs/")
 set(NDVIEW_NEW_FMT_ROOT "" CACHE PATH "The prefix of a second, newer fmt")
 
 # Building this target compiles each adapter's header alone.
@@ -55,6 +56,17 @@ endfunction()
 
 add_onnxruntime_test(interop_onnxruntime NDVIEW_ONNXRUNTIME_ROOT)
 add_onnxruntime_test(interop_onnxruntime_old NDVIEW_OLD_ONNXRUNTIME_ROOT)
+
+# OpenVINO
+
+if(NDVIEW_OPENVINO_ROOT AND EXISTS ${NDVIEW_OPENVINO_ROOT}/libs/libopenvino.so)
+  add_library(openvino_runtime INTERFACE IMPORTED)
+  target_include_directories(openvino_runtime INTERFACE ${NDVIEW_OPENVINO_ROOT}/include)
+  target_link_libraries(openvino_runtime INTERFACE ${NDVIEW_OPENVINO_ROOT}/libs/libopenvino.so)
+  add_adapter_test(interop_openvino openvino openvino_runtime)
+else()
+  ndview_skip(interop_openvino "it needs OpenVINO under NDVIEW_OPENVINO_ROOT")
+endif()
 
 # DLPack
 

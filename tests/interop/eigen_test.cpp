@@ -39,6 +39,40 @@ TEST(Eigen, ViewsBlocksRowsAndTransposes) {
   EXPECT_EQ(m(1, 2), 9);
 }
 
+#if EIGEN_VERSION_AT_LEAST(5, 0, 0)
+
+template <class Slice>
+void expect_the_same_elements(Slice&& slice) {
+  const auto view = from_eigen(slice).reshape({slice.rows(), slice.cols()});
+  for (index_t i = 0; i < slice.rows(); ++i) {
+    for (index_t j = 0; j < slice.cols(); ++j) EXPECT_EQ(view(i, j), slice(i, j)) << i << ", " << j;
+  }
+}
+
+template <class Matrix>
+void expect_slices_of(Matrix& m) {
+  using Eigen::seq;
+  expect_the_same_elements(m(1, seq(0, 4, 2)));
+  expect_the_same_elements(m(seq(0, 3, 3), 2));
+  expect_the_same_elements(m(seq(3, 0, -1), seq(1, 5, 2)));
+  expect_the_same_elements(m(seq(1, 1, 2), seq(1, 5, 2)));
+  expect_the_same_elements(m(1, seq(0, 4, 2)).transpose());
+  expect_the_same_elements(m(1, seq(0, 4, 2)).array());
+  expect_the_same_elements(m.row(2)(seq(1, 5, 2)));
+}
+
+TEST(Eigen, ViewsSlicesWithSteps) {
+  const Tensor<float> x = counting({4, 6});
+  Eigen::MatrixXf columns = to_eigen(x);
+  Eigen::Matrix<float, 4, 6, Eigen::RowMajor> rows = columns;
+  expect_slices_of(columns);
+  expect_the_same_elements(columns(Eigen::seq(0, 3, 2), Eigen::seq(1, 5, 2)).row(1));
+  expect_slices_of(rows);
+  expect_slices_of(std::as_const(columns));
+}
+
+#endif
+
 TEST(Eigen, TakesOverATemporaryMatrix) {
   Eigen::MatrixXf m = two_by_three();
   const float* const data = m.data();

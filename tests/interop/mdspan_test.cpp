@@ -14,6 +14,8 @@ namespace {
 
 #ifdef __cpp_lib_mdspan
 namespace md = std;
+#elif defined(MDSPAN_IMPL_STANDARD_NAMESPACE)
+namespace md = ::MDSPAN_IMPL_STANDARD_NAMESPACE;
 #else
 namespace md = std::experimental;
 #endif

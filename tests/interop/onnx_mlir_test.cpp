@@ -81,12 +81,24 @@ TEST_F(OnnxMlir, TakesOverATensor) {
   EXPECT_EQ(elements(row), (std::vector{0, 0}));
 }
 
+TEST_F(OnnxMlir, CopiesAnOutputThatDoesNotOwnItsElements) {
+  std::vector<float> input{1, 2, 3};
+  const AnyTensor output = from_omtensor(omtensor(input.data(), {3}, ONNX_TYPE_FLOAT));
+  OmTensorPtr reused = to_omtensor(counting({3}));
+  reused.reset(omtensor(input.data(), {3}, ONNX_TYPE_FLOAT).release());
+  const AnyTensor second = from_omtensor(std::move(reused));
+  EXPECT_EQ(stand_in::live_tensors, 0);
+  input.assign(3, 0);
+  EXPECT_EQ(elements(output.as<float>()), (std::vector<float>{1, 2, 3}));
+  EXPECT_EQ(elements(second.as<float>()), (std::vector<float>{1, 2, 3}));
+}
+
 TEST_F(OnnxMlir, SharesATensorsBuffer) {
   Tensor<float> x = counting({2, 3});
   const BufferWatch buffer(x);
-  OmTensorPtr tensor = to_omtensor(x.transpose());
+  OmTensorPtr tensor = to_omtensor(x);
   EXPECT_EQ(omTensorGetDataPtr(tensor.get()), x.data());
-  EXPECT_EQ(strides_of(tensor), (Shape{1, 3}));
+  EXPECT_EQ(strides_of(tensor), (Shape{3, 1}));
   EXPECT_EQ(omTensorGetOwning(tensor.get()), 0);
   x = Tensor<float>();
   EXPECT_TRUE(buffer.is_alive());
@@ -101,10 +113,14 @@ TEST_F(OnnxMlir, GivesAContiguousViewRowMajorStrides) {
   EXPECT_EQ(strides_of(to_omtensor(zeros<float>({2, 0, 4}))), (Shape{0, 4, 1}));
 }
 
-TEST_F(OnnxMlir, RoundTripsAnyStrides) {
+TEST_F(OnnxMlir, RoundTripsWhatIsContiguousAndRefusesTheRest) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 200; ++trial) {
     const Tensor<float> x = random_strided(random, trial % 5, true);
+    if (!x.is_contiguous()) {
+      EXPECT_ERROR(to_omtensor(x), layout, "to_omtensor", "clone");
+      continue;
+    }
     const Tensor<float> back = from_omtensor(to_omtensor(x)).as<float>();
     ASSERT_EQ(back.data(), x.data());
     ASSERT_EQ(back.shape(), x.shape());

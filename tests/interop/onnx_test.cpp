@@ -5,6 +5,7 @@
 
 #include <complex>
 #include <cstdint>
+#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
@@ -48,6 +49,40 @@ class LightTensor {
   DataLocation location_ = DEFAULT;
 };
 
+/// Where onnx-light's TensorProto differs from protobuf's.
+struct LightProto {
+  /// A field of bytes or text, which is not a range.
+  template <class Byte>
+  struct Buffer {
+    const Byte* data() const { return reinterpret_cast<const Byte*>(bytes.data()); }
+    std::size_t size() const { return bytes.size(); }
+    std::string bytes;
+  };
+  struct Text : std::string {};
+
+  Buffer<char> name() const { return {fields.name()}; }
+  auto data_type() const { return static_cast<Proto::DataType>(fields.data_type()); }
+  auto data_location() const { return fields.data_location(); }
+  bool has_segment() const { return fields.has_segment(); }
+  const auto& segment() const {
+    if (!has_segment()) throw std::runtime_error("the segment is not set");
+    return fields.segment();
+  }
+  const auto& dims() const { return extents; }
+  const auto& raw_data() const { return raw; }
+  const auto& float_data() const { return fields.float_data(); }
+  const auto& double_data() const { return fields.double_data(); }
+  const auto& int32_data() const { return fields.int32_data(); }
+  const auto& int64_data() const { return fields.int64_data(); }
+  const auto& uint64_data() const { return fields.uint64_data(); }
+  const auto& string_data() const { return strings; }
+
+  Proto fields;
+  std::vector<std::uint64_t> extents;
+  Buffer<std::uint8_t> raw;
+  std::vector<Text> strings;
+};
+
 Proto proto(int type, const Shape& shape) {
   Proto tensor;
   tensor.set_name("w");
@@ -62,11 +97,15 @@ Proto with_int32s(int type, const Shape& shape, const std::vector<int>& entries)
   return tensor;
 }
 
-/// The same tensor as another of the three types.
+/// The same tensor as another of the four types.
 template <class Source>
 Source as_source(const Proto& from) {
   if constexpr (std::same_as<Source, Proto>) {
     return from;
+  } else if constexpr (std::same_as<Source, LightProto>) {
+    LightProto light{from, {from.dims().begin(), from.dims().end()}, {from.raw_data()}, {}};
+    for (const std::string& text : from.string_data()) light.strings.push_back({text});
+    return light;
   } else {
     onnx::Tensor tensor;
     tensor.setName(from.name());
@@ -108,7 +147,7 @@ struct Onnx : testing::Test {
   }
 
   static const void* floats_of(const Source& source) {
-    if constexpr (std::same_as<Source, Proto>) {
+    if constexpr (requires { source.float_data(); }) {
       return source.float_data().data();
     } else {
       return source.floats().data();
@@ -116,7 +155,7 @@ struct Onnx : testing::Test {
   }
 };
 
-using Sources = testing::Types<Proto, onnx::Tensor, LightTensor>;
+using Sources = testing::Types<Proto, onnx::Tensor, LightProto, LightTensor>;
 TYPED_TEST_SUITE(Onnx, Sources);
 
 TYPED_TEST(Onnx, ViewsAndTakesOverTypedStorageInPlace) {
@@ -209,6 +248,7 @@ TEST(OnnxTypes, ViewStringsOnlyWhereTheyFormAnArray) {
   message.add_string_data("cat");
   message.add_string_data("dog");
   EXPECT_EQ(Onnx<Proto>::copied<std::string>(message), (Strings{"cat", "dog"}));
+  EXPECT_EQ(Onnx<LightProto>::copied<std::string>(message), (Strings{"cat", "dog"}));
   const auto tensor = as_source<onnx::Tensor>(message);
   EXPECT_EQ(from_onnx(tensor).data(), tensor.strings().data());
   EXPECT_EQ(elements(copy_from_onnx(tensor).as<std::string>()), (Strings{"cat", "dog"}));
@@ -219,6 +259,7 @@ TEST(OnnxTypes, SendExternalDataToTheFileReader) {
   const LightTensor light(as_source<onnx::Tensor>(message), LightTensor::EXTERNAL);
   EXPECT_ERROR(from_onnx(light), unsupported, "\"w\"", "load_initializers");
   message.set_data_location(Proto::EXTERNAL);
+  EXPECT_ERROR(copy_from_onnx(as_source<LightProto>(message)), unsupported, "\"w\"");
   EXPECT_ERROR(copy_from_onnx(message), unsupported, "\"w\"", "load_initializers");
 }
 

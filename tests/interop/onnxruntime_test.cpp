@@ -113,13 +113,27 @@ TEST(Ort, PacksSubByteTypesOrSaysThatItHasNone) {
   EXPECT_EQ(as_floats(nibbles), (Floats{-1, 2, 3}));
   EXPECT_EQ(as_floats(AnyView(bytes, DType::int2, {3})), (Floats{-1, -1, -2}));
   EXPECT_EQ(as_floats(AnyView(bytes, DType::uint2, {3})), (Floats{3, 3, 2}));
-  EXPECT_EQ(from_ort(to_ort(AnyView(bytes, DType::float4_e2m1, {3}))).dtype(), DType::float4_e2m1);
+  for (const DType dtype : {DType::float4_e2m1, DType::int2, DType::uint2}) {
+    EXPECT_EQ(from_ort(to_ort(AnyView(bytes, dtype, {3}))).dtype(), dtype);
+  }
   EXPECT_ERROR(to_ort(nibbles.narrow(0, 1, 2)), layout, "inside a byte", "clone");
 #elif ORT_API_VERSION < 19
   EXPECT_ERROR(to_ort(nibbles), unsupported, "this release", "int4");
 #endif
-  // 24 is ONNX's number for this type, and the runtime's for uint2.
-  EXPECT_ERROR(to_ort(AnyView(bytes, DType::float8_e8m0, {2})), unsupported, "float8_e8m0");
+}
+
+// 24 is ONNX's number for this type, and the runtime's for uint2.
+TEST(Ort, PassesE8m0FromTheReleaseThatHasIt) {
+  std::uint8_t bytes[] = {127, 130};
+  const AnyView scales(bytes, DType::float8_e8m0, {2});
+  const int minor_version = std::stoi(Ort::GetVersionString().substr(2));
+  if (minor_version < 27) {
+    EXPECT_ERROR(to_ort(scales), unsupported, "this release", "float8_e8m0");
+    return;
+  }
+  EXPECT_EQ(from_ort(to_ort(scales)).dtype(), DType::float8_e8m0);
+  const Ort::Value wide = cast_session(scales.dtype(), DType::float32, 25).run(to_ort(scales));
+  EXPECT_EQ(elements(from_ort<float>(wide)), (Floats{1, 8}));
 }
 
 TEST(Ort, CopiesStrings) {
@@ -315,11 +329,12 @@ TEST_F(OrtSparse, ChecksWhatTheRuntimeDoesNot) {
   const Shape shape{2, 3};
   const Shape count{1};
   float one = 1;
-  index_t outside = 6;
+  index_t position = 5;
   Ort::Value value = Ort::Value::CreateSparseTensor(
       detail::ort_host_memory(), &one, {shape.data(), shape.size()}, {count.data(), count.size()});
   EXPECT_ERROR(from_ort_sparse<float>(value), argument, "no indices");
-  value.UseCooIndices(&outside, 1);
+  value.UseCooIndices(&position, 1);
+  position = 6;  // Only now, since from 1.26 the runtime checks it too.
   EXPECT_ERROR(from_ort_sparse<float>(value), index, "6", "[2, 3]");
   EXPECT_ERROR(from_ort_sparse<int>(value), dtype, "float32", "int32");
   EXPECT_ERROR((from_ort_sparse<float, SparseFormat::csr>(value)), layout, "SparseFormat::coo");

@@ -1,6 +1,7 @@
 #include "ndview/interop/opencv.hpp"
 
 #include <cstdint>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -36,8 +37,41 @@ TEST(Opencv, PassesBlobsOfAnyRank) {
   const cv::Mat column = to_opencv(x[0][0].select(1, 2));
   EXPECT_EQ(column.size(), cv::Size(1, 4));
   EXPECT_EQ(column.at<float>(3, 0), 17);
-  EXPECT_EQ(to_opencv(x.at(0, 0, 1, 1)).at<float>(0, 0), 6);
+  EXPECT_EQ(*to_opencv(x.at(0, 0, 1, 1)).ptr<float>(), 6);
 }
+
+TEST(Opencv, PassesReadOnlyElementsAsAnInput) {
+  const Tensor<const float> x = counting({2, 3});
+  const cv::Mat input = to_opencv(x, {.as_input = true});
+  EXPECT_EQ(input.ptr<float>(), x.data());
+  EXPECT_EQ(cv::sum(input)[0], 15);
+}
+
+#if CV_VERSION_MAJOR >= 5
+
+TEST(Opencv, PassesScalarsAndVectorsAtTheirOwnRank) {
+  const cv::Mat scalar(0, nullptr, CV_32F, cv::Scalar(7));
+  EXPECT_EQ(from_opencv(scalar).shape(), Shape{});
+  EXPECT_EQ(from_opencv(scalar).as<float>().item(), 7);
+  EXPECT_EQ(to_opencv(from_opencv(scalar)).dims, 0);
+  EXPECT_EQ(cv::sum(to_opencv(from_opencv(scalar)))[0], 7);
+
+  const cv::Mat vector = to_opencv(counting({5}));
+  EXPECT_EQ(vector.dims, 1);
+  EXPECT_EQ(vector.at<float>(4), 4);
+  EXPECT_EQ(from_opencv(vector).shape(), Shape{5});
+  EXPECT_EQ(elements(from_opencv(vector.clone()).as<float>()), elements(counting({5})));
+  EXPECT_EQ(from_opencv(to_opencv(zeros<float>({0}))).shape(), Shape{0});
+}
+
+TEST(Opencv, RefusesMoreAxesThanAMatHas) {
+  const Tensor<float> x = counting({1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 3});
+  EXPECT_EQ(from_opencv(to_opencv(x[0])).shape(), x[0].shape());
+  EXPECT_EQ(from_opencv(to_opencv(x, {.channels_last = true})).shape(), x.shape());
+  EXPECT_ERROR(to_opencv(x), shape, "10 axes");
+}
+
+#endif
 
 TEST(Opencv, MapsEveryDepth) {
   const std::pair<int, DType> depths[] = {{cv::DataType<std::uint8_t>::depth, DType::uint8},
@@ -46,6 +80,13 @@ TEST(Opencv, MapsEveryDepth) {
                                           {cv::DataType<std::int16_t>::depth, DType::int16},
                                           {cv::DataType<int>::depth, DType::int32},
                                           {CV_16F, DType::float16},
+#if CV_VERSION_MAJOR >= 5
+                                          {CV_16BF, DType::bfloat16},
+                                          {cv::DataType<bool>::depth, DType::boolean},
+                                          {cv::DataType<std::uint64_t>::depth, DType::uint64},
+                                          {cv::DataType<std::int64_t>::depth, DType::int64},
+                                          {cv::DataType<std::uint32_t>::depth, DType::uint32},
+#endif
                                           {cv::DataType<float>::depth, DType::float32},
                                           {cv::DataType<double>::depth, DType::float64}};
   for (const auto& [depth, dtype] : depths) {
@@ -54,7 +95,7 @@ TEST(Opencv, MapsEveryDepth) {
     EXPECT_TRUE(x.is_contiguous());
     EXPECT_EQ(to_opencv(x).type(), depth);
   }
-  EXPECT_ERROR(to_opencv(zeros<std::int64_t>({2})), unsupported, "int64", "cast");
+  EXPECT_ERROR(to_opencv(zeros<float8_e5m2>({2})), unsupported, "float8_e5m2", "cast");
 }
 
 TEST(Opencv, KeepsAMatAlive) {
@@ -103,8 +144,9 @@ TEST(Opencv, RefusesWhatAMatCannotExpress) {
   EXPECT_ERROR(to_opencv(x.transpose()), layout, "[4, 3]", "[1, 4]", "clone");
   EXPECT_ERROR(to_opencv(x.flip(0)), layout, "[-4, 1]");
   EXPECT_ERROR(to_opencv(counting({3, 2, 2}).permute({1, 2, 0})), layout, "channels");
-  EXPECT_ERROR(to_opencv(x.as_const()), read_only, "[3, 4]", "clone");
-  EXPECT_ERROR(to_opencv(counting({1, 1, 513})), shape, "512", "channels_last = false");
+  EXPECT_ERROR(to_opencv(x.as_const()), read_only, "[3, 4]", "as_input", "clone");
+  EXPECT_ERROR(to_opencv(counting({1, 1, CV_CN_MAX + 1})), shape, std::to_string(CV_CN_MAX),
+               "channels_last = false");
   EXPECT_ERROR(to_opencv(TensorView(x.data(), {index_t{1} << 31, 0})), overflow, "int sizes");
 }
 

@@ -1,4 +1,4 @@
-// Eigen 3.4's dense matrices, arrays and vectors.
+// The dense matrices, arrays and vectors of Eigen 3.4 and 5.
 #pragma once
 
 #include <Eigen/Core>
@@ -38,17 +38,52 @@ template <class E>
 concept EigenPlain = std::derived_from<E, Eigen::PlainObjectBase<E>>;
 
 template <class E>
+inline constexpr bool is_eigen_transpose = false;
+template <class E>
+inline constexpr bool is_eigen_transpose<Eigen::Transpose<E>> = true;
+
+/// What `array()` or `matrix()` gives.
+template <class E>
+inline constexpr bool is_eigen_wrapper = false;
+template <class E>
+inline constexpr bool is_eigen_wrapper<Eigen::ArrayWrapper<E>> = true;
+template <class E>
+inline constexpr bool is_eigen_wrapper<Eigen::MatrixWrapper<E>> = true;
+
+/// Eigen 5 reports wrong strides for some slices with steps, such as `m(1, seq(0, 4, 2))`, and its
+/// `coeffRef` does not compile for const ones. So they are worked out from what was sliced.
+template <class E>
+Shape eigen_strides(const E& source) {
+  if constexpr (requires { source.rowIncrement(); }) {
+    const Shape whole = eigen_strides(source.nestedExpression());
+    return {whole[0] * source.rowIncrement(), whole[1] * source.colIncrement()};
+  } else if constexpr (is_eigen_transpose<E>) {
+    const Shape whole = eigen_strides(source.nestedExpression());
+    return {whole[1], whole[0]};
+  } else if constexpr (is_eigen_wrapper<E>) {
+    return eigen_strides(source.nestedExpression());
+  } else {
+    return {source.rowStride(), source.colStride()};
+  }
+}
+
+template <class E>
 auto eigen_view(E& source) {
   static_assert((E::Flags & Eigen::DirectAccessBit) != 0,
                 "this Eigen expression has no elements in memory: pass its eval()");
-  using Scalar = std::remove_pointer_t<decltype(source.data())>;
+  // The mutable data() of Eigen 5's slice of a const matrix does not compile.
+  using Viewed = std::conditional_t<(E::Flags & Eigen::LvalueBit) != 0, E, const E>;
+  auto* const scalars = static_cast<Viewed&>(source).data();
+  using Scalar = std::remove_pointer_t<decltype(scalars)>;
   using T = ConstLike<Scalar, FromEigenScalar<std::remove_const_t<Scalar>>>;
-  auto* const data = reinterpret_cast<T*>(source.data());
+  auto* const data = reinterpret_cast<T*>(scalars);
+  const Shape shape{source.rows(), source.cols()};
+  const Shape strides = eigen_strides(source);
   if constexpr (E::IsVectorAtCompileTime) {
-    return foreign_view<T, 1>("from_eigen", data, {source.size()}, {source.innerStride()});
+    return foreign_view<T, 1>("from_eigen", data, {source.size()},
+                              {strides[E::RowsAtCompileTime == 1 ? 1 : 0]});
   } else {
-    return foreign_view<T, 2>("from_eigen", data, {source.rows(), source.cols()},
-                              {source.rowStride(), source.colStride()});
+    return foreign_view<T, 2>("from_eigen", data, shape, strides);
   }
 }
 

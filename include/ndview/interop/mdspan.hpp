@@ -15,9 +15,17 @@
 // Only `to_mdspan` without a target type has to pick an implementation.
 #if defined(__cpp_lib_mdspan)
 #include <mdspan>
-#define NDVIEW_MDSPAN_NAMESPACE std
 #elif __has_include(<experimental/mdspan>)
 #include <experimental/mdspan>
+#elif __has_include(<mdspan/mdspan.hpp>)
+#include <mdspan/mdspan.hpp>
+#endif
+
+#if defined(__cpp_lib_mdspan)
+#define NDVIEW_MDSPAN_NAMESPACE std
+#elif defined(MDSPAN_IMPL_STANDARD_NAMESPACE)  // Kokkos', after 0.6
+#define NDVIEW_MDSPAN_NAMESPACE ::MDSPAN_IMPL_STANDARD_NAMESPACE
+#elif __has_include(<experimental/mdspan>)
 #define NDVIEW_MDSPAN_NAMESPACE std::experimental
 #endif
 
@@ -205,7 +213,7 @@ template <detail::Mdspan M, class X>
 #ifdef NDVIEW_MDSPAN_NAMESPACE
 
 /// A view of static rank as an mdspan with run-time extents and layout_stride: the
-/// standard's if there is one, and Kokkos' `std::experimental::mdspan` otherwise.
+/// standard's if there is one, and Kokkos' otherwise.
 template <class X>
   requires detail::Dense<std::remove_cvref_t<X>>
 [[nodiscard]] auto to_mdspan(X&& x) {

@@ -1,4 +1,4 @@
-// ONNX's C++ types: TensorProto, onnx::Tensor, and onnx-light's twin of that. They are recognised
+// ONNX's C++ types: TensorProto, onnx::Tensor, and onnx-light's twins of both. They are recognised
 // by their accessors, since each build of ONNX picks its own namespace, so no header of theirs is
 // included.
 #pragma once
@@ -7,8 +7,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <ranges>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -41,10 +41,11 @@ concept OnnxTensor = OnnxIrTensor<T> || OnnxProto<T>;
 
 /// The entries of one field. `data` is null for protobuf's strings, which do not form an array.
 struct OnnxEntries {
-  template <std::ranges::sized_range Field>
-  OnnxEntries(const Field& field) : count(static_cast<std::size_t>(std::ranges::size(field))) {
-    if constexpr (std::ranges::contiguous_range<Field> ||
-                  std::is_arithmetic_v<std::ranges::range_value_t<Field>>) {
+  template <class Field>
+  OnnxEntries(const Field& field) : count(static_cast<std::size_t>(field.size())) {
+    if constexpr (requires {
+                    requires !std::is_pointer_v<std::decay_t<decltype(*field.data())>>;
+                  }) {
       data = field.data();
     }
   }
@@ -103,9 +104,20 @@ OnnxFields onnx_fields(const T& t) {
 
 template <OnnxProto T>
 OnnxFields onnx_fields(const T& t) {
-  return {t.data_type(),     t.dims(),       t.has_segment(), t.segment().begin(),
-          t.segment().end(), t.raw_data(),   t.float_data(),  t.double_data(),
-          t.int32_data(),    t.int64_data(), t.uint64_data(), t.string_data()};
+  // onnx-light throws when asked for a segment that is not set.
+  const bool is_segment = t.has_segment();
+  return {static_cast<std::int32_t>(t.data_type()),
+          t.dims(),
+          is_segment,
+          is_segment ? static_cast<std::int64_t>(t.segment().begin()) : 0,
+          is_segment ? static_cast<std::int64_t>(t.segment().end()) : 0,
+          t.raw_data(),
+          t.float_data(),
+          t.double_data(),
+          t.int32_data(),
+          t.int64_data(),
+          t.uint64_data(),
+          t.string_data()};
 }
 
 /// The fields of a tensor that holds its own elements; an error for one that refers to a file.
@@ -114,8 +126,9 @@ OnnxFields inline_fields([[maybe_unused]] const char* operation, const Source& s
   // Older releases of onnx::Tensor cannot refer to a file.
   if constexpr (requires { source.data_location(); }) {
     if (static_cast<int>(source.data_location()) != 0) {
+      const auto& name = source.name();
       fail(ErrorKind::unsupported, operation,
-           {"the elements of \"", source.name(),
+           {"the elements of \"", std::string_view(name.data(), name.size()),
             "\" are in an external file; use load_initializers or load_tensor_proto"});
     }
   }

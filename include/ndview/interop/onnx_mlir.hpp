@@ -20,10 +20,12 @@ namespace detail {
 
 struct DestroyOmTensor {
   Owner elements;
+  /// The tensor that `to_omtensor` made, whose elements are shared, or lent by its caller.
+  const OMTensor* exported = nullptr;
 
   void operator()(OMTensor* tensor) {
     omTensorDestroy(tensor);
-    elements.reset();
+    *this = {};
   }
 };
 
@@ -57,9 +59,8 @@ inline constexpr TypeCode omtensor_types[] = {
     {DType::float8_e5m2, NDVIEW_CODE_IF_DECLARED(OM_DATA_TYPE, ONNX_TYPE_FLOAT8E5M2)},
 };
 
-// After 0.5, onnx-mlir's public header drops both accessors of strides, and its tensors are
-// row-major. These are templates so that they can ask whether the accessors are declared.
-
+/// After 0.5, onnx-mlir's public header drops the accessor of strides, and its tensors are
+/// row-major. This is a template so that it can ask whether the accessor is declared.
 const std::int64_t* strides_or_null([[maybe_unused]] const std::same_as<OMTensor> auto* tensor) {
   if constexpr (requires { omTensorGetStrides(tensor); }) {
     return omTensorGetStrides(tensor);
@@ -68,12 +69,13 @@ const std::int64_t* strides_or_null([[maybe_unused]] const std::same_as<OMTensor
   }
 }
 
-void set_strides([[maybe_unused]] std::same_as<OMTensor> auto* tensor, const Layout& layout) {
-  if constexpr (requires { omTensorSetStrides(tensor, layout.strides.data()); }) {
-    omTensorSetStrides(tensor, exported_strides(layout).data());
-  } else {
-    fail_inexpressible("to_omtensor", layout, "is not row-major, as this onnx-mlir requires");
+/// An output that is a model's input, a view of one, or a constant does not own its elements.
+template <class Deleter>
+bool keeps_its_elements(const std::unique_ptr<OMTensor, Deleter>& tensor) {
+  if constexpr (std::same_as<Deleter, DestroyOmTensor>) {
+    if (tensor.get_deleter().exported == tensor.get()) return true;
   }
+  return omTensorGetOwning(tensor.get()) != 0;
 }
 
 /// An OMTensor, checked.
@@ -171,10 +173,11 @@ inline OmTensorPtr export_omtensor(const AnyView& x, Owner owner) {
     omTensorSetOwning(tensor.get(), block.release() != nullptr);
     return tensor;
   }
-  OmTensorPtr tensor(row_major_omtensor(exported_data("to_omtensor", x), x.shape(), code),
-                     {std::move(owner)});
-  if (!x.is_contiguous()) set_strides(tensor.get(), layout_of(x));
-  return tensor;
+  if (!x.is_contiguous()) {
+    fail_inexpressible("to_omtensor", layout_of(x), "is not row-major, as onnx-mlir requires");
+  }
+  OMTensor* const tensor = row_major_omtensor(exported_data("to_omtensor", x), x.shape(), code);
+  return {tensor, {std::move(owner), tensor}};
 }
 
 }  // namespace detail::inline NDVIEW_BUILD
@@ -192,11 +195,11 @@ namespace ops::inline NDVIEW_BUILD {
 }
 
 /// Takes over an OMTensor, and destroys it with the last tensor that shares its elements. Strings
-/// are copied.
+/// are copied, and so are the elements of an output that does not own them.
 template <class Deleter>
 [[nodiscard]] AnyTensor from_omtensor(std::unique_ptr<OMTensor, Deleter> tensor) {
   const detail::OmTensorReader reader("from_omtensor", tensor.get());
-  if (reader.holds_strings()) return reader.copy();
+  if (reader.holds_strings() || !detail::keeps_its_elements(tensor)) return reader.copy();
   return {reader.view(), Owner(std::move(tensor))};
 }
 
@@ -205,8 +208,8 @@ template <class Deleter>
   return detail::OmTensorReader("copy_from_omtensor", tensor).copy();
 }
 
-/// An OMTensor over the elements of `x`, which must be contiguous where onnx-mlir offers no
-/// `omTensorSetStrides`. The result shares the buffer of a tensor, and borrows that of a view.
+/// An OMTensor over the elements of `x`, which must be contiguous.
+/// The result shares the buffer of a tensor, and borrows that of a view.
 /// Strings are copied, into memory that the OMTensor owns.
 template <detail::Dense X>
 [[nodiscard]] OmTensorPtr to_omtensor(const X& x) {

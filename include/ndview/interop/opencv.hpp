@@ -1,4 +1,4 @@
-// OpenCV 4's cv::Mat.
+// The cv::Mat of OpenCV 4 and 5.
 #pragma once
 
 #include <opencv2/core.hpp>
@@ -19,30 +19,39 @@ struct OpencvOptions {
   /// Whether the last axis becomes the Mat's channels. By default it does at rank 3 only, as in
   /// OpenCV's Python bindings.
   std::optional<bool> channels_last = {};
+  /// Lets read-only elements pass. A Mat cannot mark them so: the caller promises not to write.
+  bool as_input = false;
 };
 
 namespace detail::inline NDVIEW_BUILD {
 
 inline constexpr TypeCode opencv_depths[] = {
-    {DType::uint8, CV_8U},    {DType::int8, CV_8S},     {DType::uint16, CV_16U},
-    {DType::int16, CV_16S},   {DType::int32, CV_32S},   {DType::float16, CV_16F},
-    {DType::float32, CV_32F}, {DType::float64, CV_64F},
+    {DType::uint8, CV_8U},      {DType::int8, CV_8S},      {DType::uint16, CV_16U},
+    {DType::int16, CV_16S},     {DType::int32, CV_32S},    {DType::float16, CV_16F},
+    {DType::float32, CV_32F},   {DType::float64, CV_64F},
+#if CV_VERSION_MAJOR >= 5
+    {DType::bfloat16, CV_16BF}, {DType::boolean, CV_Bool}, {DType::uint64, CV_64U},
+    {DType::int64, CV_64S},     {DType::uint32, CV_32U},
+#endif
 };
 
+#if CV_VERSION_MAJOR >= 5
+inline constexpr int opencv_min_rank = 0;
+inline constexpr int opencv_max_rank = cv::MatShape::MAX_DIMS;
+#else
+inline constexpr int opencv_min_rank = 2;
+inline constexpr int opencv_max_rank = 32;
+#endif
+
 inline Layout opencv_layout(const cv::Mat& mat) {
-  const auto element_bytes = static_cast<std::size_t>(CV_ELEM_SIZE1(mat.type()));
-  if (mat.dims == 0) return empty_layout(2);
+  const index_t element_bytes = CV_ELEM_SIZE1(mat.type());
+  if (mat.dims == 0 && mat.empty()) return empty_layout(2);
   Layout layout;
   for (int axis = 0; axis < mat.dims; ++axis) {
-    if (mat.step[axis] % element_bytes != 0) {
-      fail(ErrorKind::layout, "from_opencv",
-           {"a step of ", mat.step[axis],
-            " bytes is not a whole number of elements; clone the Mat"});
-    }
-    layout.append(mat.size[axis], static_cast<index_t>(mat.step[axis] / element_bytes));
+    layout.append(mat.size[axis], stride_in_elements("from_opencv", mat.step[axis], element_bytes));
   }
   if (mat.channels() > 1) layout.append(mat.channels(), 1);
-  return strided("from_opencv", layout.shape, layout.strides, static_cast<index_t>(element_bytes));
+  return strided("from_opencv", layout.shape, layout.strides, element_bytes);
 }
 
 /// Lets a Mat's reference count hold an Owner. Whatever it is asked to allocate, OpenCV's own does.
@@ -75,7 +84,7 @@ class OwnerAllocator final : public cv::MatAllocator {
   }
 };
 
-/// The layout of a view's pixels: without the axis of channels, and with at least two axes.
+/// The layout of a view's pixels: without the axis of channels, and of a rank that a Mat can have.
 inline Layout pixel_layout(const Layout& of_view, bool channels_last) {
   Layout pixels = of_view;
   if (channels_last) {
@@ -89,16 +98,24 @@ inline Layout pixel_layout(const Layout& of_view, bool channels_last) {
     }
     pixels = without_axis(of_view, of_view.rank() - 1);
   }
-  while (pixels.rank() < 2) pixels.append(1, 0);
+  if (pixels.rank() > opencv_max_rank) {
+    fail(
+        ErrorKind::shape, "to_opencv",
+        {"shape ", of_view.shape, " has more than a Mat's ", opencv_max_rank, " axes; reshape it"});
+  }
+  // Only as a column can a single axis have gaps.
+  const bool has_gaps = !is_row_major(of_view);
+  while (pixels.rank() < (has_gaps ? 2 : opencv_min_rank)) pixels.append(1, 0);
   return pixels;
 }
 
 inline cv::Mat export_mat(const AnyView& x, Owner owner, const OpencvOptions& options) {
   constexpr const char* operation = "to_opencv";
   const int depth = code_of(operation, "OpenCV", opencv_depths, x.dtype());
-  if (x.is_read_only()) {
+  if (x.is_read_only() && !options.as_input) {
     fail(ErrorKind::read_only, operation,
-         {"a Mat cannot mark the elements of shape ", x.shape(), " read-only; clone them"});
+         {"a Mat cannot mark the elements of shape ", x.shape(),
+          " read-only; pass {.as_input = true}, or clone them"});
   }
   const bool channels_last = options.channels_last.value_or(x.rank() == 3);
   const Layout pixels = pixel_layout(layout_of(x), channels_last);
@@ -122,7 +139,8 @@ inline cv::Mat export_mat(const AnyView& x, Owner owner, const OpencvOptions& op
     least_stride = stride * extent;
   }
   if (x.empty()) return {pixels.rank(), sizes, CV_MAKETYPE(depth, channels)};
-  cv::Mat mat(pixels.rank(), sizes, CV_MAKETYPE(depth, channels), x.mutable_data(), steps);
+  cv::Mat mat(pixels.rank(), sizes, CV_MAKETYPE(depth, channels), exported_data(operation, x),
+              steps);
   if (owner) OwnerAllocator::attach(mat, std::move(owner));
   return mat;
 }
@@ -143,8 +161,8 @@ namespace ops::inline NDVIEW_BUILD {
 }
 
 /// A Mat over the elements of `x`: it shares the buffer of a tensor, and borrows that of a view.
-/// One axis gives a column. An error if `x` is read-only, or is not row-major but for gaps between
-/// rows.
+/// One axis gives a column in OpenCV 4. An error if `x` is not row-major but for gaps between rows,
+/// or is read-only and not passed `as_input`.
 template <detail::Dense X>
 [[nodiscard]] cv::Mat to_opencv(const X& x, const OpencvOptions& options = {}) {
   return detail::export_mat(AnyView(x), detail::owner_of(x), options);

@@ -1,6 +1,7 @@
 // What the adapters share: checking another library's description of a tensor, and making one.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -47,7 +48,8 @@ inline int code_of(const char* operation, const char* library, std::span<const T
 }
 
 /// The `rank` extents or strides at `values`.
-inline Shape foreign_shape(const char* operation, const std::int64_t* values, index_t rank) {
+template <std::integral Integer>
+Shape foreign_shape(const char* operation, const Integer* values, index_t rank) {
   if (rank < 0 || rank > max_rank) {
     fail(ErrorKind::shape, operation, {"rank ", rank, " is not between 0 and ", max_rank});
   }
@@ -63,6 +65,14 @@ inline Layout foreign_layout(const char* operation, const std::int64_t* shape,
   const Shape extents = foreign_shape(operation, shape, rank);
   if (strides == nullptr) return row_major(operation, extents, element_bytes);
   return strided(operation, extents, foreign_shape(operation, strides, rank), element_bytes);
+}
+
+/// A stride that another library gives in bytes.
+inline index_t stride_in_elements(const char* operation, std::size_t step, index_t element_bytes) {
+  const auto width = static_cast<std::size_t>(element_bytes);
+  if (step % width == 0) return static_cast<index_t>(step / width);
+  fail(ErrorKind::layout, operation,
+       {"a step of ", step, " bytes is not a whole number of elements; pass a contiguous copy"});
 }
 
 /// A writable view, whose errors name `operation`. `layout` has been checked.

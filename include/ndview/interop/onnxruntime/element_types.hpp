@@ -37,6 +37,8 @@ inline constexpr TypeCode ort_types[] = {
     {DType::uint4, NDVIEW_ORT_TYPE(UINT4)},
     {DType::int2, NDVIEW_ORT_TYPE(INT2)},
     {DType::uint2, NDVIEW_ORT_TYPE(UINT2)},
+    // By number, since the headers of 1.24 link to the later libraries that have this type.
+    {DType::float8_e8m0, 26},
 };
 
 #undef NDVIEW_ORT_TYPE
@@ -54,28 +56,33 @@ inline DType ort_dtype(const char* operation, int type) {
   return dtype;
 }
 
-inline bool ort_can_create(int type) {
+/// The number that creates a value which reports `type`, or `no_code`. From 1.24 to 1.30, the
+/// runtime reports its last three types by its own numbers, but creates them by ONNX's.
+inline int ort_number_that_creates(int type) {
   const OrtApi& api = Ort::GetApi();
-  const std::int64_t no_elements = 0;
-  OrtValue* value = nullptr;
-  OrtStatus* const error =
-      api.CreateTensorWithDataAsOrtValue(ort_host_memory(), nullptr, 0, &no_elements, 1,
-                                         static_cast<ONNXTensorElementDataType>(type), &value);
-  api.ReleaseValue(value);
-  api.ReleaseStatus(error);
-  return error == nullptr;
+  for (const int number : {24, 25, 26}) {
+    const std::int64_t no_elements = 0;
+    OrtValue* created = nullptr;
+    api.ReleaseStatus(api.CreateTensorWithDataAsOrtValue(
+        ort_host_memory(), nullptr, 0, &no_elements, 1,
+        static_cast<ONNXTensorElementDataType>(number), &created));
+    const Ort::Value value(created);
+    if (created != nullptr && value.GetTensorTypeAndShapeInfo().GetElementType() == type) {
+      return number;
+    }
+  }
+  return no_code;
 }
 
 /// The type to ask for, to get a value of `dtype`.
 inline ONNXTensorElementDataType ort_type_to_create(const char* operation, DType dtype) {
   constexpr const char* library = "this release of ONNX Runtime";
   int type = code_of(operation, library, ort_types, dtype);
-  if (dtype_bits(dtype) == 2) {
-    // 1.24 reports the 2-bit types by its own numbers, but creates them by ONNX's: its UINT2 is
-    // refused, and its INT2 makes a UINT2 tensor.
-    static const bool takes_own_numbers =
-        ort_can_create(code_of(operation, library, ort_types, DType::uint2));
-    if (!takes_own_numbers) type = static_cast<int>(dtype);
+  if (type >= 24) {
+    static const TypeCode probed[] = {{DType::uint2, ort_number_that_creates(24)},
+                                      {DType::int2, ort_number_that_creates(25)},
+                                      {DType::float8_e8m0, ort_number_that_creates(26)}};
+    type = code_of(operation, library, probed, dtype);
   }
   return static_cast<ONNXTensorElementDataType>(type);
 }
