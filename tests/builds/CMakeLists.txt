@@ -29,6 +29,11 @@ else()
   ndview_skip(shared_symbols "Python 3 is not installed")
 endif()
 
+# The library starts no thread, so it imports no function that could.
+add_test(NAME starts_no_thread COMMAND ${CMAKE_NM} --undefined-only $<TARGET_FILE:ndview_compiled>)
+set_tests_properties(starts_no_thread PROPERTIES
+  PASS_REGULAR_EXPRESSION memcpy FAIL_REGULAR_EXPRESSION "pthread_create|start_thread|GOMP_|kmpc_")
+
 find_path(NDVIEW_QT_INCLUDE_DIR QtCore/qobjectdefs.h PATH_SUFFIXES qt5)
 find_path(NDVIEW_XLIB_INCLUDE_DIR X11/Xlib.h)
 if(NDVIEW_QT_INCLUDE_DIR AND NDVIEW_XLIB_INCLUDE_DIR AND NDVIEW_PROTOZERO_INCLUDE_DIR)

@@ -108,24 +108,25 @@ class Sandbox(unittest.TestCase):
         )
         return self.root / name
 
-    def check_build(self, build):
+    def check_build(self, build, target=None):
         self.call(CMAKE, "--build", build)
-        self.check_program(build / "main")
+        self.check_program(build / "main", target)
 
-    def check_compile(self, *arguments):
+    def check_compile(self, *arguments, target=None):
         self.call(
             os.environ["CXX"], "-std=c++20", *arguments, self.consumer / "main.cpp", "-o", "main"
         )
-        self.check_program(self.root / "main")
+        self.check_program(self.root / "main", target)
 
-    def check_program(self, program):
+    def check_program(self, program, target):
+        """Without a `target`, the program must pick the widest when it runs."""
         # e^3 / (e + e^2 + e^3) and e^5 / (e^5 + 2)
         expected = (
             r"\Alabel 2 score 0\.6652\nlabel 0 score 0\.9867\n"
             rf"version {MAJOR * 10000 + MINOR * 100 + PATCH} target "
         )
-        self.assertRegex(self.call(program), expected + widest_target())
-        if platform.machine() == "x86_64":
+        self.assertRegex(self.call(program), expected + (target or widest_target()))
+        if not target and platform.machine() == "x86_64":
             self.assertRegex(self.call(program, NDVIEW_SIMD="sse2"), expected + "sse2")
 
     def pkg_config(self, prefix, option):

@@ -1,5 +1,6 @@
 """One class for each way to get ndview. Each builds consumer/main.cpp and checks what it prints."""
 
+import os
 import shutil
 import sys
 import unittest
@@ -53,10 +54,10 @@ class FindPackage(Sandbox):
             OWN_XSIMD="ON",
             EXPORT_LIBRARY="ON",
             CMAKE_BUILD_TYPE="Release",
-            CMAKE_CXX_FLAGS_RELEASE="-O0",
+            CMAKE_CXX_FLAGS_RELEASE="-O0 -DNDVIEW_NO_SIMD",
         )
         self.assertIn("-DNDVIEW_SEPARATE_COMPILATION", self.compile_commands(build)["main"])
-        self.check_build(build)
+        self.check_build(build, target="scalar")
 
     def test_builds_with_a_precompiled_header(self):
         build = self.find(PRECOMPILE="ON")
@@ -81,6 +82,21 @@ class FindPackage(Sandbox):
 
     def test_says_that_xsimd_is_missing(self):
         self.assertIn("ndview needs xsimd 8.1", self.refusal(CMAKE_DISABLE_FIND_PACKAGE_xsimd="ON"))
+
+
+class Npz(Sandbox):
+    def test_npz_target_links_libzip(self):
+        (self.consumer / "main.cpp").write_text("""
+            #include <ndview/io/npz.hpp>
+            int main() {
+              const auto file = ndv::save_npz({{"x", ndv::zeros<int>({7})}}, {.compress = true});
+              return ndv::load_npz(file).at("x").size() == 7 ? 0 : 1;
+            }""")
+        build = self.configure(
+            "find_package", CMAKE_PREFIX_PATH=self.install(), LINK="ndview::npz", COMPONENTS="npz"
+        )
+        self.call(CMAKE, "--build", build)
+        self.call(build / "main")
 
 
 class PkgConfig(Sandbox):
@@ -229,7 +245,10 @@ class SingleHeader(Sandbox):
 
     def test_builds_with_the_kernels_compiled_once(self):
         self.amalgamate("kernels.cpp", "ndview/implementation.hpp")
-        self.check_compile(*self.flags, "-DNDVIEW_SEPARATE_COMPILATION", "kernels.cpp")
+        flags = [*self.flags, "-DNDVIEW_SEPARATE_COMPILATION"]
+        # Code for every target takes minutes to generate, and the other tests run it.
+        self.call(os.environ["CXX"], "-std=c++20", *flags, "-fsyntax-only", "kernels.cpp")
+        self.check_compile(*flags, "-DNDVIEW_NO_SIMD", "kernels.cpp", target="scalar")
 
     def test_names_a_header_that_does_not_exist(self):
         said = self.call(sys.executable, CHECKOUT / "tools/amalgamate", "ndview/no.hpp", fails=True)

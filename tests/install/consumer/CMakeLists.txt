@@ -7,7 +7,7 @@ if(OWN_XSIMD)
 endif()
 
 if(WAY STREQUAL find_package)
-  find_package(ndview ${WANTED_VERSION} REQUIRED)
+  find_package(ndview ${WANTED_VERSION} REQUIRED ${COMPONENTS})
   # As a second dependency of the project would.
   find_package(ndview REQUIRED)
 elseif(WAY STREQUAL add_subdirectory)
