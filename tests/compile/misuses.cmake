@@ -107,6 +107,7 @@ refuse("ndv::argmax_into(y, x, 0)" "view of integers" "ndv::argmax_into(labels, 
 refuse("ndv::add(x, labels)" "different element types" "ndv::add(x, ndv::cast<float>(labels))")
 refuse("ndv::greater_into(y, x, 0)" "result's element type" "ndv::add_into(y, x, 0)")
 refuse("ndv::exp(labels)" "use cast<float>" "ndv::exp(x)")
+refuse("ndv::vecdot(labels, labels)" "floats, int8 or uint8" "ndv::vecdot(x, y)")
 refuse("ndv::where(x, x, 0)" "must hold bool" "ndv::where(ndv::less(x, 1), x, 0)")
 refuse("ndv::take(x, y)" "indices are integers" "ndv::take(x, labels)")
 foreach(name IN ITEMS add subtract multiply divide power mod fmod)

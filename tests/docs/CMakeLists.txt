@@ -1,4 +1,4 @@
-# Compiles and runs the C++ of every Markdown page. pages.py says how a snippet is written.
+# Compiles and runs the C++ of every Markdown page and doc comment. pages.py says how a snippet is written.
 find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
 if(NOT Python3_FOUND)
   ndview_skip(docs "Python 3.9 is not installed")
@@ -19,6 +19,13 @@ foreach(entry IN LISTS entries)
   endif()
 endforeach()
 list(FILTER pages EXCLUDE REGEX "/(_deps|site-packages)/")  # other projects' pages
+file(GLOB_RECURSE headers ${PROJECT_SOURCE_DIR}/include/*.hpp)
+foreach(header IN LISTS headers)
+  file(STRINGS ${header} examples REGEX "/// ```cpp")
+  if(examples)
+    list(APPEND pages ${header})
+  endif()
+endforeach()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
   ${pages} pages.py extract_snippets.py)
 
@@ -52,6 +59,7 @@ needs(ndview/interop/onnx.hpp interop_onnx_needs)
 needs(ndview/interop/onnx_mlir.hpp interop_onnx_mlir_needs)
 needs(ndview/interop/onnxruntime.hpp interop_onnxruntime_needs)
 needs(ndview/interop/opencv.hpp interop_opencv_needs)
+needs(ndview/interop/openvino.hpp interop_openvino_needs)
 needs(ndview/io/npz.hpp archive_libraries)
 needs(ndview/io/onnx.hpp protozero_headers)
 needs(ndview/io/safetensors.hpp archive_libraries)

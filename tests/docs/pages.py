@@ -1,4 +1,4 @@
-"""Reads the C++ snippets of a Markdown page.
+"""Reads the C++ snippets of a Markdown page, or of a header's doc comments.
 
 A ```cpp block with `int main` is a whole program. Any other is the body of a function, which sees
 <iostream>, <ndview/ndview.hpp> and the block's own #include lines. A ```text block straight after
@@ -54,6 +54,14 @@ class Snippet:
         return re.search(r"^int main\(", self.code.text, re.M) is not None
 
 
+def markdown(page):
+    """The text of a page. For a header that is its doc comments, each on its own line."""
+    text = page.read_text("utf-8")
+    if page.suffix == ".md":
+        return text
+    return re.sub(r"^(?: */// ?(.*)|.*)$", lambda line: line[1] or "", text, flags=re.M)
+
+
 def line_at(text, position):
     return text.count("\n", 0, position) + 1
 
@@ -65,12 +73,12 @@ def blanked(pattern, text):
 
 def prose(page):
     """The page without its blocks."""
-    return blanked(FENCE, page.read_text("utf-8"))
+    return blanked(FENCE, markdown(page))
 
 
 def faults(page):
     """What could hide C++ from `snippets`."""
-    text = page.read_text("utf-8")
+    text = markdown(page)
     for block in FENCE.finditer(text):
         if block["language"] not in LANGUAGES:
             yield line_at(text, block.start()), f"label this block as one of {sorted(LANGUAGES)}"
@@ -82,7 +90,7 @@ def faults(page):
 
 
 def snippets(page):
-    text = page.read_text("utf-8")
+    text = markdown(page)
     blocks = list(FENCE.finditer(text))
     for block, following in zip(blocks, blocks[1:] + [None]):
         if block["language"] != "cpp":

@@ -1,12 +1,12 @@
-// The `_into` calls promise not to use the heap.
+// The manual's promises about the heap and about threads.
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cstdint>
 #include <functional>
 
-#include "ndview/ops/ranking/topk.hpp"
-#include "ndview/softmax.hpp"
+#include "ndview/ndview.hpp"
+#include "ops/support.hpp"
 #include "support/allocations.hpp"
 #include "support/lanes.hpp"
 
@@ -52,6 +52,32 @@ TYPED_TEST_SUITE(Resources, ResourceTypes);
 
 TYPED_TEST(Resources, IntoCallsDoNotAllocate) {
   for_every_route<TypeParam>([](const auto& work) { EXPECT_EQ(allocations_in(work), 0); });
+}
+
+TEST(ResourcesOfThreads, WorkIsSharedFromTheStatedSizes) {
+  int calls = 0;
+  const Executor executor = backwards(calls);
+  const auto is_shared = [&](const Shape& shape, const auto& work) {
+    calls = 0;
+    work(zeros<float>(shape));
+    return calls > 0;
+  };
+  const auto adding = [&](const auto& x) { add_into(x, x, x, {.executor = executor}); };
+  const auto summing = [&](const auto& x) { return sum(x, 1, {.executor = executor}); };
+  const auto normalising = [&](const auto& x) { softmax_into(x, x, {.executor = executor}); };
+  const auto ranking = [&](const auto& x) { return topk(x, 2, {.executor = executor}); };
+  const auto finding = [&](const auto& x) { return argmax(x, 1, {.executor = executor}); };
+  const auto check = [&](const auto& work, bool divides_a_lane) {
+    EXPECT_FALSE(is_shared({1, 131'071}, work));
+    EXPECT_FALSE(is_shared({511, 256}, work));
+    EXPECT_TRUE(is_shared({1024, 256}, work));
+    EXPECT_EQ(is_shared({1, 1 << 20}, work), divides_a_lane);
+  };
+  check(adding, true);
+  check(summing, true);
+  check(normalising, false);
+  check(ranking, false);
+  check(finding, false);
 }
 
 TEST(ResourcesOfOverlap, HalvesOfOneMatrixNeedNoCopy) {

@@ -33,6 +33,7 @@ enum class ErrorKind {
 /// The library's only exception. Its message gives the operation, the bad value and the shape.
 class Error : public std::runtime_error {
  public:
+  /// An error whose `what()` is `message`.
   Error(ErrorKind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
 
   /// What the error is about.

@@ -10,7 +10,9 @@ namespace ndv {
 /// Elements picked along an axis, and their positions on it.
 template <Element T>
 struct ValuesAndIndices {
+  /// The elements that were picked.
   Tensor<T> values;
+  /// Their positions along the axis.
   Tensor<index_t> indices;
 };
 

@@ -13,6 +13,7 @@ namespace ndv {
 struct ReduceOptions {
   /// Keeps each reduced axis, with extent 1.
   bool keepdims = false;
+  /// Threads to share a large input with; by default, none.
   Executor executor = {};
 };
 

@@ -115,7 +115,7 @@ template <class Library, Sparse S>
 std::string text_in(const std::string& field, const S& s) {
   const FieldFormat<Library> format(field);
   if (s.rank() == 0) return format.text_of(s.at());
-  return sparse_text(S::format(), stored_of(s), [&](const AnyView& values) {
+  return sparse_text<S::format()>(stored_of(s), [&](const AnyView& values) {
     if (field == plain_field) return element_texts(values);
     std::vector<std::string> texts;
     for (const AnyView& value : values) texts.push_back(format.text(pointer_of(value)));

@@ -22,34 +22,34 @@ namespace ndv {
 
 /// An element type, numbered as in ONNX's `TensorProto.DataType`.
 enum class DType : std::int32_t {
-  undefined = 0,
-  float32 = 1,
-  uint8 = 2,
-  int8 = 3,
-  uint16 = 4,
-  int16 = 5,
-  int32 = 6,
-  int64 = 7,
-  string = 8,
-  boolean = 9,
-  float16 = 10,
-  float64 = 11,
-  uint32 = 12,
-  uint64 = 13,
-  complex64 = 14,
-  complex128 = 15,
-  bfloat16 = 16,
-  float8_e4m3fn = 17,
-  float8_e4m3fnuz = 18,
-  float8_e5m2 = 19,
-  float8_e5m2fnuz = 20,
+  undefined = 0,         ///< no type
+  float32 = 1,           ///< `float`
+  uint8 = 2,             ///< `std::uint8_t`
+  int8 = 3,              ///< `std::int8_t`
+  uint16 = 4,            ///< `std::uint16_t`
+  int16 = 5,             ///< `std::int16_t`
+  int32 = 6,             ///< `std::int32_t`
+  int64 = 7,             ///< `std::int64_t`
+  string = 8,            ///< `std::string`
+  boolean = 9,           ///< `bool`
+  float16 = 10,          ///< IEEE half precision
+  float64 = 11,          ///< `double`
+  uint32 = 12,           ///< `std::uint32_t`
+  uint64 = 13,           ///< `std::uint64_t`
+  complex64 = 14,        ///< `std::complex<float>`
+  complex128 = 15,       ///< `std::complex<double>`
+  bfloat16 = 16,         ///< float32's range, in 16 bits
+  float8_e4m3fn = 17,    ///< up to 448, with no infinity
+  float8_e4m3fnuz = 18,  ///< up to 240, with no infinity or -0
+  float8_e5m2 = 19,      ///< up to 57344
+  float8_e5m2fnuz = 20,  ///< up to 57344, with no infinity or -0
   // From here on there is no C++ type: an AnyView carries these, and `cast` reads them.
-  uint4 = 21,
-  int4 = 22,
-  float4_e2m1 = 23,
-  float8_e8m0 = 24,
-  uint2 = 25,
-  int2 = 26,
+  uint4 = 21,        ///< 0 to 15, two in a byte
+  int4 = 22,         ///< -8 to 7, two in a byte
+  float4_e2m1 = 23,  ///< up to 6, two in a byte
+  float8_e8m0 = 24,  ///< a power of two, for scales
+  uint2 = 25,        ///< 0 to 3, four in a byte
+  int2 = 26,         ///< -2 to 1, four in a byte
 };
 
 #if defined(__GNUC__)

@@ -15,6 +15,7 @@ namespace detail::adl_barrier {
 template <class Format>
 class NarrowFloat {
  public:
+  /// The unsigned integer of the same size.
   using bits_type = typename Format::Bits;
 
   /// Uninitialised, like a `float`; `{}` gives +0.
@@ -26,10 +27,12 @@ class NarrowFloat {
     requires std::is_arithmetic_v<Number>
   NDVIEW_PER_BUILD constexpr explicit NarrowFloat(Number value) noexcept : bits_(nearest(value)) {}
 
+  /// The nearest value to one of another narrow type.
   template <class Other>
   constexpr explicit NarrowFloat(NarrowFloat<Other> value) noexcept
       : NarrowFloat(static_cast<float>(value)) {}
 
+  /// The nearest value to the element of a rank-0 view.
   template <ElementView V>
   NDVIEW_PER_BUILD explicit NarrowFloat(const V& view) : NarrowFloat(view.item()) {}
 
@@ -44,10 +47,13 @@ class NarrowFloat {
   /// The exact value.
   NDVIEW_PER_BUILD constexpr operator float() const noexcept { return Format::widen(bits_); }
 
-  /// Computes in `float` and rounds once.
+  /// Adds in `float` and rounds once.
   NDVIEW_PER_BUILD constexpr NarrowFloat& operator+=(float other) { return assign(*this + other); }
+  /// Subtracts in `float` and rounds once.
   NDVIEW_PER_BUILD constexpr NarrowFloat& operator-=(float other) { return assign(*this - other); }
+  /// Multiplies in `float` and rounds once.
   NDVIEW_PER_BUILD constexpr NarrowFloat& operator*=(float other) { return assign(*this * other); }
+  /// Divides in `float` and rounds once.
   NDVIEW_PER_BUILD constexpr NarrowFloat& operator/=(float other) { return assign(*this / other); }
 
  private:

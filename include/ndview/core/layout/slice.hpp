@@ -39,6 +39,7 @@ class range : public detail::SliceItem {
  public:
   constexpr range() = default;
 
+  /// From `first` up to but without `end`. A stride of 0 is an error when it is applied.
   NDVIEW_PER_BUILD constexpr range(detail::Bound first, detail::Bound end,
                                    detail::Bound stride = {})
       : SliceItem{Kind::range, first, end, stride} {}

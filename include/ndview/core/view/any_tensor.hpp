@@ -28,6 +28,7 @@ class NDVIEW_OWNS AnyTensor
       : AnyTensor(tensor.view(), tensor.owner()) {}
 
   NDVIEW_PER_BUILD AnyTensor(const AnyTensor&) = default;
+  /// Takes over the buffer, and leaves `other` empty.
   NDVIEW_PER_BUILD AnyTensor(AnyTensor&& other) noexcept
       : AnyTensor(other.view(), std::move(other.owner_)) {
     other.rebind(AnyView());
@@ -50,6 +51,7 @@ class NDVIEW_OWNS AnyTensor
 
   /// The address of the element at index 0, 0, ...
   [[nodiscard]] const void* data() const noexcept NDVIEW_LIFETIMEBOUND { return AnyView::data(); }
+  /// `data()` for writing; an error if the tensor is read-only.
   [[nodiscard]] NDVIEW_PER_BUILD void* mutable_data() const NDVIEW_LIFETIMEBOUND {
     return AnyView::mutable_data();
   }
@@ -64,31 +66,37 @@ class NDVIEW_OWNS AnyTensor
   NDVIEW_PER_BUILD AnyView operator[](Index index) const& NDVIEW_LIFETIMEBOUND {
     return borrowed()[index];
   }
+  /// The subview of a temporary, which shares the buffer.
   NDVIEW_PER_BUILD AnyTensor operator[](Index index) const&& { return {borrowed()[index], owner_}; }
   using Base::operator[];
 
+  /// `t.at(i, j)` is `t[i][j]`.
   template <std::convertible_to<Index>... Indices>
   [[nodiscard]] NDVIEW_PER_BUILD AnyView at(const Indices&... indices) const& NDVIEW_LIFETIMEBOUND {
     return borrowed().at(indices...);
   }
+  /// `at` of a temporary, which shares the buffer.
   template <std::convertible_to<Index>... Indices>
   [[nodiscard]] NDVIEW_PER_BUILD AnyTensor at(const Indices&... indices) const&& {
     return {borrowed().at(indices...), owner_};
   }
 
-  /// As the view's functions, but each result shares the buffer.
+  /// The same elements, read-only. The result shares the buffer.
   [[nodiscard]] AnyTensor as_const() const noexcept { return {AnyView::as_const(), owner_}; }
 
+  /// `AnyView::as`, but the result shares the buffer.
   template <Element T>
   [[nodiscard]] NDVIEW_PER_BUILD Tensor<T> as() const {
     return {AnyView::as<T>(), owner_};
   }
 
+  /// `AnyView::reinterpret`, but the result shares the buffer.
   template <Element U>
   [[nodiscard]] NDVIEW_PER_BUILD Tensor<U> reinterpret() const {
     return {AnyView::reinterpret<U>(), owner_};
   }
 
+  /// `AnyView::visit`, but `f` is given a tensor that shares the buffer.
   template <Element... Ts, class F>
   NDVIEW_PER_BUILD decltype(auto) visit(F&& f) const {
     return detail::visit_as<Ts...>(*this, f);

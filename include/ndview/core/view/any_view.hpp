@@ -91,6 +91,15 @@ decltype(auto) visit_as(const Any& any, F& f) {
 }  // namespace detail::inline NDVIEW_BUILD
 
 /// A view that carries its element type as a `DType`. `as` and `visit` give a typed view.
+///
+/// ```cpp
+/// float data[] = {1, 2};
+/// ndv::AnyView any(data, ndv::DType::float32, {2});
+/// std::cout << any.as<float>()(1) << '\n';
+/// ```
+/// ```text
+/// 2
+/// ```
 class NDVIEW_BORROWS AnyView
     : public detail::adl_barrier::ViewsOfViews<AnyView, detail::adl_barrier::Strided,
                                                dynamic_rank> {
@@ -179,6 +188,7 @@ class NDVIEW_BORROWS AnyView
     return Iterator(AxisCursor(layout_.stride(0)),
                     Row{first_, detail::without_leading<1>(layout_)});
   }
+  /// The end of the first axis.
   [[nodiscard]] NDVIEW_PER_BUILD auto end() const {
     return begin() + static_cast<std::ptrdiff_t>(layout_.extent(0));
   }

@@ -23,17 +23,20 @@ struct Trailing {
 // function, so argument-dependent lookup on a view finds nothing of ours.
 namespace ndv::detail::adl_barrier::inline NDVIEW_BUILD {
 
+/// The layout of a view, and the questions about it.
 class Strided {
  public:
   /// The number of axes.
   [[nodiscard]] NDVIEW_INLINE int rank() const noexcept { return layout_.rank(); }
 
-  /// The extent of each axis. A temporary returns a copy.
+  /// The extent of each axis.
   [[nodiscard]] const Shape& shape() const& noexcept { return layout_.shape; }
+  /// A temporary returns a copy.
   [[nodiscard]] Shape shape() const&& noexcept { return layout_.shape; }
 
-  /// The step along each axis, in elements; all 0 if the view is empty. A temporary returns a copy.
+  /// The step along each axis, in elements; all 0 if the view is empty.
   [[nodiscard]] const Shape& strides() const& noexcept { return layout_.strides; }
+  /// A temporary returns a copy.
   [[nodiscard]] Shape strides() const&& noexcept { return layout_.strides; }
 
   /// The extent of one axis.

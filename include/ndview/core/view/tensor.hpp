@@ -51,6 +51,7 @@ class NDVIEW_OWNS Tensor
   Tensor(const Tensor<U, OtherRank>& other) noexcept : Tensor(other.view(), other.owner()) {}
 
   NDVIEW_PER_BUILD Tensor(const Tensor&) = default;
+  /// Takes over the buffer, and leaves `other` empty.
   NDVIEW_PER_BUILD Tensor(Tensor&& other) noexcept : Tensor(other.view(), std::move(other.owner_)) {
     is_whole_allocation_ = other.is_whole_allocation_;
     other.forget();
@@ -68,6 +69,7 @@ class NDVIEW_OWNS Tensor
   /// On an unnamed tensor, writes its one element, as for a view.
   T& operator=(const std::remove_const_t<T>& value) && { return view() = value; }
 
+  /// On an unnamed tensor, writes the one element of another, as for a view.
   template <class V>
     requires detail::Dense<std::remove_cvref_t<V>>
   decltype(auto) operator=(V&& other) && {
@@ -97,38 +99,46 @@ class NDVIEW_OWNS Tensor
   NDVIEW_INLINE decltype(auto) operator[](Index index) const& NDVIEW_LIFETIMEBOUND {
     return borrowed()[index];
   }
+  /// The subview of a temporary, which shares the buffer.
   NDVIEW_PER_BUILD decltype(auto) operator[](Index index) const&& {
     return shared(borrowed()[index]);
   }
   using Base::operator[];
 
+  /// `t.at(i, j)` is `t[i][j]`.
   template <std::convertible_to<Index>... Indices>
   [[nodiscard]] NDVIEW_INLINE decltype(auto) at(
       const Indices&... indices) const& NDVIEW_LIFETIMEBOUND {
     return borrowed().at(indices...);
   }
+  /// `at` of a temporary, which shares the buffer.
   template <std::convertible_to<Index>... Indices>
   [[nodiscard]] NDVIEW_PER_BUILD decltype(auto) at(const Indices&... indices) const&& {
     return shared(borrowed().at(indices...));
   }
 
-  /// As the view's functions, but each result shares the buffer.
+  /// `TensorView::with_rank`, but the result shares the buffer.
   template <int NewRank>
   [[nodiscard]] NDVIEW_PER_BUILD Tensor<T, NewRank> with_rank() const {
     return shared(View::template with_rank<NewRank>());
   }
+  /// `TensorView::reinterpret`, but the result shares the buffer.
   template <Element U>
   [[nodiscard]] NDVIEW_PER_BUILD auto reinterpret() const {
     return shared(View::template reinterpret<U>());
   }
+  /// `TensorView::as_const`, but the result shares the buffer.
   [[nodiscard]] Tensor<const T, Rank> as_const() const noexcept { return *this; }
+  /// `TensorView::flat`, but the result shares the buffer.
   [[nodiscard]] NDVIEW_PER_BUILD auto flat() const { return shared(View::flat()); }
+  /// `TensorView::lanes`, but the result shares the buffer.
   [[nodiscard]] NDVIEW_PER_BUILD auto lanes(Index axis) const { return shared(View::lanes(axis)); }
 
-  /// The elements or the bytes of a contiguous tensor, which must be a named one.
+  /// The elements of a contiguous tensor, which must be a named one.
   [[nodiscard]] NDVIEW_PER_BUILD std::span<T> span() const& NDVIEW_LIFETIMEBOUND {
     return View::span();
   }
+  /// The bytes of a contiguous tensor, which must be a named one.
   [[nodiscard]] NDVIEW_PER_BUILD auto bytes() const& NDVIEW_LIFETIMEBOUND { return View::bytes(); }
 
   [[nodiscard]] std::span<T> span() const&& {
@@ -148,6 +158,7 @@ class NDVIEW_OWNS Tensor
   NDVIEW_INLINE T& operator()(const Indices&... indices) const NDVIEW_LIFETIMEBOUND {
     return borrowed()(indices...);
   }
+  /// The one element of a rank-0 tensor; an error at any other rank.
   [[nodiscard]] NDVIEW_INLINE T& item() const NDVIEW_LIFETIMEBOUND
     requires(Rank <= 0)
   {

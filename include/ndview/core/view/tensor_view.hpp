@@ -62,7 +62,17 @@ TensorView<U, Rank> view_bytes_as(Pointee* data, const Layout& layout, index_t e
 }  // namespace detail::inline NDVIEW_BUILD
 
 /// An N-dimensional view of elements of type `T`, which is const if they are read-only. Like
-/// `std::span` it borrows, never allocates, and is shallow-const.
+/// `std::span` it borrows, never allocates, and is shallow-const. Making one is an error if an
+/// extent is negative, the size overflows, or the pointer to its elements is null or misaligned.
+///
+/// ```cpp
+/// float data[] = {0, 1, 2, 3, 4, 5};
+/// ndv::TensorView t(data, {1, 2, 3});
+/// std::cout << t[0][1] << ' ' << t(0, 1, 2) << '\n';
+/// ```
+/// ```text
+/// [3. 4. 5.] 5
+/// ```
 template <Element T, int Rank>
 class NDVIEW_BORROWS TensorView
     : public detail::adl_barrier::ViewsOfViews<TensorView<T, Rank>, detail::adl_barrier::Strided,
@@ -76,8 +86,11 @@ class NDVIEW_BORROWS TensorView
   static constexpr int rank_without(int axes) { return Rank < axes ? dynamic_rank : Rank - axes; }
 
  public:
+  /// `T`, which is const if the elements are read-only.
   using element_type = T;
+  /// `T` without its const.
   using value_type = std::remove_const_t<T>;
+  /// The number of axes, or `dynamic_rank`.
   static constexpr int static_rank = Rank;
 
   /// An empty view.
@@ -259,6 +272,7 @@ class NDVIEW_BORROWS TensorView
     }
   }
 
+  /// The end of the first axis.
   [[nodiscard]] NDVIEW_INLINE auto end() const
     requires(Rank != 0)
   {

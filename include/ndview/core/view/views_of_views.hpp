@@ -20,7 +20,7 @@ std::size_t parse_slice(std::string_view text, SliceItem* items);
 
 namespace ndv::detail::adl_barrier::inline NDVIEW_BUILD {
 
-/// Adds the views of a view to `Base`. None copies an element or allocates, and each has the kind
+/// The views of a view, added to `Base`. None copies an element or allocates, and each has the kind
 /// of `Self`: a view gives a view, and a tensor gives a tensor that shares its buffer. A static
 /// rank stays static wherever the result's follows from it.
 ///

@@ -122,7 +122,8 @@ ValuesAndMask<PartValue<R>> padded_batch(const R& parts, const Value& value) {
 
 namespace ops::inline NDVIEW_BUILD {
 
-/// The views or tensors in a container, joined along an axis that they have.
+/// The views or tensors in a container, joined along an axis that they have. An error if there are
+/// none, or they differ along another axis.
 template <detail::Parts R>
 [[nodiscard]] Tensor<detail::PartValue<R>> concatenate(const R& parts, Index axis = 0) {
   return detail::joined("concatenate", detail::NewTensor(), parts, axis, false);
@@ -152,7 +153,8 @@ void concatenate_into(const Out& out, const R& parts, Index axis = 0) {
   detail::joined("concatenate_into", out, parts, axis, false);
 }
 
-/// The views or tensors in a container, all of one shape, joined along a new axis.
+/// The views or tensors in a container, all of one shape, joined along a new axis. An error if
+/// there are none.
 template <detail::Parts R>
 [[nodiscard]] Tensor<detail::PartValue<R>> stack(const R& parts, Index axis = 0) {
   return detail::joined("stack", detail::NewTensor(), parts, axis, true);
@@ -183,7 +185,16 @@ void stack_into(const Out& out, const R& parts, Index axis = 0) {
 }
 
 /// Sequences whose first axes differ in length, as one batch: each is followed by `value` up to the
-/// longest. `parts` is a container of views, tensors or containers.
+/// longest. `parts` is a container of views, tensors or containers. An error if there are none, or
+/// they differ along another axis.
+///
+/// ```cpp
+/// auto [ids, mask] = ndv::pad_sequence({ndv::tensor({7, 8, 9}), ndv::tensor({5})});
+/// std::cout << ids[1] << ' ' << mask[1] << '\n';
+/// ```
+/// ```text
+/// [5 0 0] [ True False False]
+/// ```
 template <detail::Parts R, detail::Scalar Value = detail::PartValue<R>>
 [[nodiscard]] auto pad_sequence(const R& parts, const Value& value = {}) {
   return detail::padded_batch(parts, value);
@@ -202,7 +213,8 @@ template <Element T, detail::Scalar Value = T>
   return detail::padded_batch(parts, value);
 }
 
-/// A vector of `sections` equal views of `x`. Those of a tensor share its buffer.
+/// A vector of `sections` equal views of `x`. Those of a tensor share its buffer. An error unless
+/// `sections` divides the axis.
 template <detail::Dense X>
 [[nodiscard]] auto split(const X& x, Index sections, Index axis = 0) {
   const index_t extent = x.extent(detail::checked_axis("split", x.shape(), axis));

@@ -117,7 +117,8 @@ auto from_nesting(const X& x) {
 namespace ops::inline NDVIEW_BUILD {
 
 /// A copy of a scalar, a container, or containers of containers, whose nesting gives the shape.
-/// `tensor<T>` converts each entry to `T`; an integer type must hold it exactly.
+/// `tensor<T>` converts each entry to `T`; an integer type must hold it exactly. Rows of different
+/// lengths are an error.
 template <class T = void, detail::Nesting X>
 [[nodiscard]] auto tensor(const X& x) {
   return detail::from_nesting<T>(x);
@@ -132,20 +133,23 @@ template <class T = void>
   return detail::LiteralReader<detail::NamedOr<T, double>>(lists).result;
 }
 
-/// `tensor({.485F, .456F, .406F})`: up to four levels of braced lists, whose entries give the type.
+/// `tensor({.485F, .456F, .406F})`: a braced list, whose entries give the type.
 template <std::same_as<void> T = void, detail::Nesting X>
 [[nodiscard]] auto tensor(std::initializer_list<X> lists) {
   return detail::from_nesting<T>(lists);
 }
+/// The same, two lists deep.
 template <std::same_as<void> T = void, detail::Nesting X>
 [[nodiscard]] auto tensor(std::initializer_list<std::initializer_list<X>> lists) {
   return detail::from_nesting<T>(lists);
 }
+/// The same, three lists deep.
 template <std::same_as<void> T = void, detail::Nesting X>
 [[nodiscard]] auto tensor(
     std::initializer_list<std::initializer_list<std::initializer_list<X>>> lists) {
   return detail::from_nesting<T>(lists);
 }
+/// The same, four lists deep.
 template <std::same_as<void> T = void, detail::Nesting X>
 [[nodiscard]] auto tensor(
     std::initializer_list<std::initializer_list<std::initializer_list<std::initializer_list<X>>>>

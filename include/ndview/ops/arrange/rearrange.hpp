@@ -14,7 +14,9 @@ namespace ndv {
 
 /// How many elements `pad` adds at the two ends of one axis.
 struct Padding {
+  /// Ahead of position 0.
   Index before;
+  /// Past the last position.
   Index after;
 };
 
@@ -151,7 +153,7 @@ auto padded(const char* operation, const Out& out, const X& x, const Widths& wid
 namespace ops::inline NDVIEW_BUILD {
 
 /// `x` laid side by side `repeats[i]` times along each axis. The shorter of the two lists is
-/// extended with leading ones.
+/// extended with leading ones. A negative count is an error.
 template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> tile(const X& x, const Shape& repeats) {
   return detail::tiled("tile", detail::NewTensor(),
@@ -177,7 +179,8 @@ void tile_into(const Out& out, const X& x, const N& repeats) {
   tile_into(out, x, Shape{repeats});
 }
 
-/// Each slice along `axis`, `repeats` times in a row: an integer, or a vector with one for each.
+/// Each slice along `axis`, `repeats` times in a row: an integer, or a vector with one for each. A
+/// negative count is an error.
 template <detail::ArrayLike X, detail::ArrayOrScalar Repeats = detail::BracedIndices>
 [[nodiscard]] Tensor<detail::value_t<X>> repeat(const X& x, const Repeats& repeats, Index axis) {
   return detail::repeated("repeat", detail::NewTensor(), detail::as_view(x), repeats, axis);
@@ -197,7 +200,14 @@ void repeat_into(const Out& out, const X& x, const Repeats& repeats, Index axis)
 }
 
 /// `x` inside a border of `value`. `widths` has one `{before, after}` for each axis, or one for
-/// all.
+/// all. A negative width is an error.
+///
+/// ```cpp
+/// std::cout << ndv::pad(ndv::tensor({1, 2}), {{1, 2}}, 9) << '\n';
+/// ```
+/// ```text
+/// [9 1 2 9 9]
+/// ```
 template <detail::ArrayLike X, detail::PaddingList Widths = std::initializer_list<Padding>,
           detail::Scalar Value = detail::value_t<X>>
 [[nodiscard]] Tensor<detail::value_t<X>> pad(const X& x, const Widths& widths,

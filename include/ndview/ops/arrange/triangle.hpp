@@ -31,7 +31,8 @@ auto triangle(const char* operation, const Out& out, const X& x, index_t offset)
 
 namespace ops::inline NDVIEW_BUILD {
 
-/// A copy of `x` with zeros above the diagonal that is `offset` above the main one.
+/// A copy of `x` with zeros above the diagonal that is `offset` above the main one. An error below
+/// rank 2.
 template <detail::Dense X>
 [[nodiscard]] Tensor<detail::value_t<X>> tril(const X& x, Index offset = 0) {
   return detail::triangle<true>("tril", detail::NewTensor(), detail::as_view(x), offset);
@@ -43,7 +44,8 @@ void tril_into(const Out& out, const X& x, Index offset = 0) {
   detail::triangle<true>("tril_into", out, detail::as_view(x), offset);
 }
 
-/// A copy of `x` with zeros below the diagonal that is `offset` above the main one.
+/// A copy of `x` with zeros below the diagonal that is `offset` above the main one. An error below
+/// rank 2.
 template <detail::Dense X>
 [[nodiscard]] Tensor<detail::value_t<X>> triu(const X& x, Index offset = 0) {
   return detail::triangle<false>("triu", detail::NewTensor(), detail::as_view(x), offset);

@@ -23,7 +23,15 @@ template <detail::Dense X>
 }
 
 /// A view of every run of `size` positions along `axis`, `step` apart. The window is a new last
-/// axis. It is read-only, because windows share elements.
+/// axis. It is read-only, because windows share elements. An error if the axis has no such window.
+///
+/// ```cpp
+/// std::cout << ndv::sliding_window(ndv::arange(5), 3, 0, 2) << '\n';
+/// ```
+/// ```text
+/// [[0 1 2]
+///  [2 3 4]]
+/// ```
 template <detail::Dense X>
 [[nodiscard]] auto sliding_window(X x NDVIEW_LIFETIMEBOUND, Index size, Index axis,
                                   Index step = 1) {

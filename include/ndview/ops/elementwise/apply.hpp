@@ -12,6 +12,7 @@ namespace ndv {
 
 /// The options of an element-wise operation.
 struct ElementwiseOptions {
+  /// Threads to share a large input with; by default, none.
   Executor executor = {};
 };
 

@@ -30,6 +30,14 @@ namespace ops::inline NDVIEW_BUILD {
 
 /// `f(a, b, ...)` for the elements at each position of arrays that broadcast together, in no set
 /// order. The arrays may differ in element type; a scalar takes that of the first array.
+///
+/// ```cpp
+/// std::cout << ndv::elementwise([](int a, int b) { return a << b; }, ndv::tensor({1, 3}), 2) <<
+/// '\n';
+/// ```
+/// ```text
+/// [ 4 12]
+/// ```
 template <class Function, detail::ArrayOrScalar... Xs>
   requires(detail::ArrayLike<Xs> || ...)
 [[nodiscard]] auto elementwise(const Function& f, const Xs&... xs) {

@@ -11,10 +11,13 @@ namespace ndv {
 
 /// The options of `isclose` and `allclose`, with NumPy's defaults.
 struct CloseOptions {
+  /// The tolerance, as a fraction of |b|.
   double rtol = 1e-5;
+  /// The tolerance that is added to that.
   double atol = 1e-8;
   /// Makes NaN close to NaN.
   bool equal_nan = false;
+  /// Threads to share a large input with; by default, none.
   Executor executor = {};
 };
 

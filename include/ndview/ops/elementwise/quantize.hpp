@@ -12,6 +12,7 @@ namespace ndv {
 struct QuantizeOptions {
   /// The axis along which a scale or zero point of rank 1 runs; ONNX's default.
   Index axis = 1;
+  /// Threads to share a large input with; by default, none.
   Executor executor = {};
 };
 
@@ -119,6 +120,13 @@ namespace ops::inline NDVIEW_BUILD {
 
 /// round(x / scale) + zero_point as a `Q`, with ties to even, saturated; NaN gives 0. Each
 /// parameter is a scalar, or has one element for each index of `options.axis`.
+///
+/// ```cpp
+/// std::cout << ndv::quantize<std::uint8_t>(ndv::tensor({-1.F, 0.F, 99.F}), 0.5, 128) << '\n';
+/// ```
+/// ```text
+/// [126 128 255]
+/// ```
 template <Element Q, detail::ArrayLike X, detail::ArrayOrScalar Scale = detail::List,
           detail::ArrayOrScalar Zero = int>
 [[nodiscard]] Tensor<Q> quantize(const X& x, const Scale& scale, const Zero& zero_point = 0,

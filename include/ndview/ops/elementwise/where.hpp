@@ -23,6 +23,14 @@ auto choose(const char* operation, const Out& out, const Condition& condition, c
 namespace ops::inline NDVIEW_BUILD {
 
 /// `a` where `condition` is true, and `b` elsewhere. Two scalars give their common type.
+///
+/// ```cpp
+/// auto x = ndv::tensor({-2, 5});
+/// std::cout << ndv::where(ndv::less(x, 0), 0, x) << '\n';
+/// ```
+/// ```text
+/// [0 5]
+/// ```
 template <detail::ArrayLike Condition = detail::BracedMask, detail::ArrayOrScalar A = detail::List,
           detail::ArrayOrScalar B = detail::List>
 [[nodiscard]] auto where(const Condition& condition, const A& a, const B& b,

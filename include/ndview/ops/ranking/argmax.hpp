@@ -19,6 +19,7 @@ struct ArgmaxOptions {
   bool keepdims = false;
   /// Gives ties, and NaNs, to the highest index instead of the lowest.
   bool select_last = false;
+  /// Threads to share a large input with; by default, none.
   Executor executor = {};
 };
 
@@ -194,14 +195,24 @@ NDVIEW_DIRECT index_t search_flat(const char* operation, const X& x) {
 
 namespace ops::inline NDVIEW_BUILD {
 
-/// The position of the largest element, counted in row-major order over all of `x`.
+/// The position of the largest element, counted in row-major order over all of `x`. Ties go to the
+/// first, and NaN wins. An error if `x` is empty.
 template <detail::ArrayLike X>
 [[nodiscard]] NDVIEW_DIRECT index_t argmax(const X& x) {
   return detail::search_flat<true>("argmax", detail::as_view(x));
 }
 
 /// The position of the largest element of each lane along `axis`. `argmax<std::uint8_t>` gives a
-/// narrower type, which must hold every index of the axis.
+/// narrower type, which must hold every index of the axis. Ties go to the lowest index, and NaN
+/// wins. An error if the axis is empty.
+///
+/// ```cpp
+/// auto x = ndv::tensor({{1, 7, 7}, {4, 0, 2}});
+/// std::cout << ndv::argmax(x, 1) << ' ' << ndv::argmax(x, 0) << '\n';
+/// ```
+/// ```text
+/// [1 0] [1 0 0]
+/// ```
 template <detail::Integer Int = index_t, detail::ArrayLike X>
 [[nodiscard]] Tensor<Int> argmax(const X& x, Index axis, const ArgmaxOptions& options = {}) {
   return detail::search<true>("argmax", detail::as_view(x), axis, options).template indices<Int>();
@@ -214,7 +225,15 @@ void argmax_into(const Out& out, const X& x, Index axis, const ArgmaxOptions& op
       .write(detail::NoOutput(), out);
 }
 
-/// The largest element of each lane along `axis`, and its position.
+/// The largest element of each lane along `axis`, and its position. An error if the axis is empty.
+///
+/// ```cpp
+/// auto [score, label] = ndv::max_with_index(ndv::tensor({{1, 7}, {4, 0}}), -1);
+/// std::cout << score << ' ' << label << '\n';
+/// ```
+/// ```text
+/// [7 4] [1 0]
+/// ```
 template <detail::ArrayLike X>
 [[nodiscard]] ValuesAndIndices<detail::value_t<X>> max_with_index(
     const X& x, Index axis, const ArgmaxOptions& options = {}) {
@@ -230,14 +249,16 @@ void max_with_index_into(const Values& values, const Indices& indices, const X& 
       .write(detail::as_view(values), indices);
 }
 
-/// The position of the smallest element, counted in row-major order over all of `x`.
+/// The position of the smallest element, counted in row-major order over all of `x`. Ties go to the
+/// first, and NaN wins. An error if `x` is empty.
 template <detail::ArrayLike X>
 [[nodiscard]] NDVIEW_DIRECT index_t argmin(const X& x) {
   return detail::search_flat<false>("argmin", detail::as_view(x));
 }
 
 /// The position of the smallest element of each lane along `axis`. `argmin<std::uint8_t>` gives a
-/// narrower type, which must hold every index of the axis.
+/// narrower type, which must hold every index of the axis. Ties go to the lowest index, and NaN
+/// wins. An error if the axis is empty.
 template <detail::Integer Int = index_t, detail::ArrayLike X>
 [[nodiscard]] Tensor<Int> argmin(const X& x, Index axis, const ArgmaxOptions& options = {}) {
   return detail::search<false>("argmin", detail::as_view(x), axis, options).template indices<Int>();
@@ -250,7 +271,7 @@ void argmin_into(const Out& out, const X& x, Index axis, const ArgmaxOptions& op
       .write(detail::NoOutput(), out);
 }
 
-/// The smallest element of each lane along `axis`, and its position.
+/// The smallest element of each lane along `axis`, and its position. An error if the axis is empty.
 template <detail::ArrayLike X>
 [[nodiscard]] ValuesAndIndices<detail::value_t<X>> min_with_index(
     const X& x, Index axis, const ArgmaxOptions& options = {}) {

@@ -134,7 +134,8 @@ namespace ops::inline NDVIEW_BUILD {
 
 /// The fewest of the largest `probabilities` along `axis` that hold a share `p` of their lane's
 /// sum, and their positions: best first, and ties to the lowest index. A lane of zeros has none,
-/// and any other at least one. Lanes with fewer than the longest end in 0 at position -1.
+/// and any other at least one. Lanes with fewer than the longest end in 0 at position -1. An error
+/// unless `p` is from 0 to 1, and the lanes hold finite numbers that are not negative.
 ///
 /// Beware that -1 is a valid index: `take` and `put` read it as the last element. For several
 /// lanes, prefer `top_p_filter`, which has no padding.
@@ -146,6 +147,13 @@ template <detail::ArrayLike X>
 }
 
 /// A copy of `probabilities` with 0 for each that `top_p` leaves out. The rest are not rescaled.
+///
+/// ```cpp
+/// std::cout << ndv::top_p_filter(ndv::tensor({0.25F, 0.125F, 0.625F}), 0.8) << '\n';
+/// ```
+/// ```text
+/// [0.25  0.    0.625]
+/// ```
 template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> top_p_filter(const X& probabilities, double p,
                                                       Index axis = -1) {

@@ -15,6 +15,7 @@ namespace ndv {
 struct TopkOptions {
   /// False picks the smallest elements instead.
   bool largest = true;
+  /// Threads to share a large input with; by default, none.
   Executor executor = {};
 };
 
@@ -104,7 +105,17 @@ void write_softmax_topk(const char* operation, const Values& values, const Indic
 
 namespace ops::inline NDVIEW_BUILD {
 
-/// The `k` largest elements of each lane along `axis`, best first, and their positions.
+/// The `k` largest elements of each lane along `axis`, best first, and their positions. Ties go to
+/// the lowest index, and NaN ranks above +inf. An error unless `k` is from 0 to the extent of the
+/// axis.
+///
+/// ```cpp
+/// auto [values, indices] = ndv::topk(ndv::tensor({3, 9, 1, 7}), 2);
+/// std::cout << values << ' ' << indices << '\n';
+/// ```
+/// ```text
+/// [9 7] [1 3]
+/// ```
 template <detail::ArrayLike X>
 [[nodiscard]] ValuesAndIndices<detail::value_t<X>> topk(const X& x, Index k, Index axis = -1,
                                                         const TopkOptions& options = {}) {
@@ -137,7 +148,8 @@ void topk_into(const Values& values, const Indices& indices, const X& x, Index k
 }
 
 /// The probabilities of the `k` likeliest labels of each lane along `axis`, best first, and their
-/// positions. The others count towards the sum, but are never written.
+/// positions. The others count towards the sum, but are never written. Its errors are those of
+/// `softmax` and `topk`.
 template <detail::ArrayLike X>
 [[nodiscard]] ValuesAndIndices<detail::value_t<X>> softmax_topk(
     const X& x, Index k, Index axis = -1, const SoftmaxOptions& options = {}) {

@@ -13,10 +13,12 @@ namespace ndv {
 class Axes {
  public:
   // Not an initializer_list, which GCC 12 would take `{.keepdims = true}` to be.
+  /// One axis, or a braced list of them.
   template <detail::IndexLike First, detail::IndexLike... Rest>
   NDVIEW_PER_BUILD Axes(const First& first, const Rest&... rest)
       : list_{Index(first), Index(rest)...} {}
 
+  /// The axes in a range of integers.
   template <std::ranges::input_range R>
     requires(!detail::Dense<R> && detail::IndexLike<std::ranges::range_value_t<R>>)
   NDVIEW_PER_BUILD Axes(const R& axes) : list_(axes) {}

@@ -130,6 +130,14 @@ namespace ops::inline NDVIEW_BUILD {
 /// The mean along `axis` of the elements whose `mask` is not zero; 0 if there are none. The others
 /// may hold anything, NaN too. A mask with fewer axes than `x` ends at `axis`, so an attention mask
 /// of [batch, tokens] pools [batch, tokens, features] along axis 1. Extents of 1 broadcast.
+///
+/// ```cpp
+/// auto tokens = ndv::tensor<float>({{{1, 2}, {3, 4}, {9, 9}}});
+/// std::cout << ndv::masked_mean(tokens, ndv::tensor({{1, 1, 0}}), 1) << '\n';
+/// ```
+/// ```text
+/// [[2. 3.]]
+/// ```
 template <detail::ArrayLike X, detail::ArrayLike Mask = detail::BracedMask>
 [[nodiscard]] Tensor<detail::value_t<X>> masked_mean(const X& x, const Mask& mask, Index axis,
                                                      const ReduceOptions& options = {}) {

@@ -17,6 +17,7 @@ struct NormOptions {
   bool keepdims = false;
   /// 1, 2 or infinity.
   double order = 2;
+  /// Threads to share a large input with; by default, none.
   Executor executor = {};
 };
 
@@ -26,6 +27,7 @@ struct NormalizeOptions {
   double order = 2;
   /// The least that a lane is divided by, so that zeros stay zeros.
   double epsilon = 1e-12;
+  /// Threads to share a large input with; by default, none.
   Executor executor = {};
 };
 
@@ -154,7 +156,8 @@ void write_normalized(const char* operation, const Out& out, const X& x, index_t
 
 namespace ops::inline NDVIEW_BUILD {
 
-/// The vector norm of the elements along the axes, as NumPy's `linalg.vector_norm`.
+/// The vector norm of the elements along the axes, as NumPy's `linalg.vector_norm`. An error unless
+/// the order is 1, 2 or infinity.
 [[nodiscard]] NDVIEW_DIRECT auto norm(const detail::ArrayLike auto& x) {
   return detail::reduce_to_scalar<detail::NormReducer, NormOptions>("norm", x);
 }

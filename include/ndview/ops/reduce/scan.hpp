@@ -9,6 +9,7 @@ namespace ndv {
 
 /// The options of `cumsum` and `cumprod`.
 struct ScanOptions {
+  /// Threads to share a large input with; by default, none.
   Executor executor = {};
 };
 
@@ -127,7 +128,7 @@ void cumprod_into(const Out& out, const X& x, Index axis, const ScanOptions& opt
   detail::write_scan<true>("cumprod_into", detail::as_view(out), detail::as_view(x), axis, options);
 }
 
-/// Each element along `axis` less the one before it, `n` times over.
+/// Each element along `axis` less the one before it, `n` times over. A negative `n` is an error.
 template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> diff(const X& x, Index n = 1, Index axis = -1) {
   return detail::differences("diff", detail::NewTensor(), detail::as_view(x), n, axis);

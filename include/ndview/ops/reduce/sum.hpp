@@ -109,7 +109,14 @@ namespace ops::inline NDVIEW_BUILD {
 [[nodiscard]] NDVIEW_DIRECT auto sum(const detail::ArrayLike auto& x) {
   return detail::reduce_to_scalar<detail::SumReducer>("sum", x);
 }
-/// `sum` along `axes`.
+/// `sum` along `axes`. The result lacks those axes; naming one twice is an error.
+///
+/// ```cpp
+/// std::cout << ndv::sum(ndv::ones<int>({2, 3, 4}), {0, 2}) << '\n';
+/// ```
+/// ```text
+/// [8 8 8]
+/// ```
 template <detail::ArrayLike X>
 [[nodiscard]] auto sum(const X& x, const Axes& axes, const ReduceOptions& options = {}) {
   return detail::reduce<detail::SumReducer>("sum", x, &axes, options);

@@ -17,6 +17,7 @@ struct VarianceOptions {
   bool keepdims = false;
   /// Is taken from the count that divides the sum: 0 as in NumPy, or 1 as in PyTorch.
   Index ddof = 0;
+  /// Threads to share a large input with; by default, none.
   Executor executor = {};
 };
 

@@ -65,6 +65,15 @@ const float* float_logits(const char* operation, const X& logits, std::vector<fl
 
 /// Draws tokens from logits, with temperature, top-k, top-p and min-p. Tokens of equal logits rank
 /// lowest first, at the edge of a filter too. Give each thread its own sampler.
+///
+/// ```cpp
+/// #include <ndview/sampling.hpp>
+/// ndv::Sampler sampler({.temperature = 0.8, .top_p = 0.9, .seed = 1});
+/// if (auto token = sampler(ndv::tensor({1.F, 9.F, 2.F}))) std::cout << *token << '\n';
+/// ```
+/// ```text
+/// 1
+/// ```
 class Sampler {
  public:
   /// An error if an option is out of range.

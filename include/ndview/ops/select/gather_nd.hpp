@@ -70,6 +70,14 @@ namespace ops::inline NDVIEW_BUILD {
 
 /// `x.at(i, j, ...)` for each list of coordinates along the last axis of `indices`, as ONNX's
 /// GatherND: indices of shape [n..., m] give the shape [n...] followed by that of `x` from axis m.
+///
+/// ```cpp
+/// std::cout << ndv::gather_nd(ndv::tensor({{1, 2}, {3, 4}}), ndv::tensor({{1, 0}, {0, 1}})) <<
+/// '\n';
+/// ```
+/// ```text
+/// [3 2]
+/// ```
 template <detail::ArrayLike X, detail::ArrayLike Indices>
 [[nodiscard]] Tensor<detail::value_t<X>> gather_nd(const X& x, const Indices& indices,
                                                    const GatherNdOptions& options = {}) {

@@ -54,7 +54,7 @@ auto encoded_one_hot(const char* operation, const Out& out, const Indices& indic
 namespace ops::inline NDVIEW_BUILD {
 
 /// A copy of `x`, of shape [batch, time, ...], with `value` from time `lengths[b]` on in each
-/// `x[b]`.
+/// `x[b]`. A length that is negative or past the axis is an error.
 template <detail::Dense X, detail::ArrayLike Lengths = detail::BracedIndices,
           detail::Scalar Value = detail::value_t<X>>
 [[nodiscard]] Tensor<detail::value_t<X>> sequence_mask(const X& x, const Lengths& lengths,

@@ -177,6 +177,14 @@ namespace ops::inline NDVIEW_BUILD {
 
 /// The slices of `x` at `indices` along `axis`, whose place the axes of `indices` take: ONNX's
 /// Gather. The indices may be a braced list.
+///
+/// ```cpp
+/// std::cout << ndv::take(ndv::tensor({{1, 2, 3}, {4, 5, 6}}), {2, 0}, 1) << '\n';
+/// ```
+/// ```text
+/// [[3 1]
+///  [6 4]]
+/// ```
 template <detail::ArrayLike X, detail::ArrayLike Indices = detail::BracedIndices>
 [[nodiscard]] Tensor<detail::value_t<X>> take(const X& x, const Indices& indices, Index axis,
                                               const ElementwiseOptions& options = {}) {
@@ -200,6 +208,15 @@ void take_into(const Out& out, const X& x, const Indices& indices, Index axis,
 
 /// From each lane along `axis`, the elements at that lane of `indices`, which has the rank of `x`,
 /// as `topk` and `argsort` give them. The other axes broadcast.
+///
+/// ```cpp
+/// auto x = ndv::tensor({{5, 1}, {2, 8}});
+/// std::cout << ndv::take_along_axis(x, ndv::argmax(x, 1, {.keepdims = true}), 1) << '\n';
+/// ```
+/// ```text
+/// [[5]
+///  [8]]
+/// ```
 template <detail::ArrayLike X, detail::ArrayLike Indices>
 [[nodiscard]] Tensor<detail::value_t<X>> take_along_axis(const X& x, const Indices& indices,
                                                          Index axis,

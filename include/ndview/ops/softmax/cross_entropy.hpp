@@ -10,6 +10,7 @@ namespace ndv {
 struct CrossEntropyOptions {
   /// A lane with this target, such as padding, has a loss of 0.
   Index ignore_index = -100;
+  /// Threads to share a large input with; by default, none.
   Executor executor = {};
 };
 
@@ -65,7 +66,7 @@ namespace ops::inline NDVIEW_BUILD {
 
 /// `-log_softmax(logits)` at each lane's target, with no other probability written: PyTorch's
 /// `cross_entropy` with `reduction="none"`. `targets` are integers in the shape of `logits` without
-/// `axis`. A negative one is an error, unless it is the `ignore_index`.
+/// `axis`. One that is negative or past the axis is an error, unless it is the `ignore_index`.
 template <detail::ArrayLike X, detail::ArrayOrScalar Targets = detail::BracedIndices>
 [[nodiscard]] Tensor<detail::value_t<X>> cross_entropy(const X& logits, const Targets& targets,
                                                        Index axis = -1,

@@ -72,7 +72,8 @@ auto logsumexp_of_axes(const char* operation, const Out& out, const X& x, const 
 
 namespace ops::inline NDVIEW_BUILD {
 
-/// log(sum(exp(x))) along `axis`, without overflow. An empty or all -inf lane gives -inf.
+/// log(sum(exp(x))) along `axis`, without overflow. An empty or all -inf lane gives -inf. The
+/// result has the shape of `x` without that axis.
 template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> logsumexp(const X& x, Index axis,
                                                    const ReduceOptions& options = {}) {

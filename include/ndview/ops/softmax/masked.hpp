@@ -78,7 +78,14 @@ auto softmax_where(const char* operation, const Out& out, const X& x, const Mask
 namespace ops::inline NDVIEW_BUILD {
 
 /// `softmax`, with -inf in place of each element whose `mask` is false or 0, whatever that element
-/// holds. The mask broadcasts to the shape of `x`.
+/// holds. The mask broadcasts to the shape of `x`. An error if it does not.
+///
+/// ```cpp
+/// std::cout << ndv::masked_softmax(ndv::tensor({1.F, 9.F, 1.F}), {true, false, true}) << '\n';
+/// ```
+/// ```text
+/// [0.5 0.  0.5]
+/// ```
 template <detail::ArrayLike X, detail::ArrayLike Mask = detail::BracedMask>
 [[nodiscard]] Tensor<detail::value_t<X>> masked_softmax(const X& x, const Mask& mask,
                                                         Index axis = -1,

@@ -16,6 +16,7 @@ struct SoftmaxOptions {
   double temperature = 1.0;
   /// Gives a lane that is all -inf probabilities of 0 instead of NaN.
   bool masked_rows_to_zero = false;
+  /// Threads to share a large input with; by default, none.
   Executor executor = {};
 };
 
@@ -163,7 +164,16 @@ NDVIEW_DIRECT Tensor<value_t<X>> new_softmax(const char* operation, const X& x, 
 namespace ops::inline NDVIEW_BUILD {
 
 /// Turns each lane along `axis` into probabilities. -inf gives exactly 0; a lane that holds NaN or
-/// +inf becomes all NaN.
+/// +inf becomes all NaN. The result has the shape and the float type of `x`. An error unless the
+/// temperature is positive and finite.
+///
+/// ```cpp
+/// auto logits = ndv::tensor<float>({{0, 0}, {1, 1}});
+/// std::cout << ndv::softmax(logits, -1)[0] << '\n';
+/// ```
+/// ```text
+/// [0.5 0.5]
+/// ```
 template <detail::ArrayLike X>
 [[nodiscard]] NDVIEW_DIRECT Tensor<detail::value_t<X>> softmax(const X& x, Index axis = -1,
                                                                const SoftmaxOptions& options = {}) {
@@ -191,7 +201,8 @@ NDVIEW_DIRECT void softmax_into(const Out& out, const X& x, const SoftmaxOptions
   softmax_into(out, x, -1, options);
 }
 
-/// The logarithm of `softmax`, which stays accurate where the probability underflows.
+/// The logarithm of `softmax`, which stays accurate where the probability underflows. An error
+/// unless the temperature is positive and finite.
 template <detail::ArrayLike X>
 [[nodiscard]] NDVIEW_DIRECT Tensor<detail::value_t<X>> log_softmax(
     const X& x, Index axis = -1, const SoftmaxOptions& options = {}) {

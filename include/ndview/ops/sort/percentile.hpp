@@ -63,7 +63,7 @@ auto percentiles(const char* operation, const Out& out, const X& array, double q
 namespace ops::inline NDVIEW_BUILD {
 
 /// The value that `q` percent of the elements along `axes` lie below, interpolated linearly. NaN if
-/// any of them is. Integers give double.
+/// any of them is. Integers give double. An error if there are none, or `q` is not from 0 to 100.
 template <detail::ArrayLike X>
 [[nodiscard]] auto percentile(const X& x, double q, const Axes& axes,
                               const ReduceOptions& options = {}) {

@@ -10,6 +10,7 @@ namespace ndv {
 struct SearchsortedOptions {
   /// Gives the last position that keeps the order, after any equal elements.
   bool right = false;
+  /// Threads to share a large input with; by default, none.
   Executor executor = {};
 };
 
@@ -54,6 +55,13 @@ namespace ops::inline NDVIEW_BUILD {
 /// For each of `values`, the first position in `sorted` at which it could be inserted to keep the
 /// order of `sort`. An array or a braced list gives a tensor of its shape, and a scalar, which is
 /// first rounded to the type of `sorted`, an `index_t`.
+///
+/// ```cpp
+/// std::cout << ndv::searchsorted(ndv::tensor({10, 20, 30}), {5, 20, 31}) << '\n';
+/// ```
+/// ```text
+/// [0 1 3]
+/// ```
 template <detail::ArrayLike Sorted, detail::ArrayOrScalar Values = detail::List>
 [[nodiscard]] auto searchsorted(const Sorted& sorted, const Values& values,
                                 const SearchsortedOptions& options = {}) {

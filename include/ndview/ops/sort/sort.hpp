@@ -18,6 +18,7 @@ namespace ndv {
 struct SortOptions {
   /// Largest first. Equal elements still keep their order.
   bool descending = false;
+  /// Threads to share a large input with; by default, none.
   Executor executor = {};
 };
 
@@ -72,7 +73,7 @@ void write_argsort(const char* operation, const Out& out, const X& x, index_t ax
 
 namespace ops::inline NDVIEW_BUILD {
 
-/// A copy of `x` with each lane along `axis` in ascending order.
+/// A copy of `x` with each lane along `axis` in ascending order. NaN goes last.
 template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> sort(const X& x, Index axis = -1,
                                               const SortOptions& options = {}) {

@@ -16,7 +16,7 @@ namespace ndv {
 /// What `unique_all` gives.
 template <Element T>
 struct UniqueResult {
-  Tensor<T> values;
+  Tensor<T> values;         ///< in ascending order
   Tensor<index_t> indices;  ///< where each value first occurs
   Tensor<index_t> inverse;  ///< for each element or slice of the input, its place in `values`
   Tensor<index_t> counts;   ///< how often each value occurs

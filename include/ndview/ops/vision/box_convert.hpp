@@ -73,7 +73,7 @@ auto convert_boxes(const char* operation, const Out& out, const X& boxes, BoxFor
 
 namespace ops::inline NDVIEW_BUILD {
 
-/// Floating-point `boxes` of shape [..., 4], in another format.
+/// Floating-point `boxes` of shape [..., 4], in another format. Any other shape is an error.
 template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> box_convert(const X& boxes, BoxFormat from, BoxFormat to) {
   return detail::convert_boxes("box_convert", detail::NewTensor(), detail::as_view(boxes), from,

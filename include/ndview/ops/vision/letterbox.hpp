@@ -14,7 +14,9 @@ namespace ndv {
 struct LetterboxOptions {
   /// The value of the borders. For floats between 0 and 1, divide it by 255.
   double fill = 114;
+  /// How the image is resampled.
   Interpolation mode = Interpolation::linear;
+  /// As in `ResizeOptions`.
   bool antialias = false;
 };
 

@@ -122,6 +122,16 @@ void box_iou_into(const Out& out, const A& a, const B& b) {
 /// Non-maximum suppression: the indices of the xyxy `boxes`, of shape [n, 4], that no better kept
 /// box overlaps by more than `iou`. They come best first. Equal `scores` go to the lowest index,
 /// and NaN ranks highest. A box that has no area, or is not finite, is kept and suppresses nothing.
+/// An error unless `iou` is from 0 to 1.
+///
+/// ```cpp
+/// #include <ndview/vision.hpp>
+/// auto boxes = ndv::tensor<float>({{0, 0, 9, 9}, {1, 0, 9, 9}, {20, 20, 29, 29}});
+/// std::cout << ndv::nms(boxes, ndv::tensor({0.8F, 0.9F, 0.4F}), 0.5) << '\n';
+/// ```
+/// ```text
+/// [1 2]
+/// ```
 template <detail::Dense Boxes, detail::ArrayLike Scores>
 [[nodiscard]] Tensor<index_t> nms(const Boxes& boxes, const Scores& scores, double iou,
                                   const NmsOptions& options = {}) {

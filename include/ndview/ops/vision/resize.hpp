@@ -85,7 +85,16 @@ namespace ops::inline NDVIEW_BUILD {
 
 /// `x` with `options.axes`, by default the last two, resampled to `size`. It blends uint8 and
 /// floats of 16 bits or more; `nearest` takes any real type. To match a model that was trained on
-/// Pillow's or torchvision's images, set `antialias`.
+/// Pillow's or torchvision's images, set `antialias`. An error if either size has no pixel.
+///
+/// ```cpp
+/// #include <ndview/vision.hpp>
+/// auto image = ndv::zeros<std::uint8_t>({480, 640, 3});
+/// std::cout << ndv::resize(image, {224, 224}, {.axes = {0, 1}}).shape() << '\n';
+/// ```
+/// ```text
+/// [224, 224, 3]
+/// ```
 template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> resize(const X& x, const Shape& size,
                                                 const ResizeOptions& options = {}) {

@@ -14,6 +14,7 @@ enum class Interpolation {
 
 /// The options of `resize` and `resize_argmax`, as for PyTorch's `interpolate`.
 struct ResizeOptions {
+  /// How a value between samples is found.
   Interpolation mode = Interpolation::linear;
   /// Aligns the centres of the corner pixels instead of their outer edges. Not for `nearest`.
   bool align_corners = false;
