@@ -1,20 +1,25 @@
 """Usage: run_snippets.py RUNS COMMAND...
 
-Runs each snippet of the JSON file RUNS in an empty folder, and compares its output with the page's.
+Runs each snippet of the JSON file RUNS in a folder of its own, and compares its output with the
+page's. The tutorial's data is there, at the same path as in a checkout.
 """
 
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from pages import finish
+from pages import ROOT, finish
+
+DATA = "examples/ner/data"
 
 
 def problems(runs, *command):
     for run in json.loads(Path(runs).read_text()):
         with tempfile.TemporaryDirectory() as folder:
+            shutil.copytree(ROOT / DATA, Path(folder, DATA))
             result = subprocess.run(
                 [*command, *run["arguments"]], cwd=folder, capture_output=True, encoding="utf-8"
             )

@@ -33,6 +33,18 @@ TEST_F(Programs, ReadAUsersFile) {
             "tokens [2]\nhave probabilities [1.]\nten draws: 2 2 2 2 2 2 2 2 2 2\n");
 }
 
+TEST_F(Programs, ReachTheLibraryFromCpp17AndGetStatusCodes) {
+  const std::string output = output_of(CPP17_PROGRAM, {});
+  EXPECT_TRUE(succeeded);
+#if !defined(_MSC_VER)  // which gives every standard the number of C++98
+  EXPECT_THAT(output, testing::StartsWith("__cplusplus is 201703\n"));
+#endif
+  EXPECT_THAT(output, testing::HasSubstr("label 0, probability 0.665241\n"
+                                         "label 1, probability 0.964663\n"
+                                         "status 1: "));
+  EXPECT_THAT(output, testing::HasSubstr("status 2: softmax_topk: "));
+}
+
 TEST_F(Programs, SayWhenTheirDataIsSynthetic) {
   for (const char* program : {YOLO_PROGRAM, SEGMENTATION_PROGRAM, CTC_PROGRAM, SAMPLING_PROGRAM}) {
     EXPECT_NE(output_of(program, {}), "") << program;

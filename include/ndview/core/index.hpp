@@ -66,15 +66,18 @@ class Index {
     }
   }
 
+  /// The number of an enumerator that is not scoped.
   template <detail::PlainEnum E>
   NDVIEW_INLINE constexpr Index(E value) noexcept
       : Index(static_cast<std::underlying_type_t<E>>(value)) {}
 
+  /// The element of a rank-0 view. An error at any other rank.
   template <detail::IntegerView V>
   NDVIEW_INLINE Index(const V& view)
       : Index(view.element("Index",
                            "to pick by an array of indices, write take(x, indices, axis)")) {}
 
+  /// Does not compile, and says what to write instead.
   template <detail::MistakenIndex T>
   constexpr Index(const T& /*unused*/) : value_(0) {
     if constexpr (detail::ElementView<T>) {
@@ -86,6 +89,7 @@ class Index {
     }
   }
 
+  /// The number.
   NDVIEW_INLINE constexpr operator index_t() const noexcept { return value_; }
 
  private:

@@ -16,25 +16,29 @@ namespace ndv {
 struct TensorProtoInfo {
   /// The elements [begin, end), in row-major order, of a tensor that is stored in pieces.
   struct Segment {
-    index_t begin = 0;
-    index_t end = 0;
+    index_t begin = 0;  ///< The first element.
+    index_t end = 0;    ///< One past the last.
   };
 
   /// One entry of `external_data`. ONNX's keys are location, offset, length and checksum.
   struct Entry {
-    std::string key;
-    std::string value;
+    std::string key;    ///< What the entry is about.
+    std::string value;  ///< Text, even for a number.
   };
 
+  /// Empty if the tensor has none.
   std::string name;
   /// Not a `Shape`, so that it can describe a tensor of more than `max_rank` axes.
   std::vector<index_t> dims;
   /// ONNX's number for the type, even if this release does not know it.
   DType dtype = DType::undefined;
+  /// None for a whole tensor.
   std::optional<Segment> segment;
   /// Whether `data_location` says that the elements are in another file.
   bool is_external = false;
+  /// Where in that file they are.
   std::vector<Entry> external_data;
+  /// The writer's description of the tensor.
   std::string doc_string;
 };
 
