@@ -1,5 +1,5 @@
 // Times the kernels against the loops people write by hand. It is one file with no dependency, so
-// that Emscripten can build it: docs/platforms.md has the command.
+// that Emscripten can build it: docs/performance.md has the command.
 #include <algorithm>
 #include <chrono>
 #include <cmath>

@@ -1,4 +1,4 @@
-// The limits of docs/limits.md, each at its edge and far past it, with 256 MB of address space.
+// The limits of docs/files.md, each at its edge and far past it, with 256 MB of address space.
 #include <gtest/gtest.h>
 
 #include <cstddef>

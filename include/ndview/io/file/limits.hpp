@@ -1,4 +1,4 @@
-// What keeps the time and memory of a load in proportion to the file. docs/limits.md lists these.
+// What keeps the time and memory of a load in proportion to the file. docs/files.md lists these.
 #pragma once
 
 #include <cstdint>
