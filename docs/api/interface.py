@@ -54,7 +54,7 @@ def declarations(lines):
     for line in lines:
         text += line
         code = NOT_CODE.sub("", line).strip()
-        if depth == 0 and re.match(r"(inline )?namespace .*\{$|\}  // namespace", line):
+        if depth == 0 and re.match(r"(inline )?namespace .*\{$|\}", line):
             is_whole = True
         elif DIRECTIVE.match(text):
             is_whole = not line.endswith("\\\n")
@@ -115,7 +115,7 @@ def main(header):
         if opened := re.search(r"^(?:inline )?namespace (.*) \{\n\Z", text, re.M):
             scopes.append(opened[1])
             text = blank(text)
-        elif text.startswith("}  // namespace"):
+        elif text.startswith("}"):
             scopes.pop()
             text = blank(text)
         elif re.search(r"^#define NDVIEW_VERSION", text, re.M):

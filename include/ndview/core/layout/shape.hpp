@@ -19,8 +19,11 @@ struct ShapeAccess;
 /// Up to `max_rank` integers, stored inline: the extents of a tensor, or its strides.
 class Shape {
  public:
+  /// An entry.
   using value_type = index_t;
+  /// A pointer to an entry.
   using iterator = index_t*;
+  /// A pointer to a read-only entry.
   using const_iterator = const index_t*;
 
   /// The shape of a scalar.
@@ -50,16 +53,22 @@ class Shape {
 
   /// The entries, in order.
   [[nodiscard]] NDVIEW_INLINE constexpr const index_t* data() const noexcept { return values_; }
+  /// The entries, to change.
   [[nodiscard]] NDVIEW_INLINE constexpr index_t* data() noexcept { return values_; }
+  /// The first entry.
   [[nodiscard]] constexpr const index_t* begin() const noexcept { return values_; }
+  /// The first entry, to change.
   [[nodiscard]] constexpr index_t* begin() noexcept { return values_; }
+  /// One past the last entry.
   [[nodiscard]] constexpr const index_t* end() const noexcept { return values_ + rank_; }
+  /// One past the last entry.
   [[nodiscard]] constexpr index_t* end() noexcept { return values_ + rank_; }
 
   /// The entry for `axis`, which is checked and counts from the end if negative.
   NDVIEW_INLINE constexpr index_t operator[](Index axis) const {
     return values_[position_in_loop("Shape", axis)];
   }
+  /// The entry for `axis`, to change.
   NDVIEW_PER_BUILD constexpr index_t& operator[](Index axis) {
     return values_[position("Shape", axis)];
   }
@@ -70,6 +79,7 @@ class Shape {
     values_[rank_++] = value;
   }
 
+  /// Whether both have the same entries, in the same order.
   friend constexpr bool operator==(const Shape& a, const Shape& b) noexcept {
     if (a.rank_ != b.rank_) return false;
     for (int axis = 0; axis < a.rank_; ++axis) {
