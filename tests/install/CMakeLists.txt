@@ -9,6 +9,7 @@ set(environment
   CXX=${CMAKE_CXX_COMPILER}
   CMAKE_GENERATOR=${CMAKE_GENERATOR}
   NDVIEW_CMAKE=${CMAKE_COMMAND}
+  NDVIEW_COMPILED_LIBRARY=$<TARGET_FILE:ndview_compiled>
   NDVIEW_XSIMD_DIR=${xsimd_DIR}
   NDVIEW_XSIMD_INCLUDE=${ndview_xsimd_includes}
   PYTHONDONTWRITEBYTECODE=1)
@@ -34,6 +35,8 @@ if(ndview_xsimd_SOURCE_DIR)
   return()
 endif()
 add_install_test(find_package FindPackage)
+add_install_test(compiled_target CompiledTarget)
+set_property(TEST install_compiled_target APPEND PROPERTY LABELS slow)
 if(TARGET ndview::npz)
   add_install_test(npz Npz)
 else()

@@ -112,11 +112,10 @@ class Sandbox(unittest.TestCase):
         self.call(CMAKE, "--build", build)
         self.check_program(build / "main", target)
 
-    def check_compile(self, *arguments, target=None):
-        self.call(
-            os.environ["CXX"], "-std=c++20", *arguments, self.consumer / "main.cpp", "-o", "main"
-        )
-        self.check_program(self.root / "main", target)
+    def check_compile(self, *arguments, libraries=()):
+        source = self.consumer / "main.cpp"
+        self.call(os.environ["CXX"], "-std=c++20", *arguments, source, *libraries, "-o", "main")
+        self.check_program(self.root / "main", None)
 
     def check_program(self, program, target):
         """Without a `target`, the program must pick the widest when it runs."""

@@ -48,17 +48,6 @@ class FindPackage(Sandbox):
         self.check_build(build)
         self.check_nothing_leaks(build, self.prefix / "include", "ndview_DIR|CMAKE_PREFIX_PATH")
 
-    def test_compiled_target_beside_the_users_xsimd(self):
-        build = self.find(
-            LINK="ndview::compiled",
-            OWN_XSIMD="ON",
-            EXPORT_LIBRARY="ON",
-            CMAKE_BUILD_TYPE="Release",
-            CMAKE_CXX_FLAGS_RELEASE="-O0 -DNDVIEW_NO_SIMD",
-        )
-        self.assertIn("-DNDVIEW_SEPARATE_COMPILATION", self.compile_commands(build)["main"])
-        self.check_build(build, target="scalar")
-
     def test_builds_with_a_precompiled_header(self):
         build = self.find(PRECOMPILE="ON")
         self.assertIn("cmake_pch.hxx", " ".join(self.compile_commands(build)["main"]))
@@ -82,6 +71,21 @@ class FindPackage(Sandbox):
 
     def test_says_that_xsimd_is_missing(self):
         self.assertIn("ndview needs xsimd 8.1", self.refusal(CMAKE_DISABLE_FIND_PACKAGE_xsimd="ON"))
+
+
+class CompiledTarget(Sandbox):
+    def test_builds_beside_the_users_xsimd(self):
+        build = self.configure(
+            "find_package",
+            CMAKE_PREFIX_PATH=self.install(),
+            LINK="ndview::compiled",
+            OWN_XSIMD="ON",
+            EXPORT_LIBRARY="ON",
+            CMAKE_BUILD_TYPE="Release",
+            CMAKE_CXX_FLAGS_RELEASE="-O0 -DNDVIEW_NO_SIMD",
+        )
+        self.assertIn("-DNDVIEW_SEPARATE_COMPILATION", self.compile_commands(build)["main"])
+        self.check_build(build, target="scalar")
 
 
 class Npz(Sandbox):
@@ -246,9 +250,9 @@ class SingleHeader(Sandbox):
     def test_builds_with_the_kernels_compiled_once(self):
         self.amalgamate("kernels.cpp", "ndview/implementation.hpp")
         flags = [*self.flags, "-DNDVIEW_SEPARATE_COMPILATION"]
-        # Code for every target takes minutes to generate, and the other tests run it.
+        # Their code takes minutes to generate, so the library that the other tests use stands in.
         self.call(os.environ["CXX"], "-std=c++20", *flags, "-fsyntax-only", "kernels.cpp")
-        self.check_compile(*flags, "-DNDVIEW_NO_SIMD", "kernels.cpp", target="scalar")
+        self.check_compile(*flags, libraries=[os.environ["NDVIEW_COMPILED_LIBRARY"]])
 
     def test_names_a_header_that_does_not_exist(self):
         said = self.call(sys.executable, CHECKOUT / "tools/amalgamate", "ndview/no.hpp", fails=True)
