@@ -3,6 +3,7 @@
 
 #include <string>
 #include <type_traits>
+#include <xsimd/config/xsimd_config.hpp>
 
 #include "peers/implementation.hpp"
 

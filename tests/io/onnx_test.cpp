@@ -109,9 +109,10 @@ TEST(TensorProto, GivesASegmentAsAFlatRun) {
 TEST(TensorProto, SaysWhenTheFileMayHoldASequenceOrAnOptional) {
   const std::string of_tensors = unpacked(2, {1});
   const std::string tensor = field(3, head(DType::float32, {1}) + field(9, "abcd"));
-  for (const std::string& message :
-       {of_tensors + tensor, field(1, "x") + of_tensors + tensor + tensor,
-        field(1, "empty") + of_tensors, field(1, "x") + unpacked(2, {3}) + field(5, of_tensors)}) {
+  const std::string messages[] = {of_tensors + tensor, field(1, "x") + of_tensors + tensor + tensor,
+                                  field(1, "empty") + of_tensors,
+                                  field(1, "x") + unpacked(2, {3}) + field(5, of_tensors)};
+  for (const std::string& message : messages) {
     EXPECT_ERROR(load_message(message), format, "SequenceProto or an OptionalProto");
   }
   EXPECT_ERROR(load_tensor_proto_info(to_bytes(of_tensors + tensor)), format, "SequenceProto");

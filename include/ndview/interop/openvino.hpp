@@ -95,9 +95,9 @@ inline ov::Tensor export_openvino(const AnyView& x, const Owner& owner) {
   if (x.empty()) return {type, shape};
   void* const data = exported_data("to_openvino", x);
   const ov::Strides strides = openvino_strides(x);
-  const ov::Tensor borrowed = x.is_read_only()
-                                  ? ov::Tensor(type, shape, static_cast<const void*>(data), strides)
-                                  : ov::Tensor(type, shape, data, strides);
+  ov::Tensor borrowed = x.is_read_only()
+                            ? ov::Tensor(type, shape, static_cast<const void*>(data), strides)
+                            : ov::Tensor(type, shape, data, strides);
   return {borrowed, std::const_pointer_cast<void>(owner)};
 }
 

@@ -51,7 +51,7 @@ inline void check_sparse_proto(const char* context, const NamedSparseTensor& spa
 /// ONNX asks for int64, but ONNX Runtime saves indices in the narrowest type that holds them.
 inline Tensor<std::int64_t> widened_indices(const char* context, const AnyTensor& indices) {
   const auto widen = [&]<class T>(const Tensor<T>& narrow) {
-    const Tensor<std::int64_t> wide = allocate<std::int64_t>(context, narrow.shape());
+    Tensor<std::int64_t> wide = allocate<std::int64_t>(context, narrow.shape());
     std::ranges::copy(narrow.span(), wide.data());
     return wide;
   };

@@ -40,7 +40,7 @@ class SparseProduct {
   using Strip = Eigen::Array<N, Size, 1>;
 
   /// The numbers in the narrowest vector.
-  static constexpr int per_vector = static_cast<int>(16 / sizeof(N));
+  static constexpr auto per_vector = static_cast<index_t>(16 / sizeof(N));
 
   /// Asks for the start of a row, from where the CPU fetches on by itself.
   NDVIEW_INLINE void prefetch_row(const N* row) const {
