@@ -6,10 +6,16 @@ target_include_directories(operations PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 if(NDVIEW_OPERATIONS_FLAGS)
   target_link_libraries(operations PUBLIC ndview::ndview)
   target_compile_options(operations PRIVATE ${NDVIEW_OPERATIONS_FLAGS})
+  # The flags are about floats, and each type takes long to compile.
+  target_compile_definitions(operations PUBLIC NDVIEW_TEST_FEW_INTEGERS)
   # Linking with -ffast-math makes the whole process treat subnormals as 0.
   target_link_options(operations PUBLIC ${NDVIEW_OPERATIONS_FLAGS})
 else()
   target_link_libraries(operations PRIVATE ndview::compiled)
+endif()
+# Optimising instrumented code takes minutes, and its stack is not measured.
+if(CMAKE_CXX_FLAGS MATCHES NDVIEW_TEST_SANITIZED)
+  target_compile_options(operations PRIVATE -O0)
 endif()
 
 # The references are optimised in every build, since they take most of the time.

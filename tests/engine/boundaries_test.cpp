@@ -26,9 +26,11 @@ class IntegerBoundaries : public Boundaries {};
 std::string name_of(const testing::TestParamInfo<DType>& info) {
   return std::string(dtype_name(info.param));
 }
-INSTANTIATE_TEST_SUITE_P(Of, Boundaries,
-                         testing::Values(float32, float64, DType::float16, uint8, int16, int64),
+INSTANTIATE_TEST_SUITE_P(Of, Boundaries, testing::Values(float32, float64, DType::float16, uint8),
                          name_of);
+#ifndef NDVIEW_TEST_FEW_INTEGERS
+INSTANTIATE_TEST_SUITE_P(OfWider, Boundaries, testing::Values(int16, int64), name_of);
+#endif
 INSTANTIATE_TEST_SUITE_P(Of, FloatBoundaries,
                          testing::Values(float32, float64, DType::float16, DType::bfloat16),
                          name_of);

@@ -78,7 +78,6 @@ void add_for_real_type(Table& table) {
 
 template <class T>
 void add_for_float_type(Table& table) {
-  add_for_real_type<T>(table);
   OPERATION("softmax", softmax_into(a.out(), a.in(), a.axis, {.temperature = a.scalar}));
   OPERATION("softmax or zeros",
             softmax_into(a.out(), a.in(), a.axis, {.masked_rows_to_zero = true}));
@@ -151,8 +150,7 @@ void add_functions_of_floats(Table& table) {
 }
 
 template <class T>
-void add_for_integer_type(Table& table) {
-  add_for_real_type<T>(table);
+void add_dequantize(Table& table) {
   OPERATION("dequantize", dequantize_into(a.template out<float>(), a.in(), 0.5, 3));
 }
 
@@ -188,10 +186,16 @@ NDVIEW_NOINLINE Table all_operations() {
   add_functions_of_floats<float>(table);
   add_functions_of_floats<double>(table);
   add_tasks(table);
-  add_for_integer_type<std::uint8_t>(table);
-  add_for_integer_type<std::int16_t>(table);
-  add_for_integer_type<std::int32_t>(table);
-  add_for_integer_type<std::int64_t>(table);
+  add_dequantize<std::uint8_t>(table);
+  add_dequantize<std::int32_t>(table);
+  add_for_real_type<float>(table);
+  add_for_real_type<double>(table);
+  add_for_real_type<float16>(table);
+  add_for_real_type<std::uint8_t>(table);
+#ifndef NDVIEW_TEST_FEW_INTEGERS
+  add_for_real_type<std::int16_t>(table);
+  add_for_real_type<std::int64_t>(table);
+#endif
   return table;
 }
 

@@ -13,7 +13,8 @@
 
 namespace ndv::test {
 
-#if defined(__linux__) && defined(__x86_64__)
+// AddressSanitizer pads every array on the stack.
+#if defined(__linux__) && defined(__x86_64__) && !defined(NDVIEW_TEST_SANITIZED)
 bool measures_stack() { return build_of_operations().is_optimised; }
 
 std::ptrdiff_t stack_bytes_used(std::function<void()> work, std::size_t size) {

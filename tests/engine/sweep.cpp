@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <set>
+#include <string>
 
 #include "engine/stack.hpp"
 
@@ -35,7 +36,7 @@ std::set<index_t> sizes_around(index_t boundary, index_t others) {
 
 index_t from_environment(const char* name, index_t otherwise) {
   const char* const text = std::getenv(name);
-  return text != nullptr ? std::atoll(text) : otherwise;
+  return text != nullptr ? std::stoll(text) : otherwise;
 }
 
 std::set<Extents> shapes_for(Engine engine) {

@@ -307,7 +307,7 @@ TEST(Build, TellsSubnormalsApart) {
 }
 
 TEST(Stack, AThreadOf64KilobytesIsEnough) {
-  if (!measures_stack()) GTEST_SKIP() << "the bound is for optimised builds";
+  if (!measures_stack()) GTEST_SKIP() << "the bound is for optimised builds without sanitizers";
   for (const DType dtype : {DType::float32, DType::float64, DType::float16}) {
     Call image{
         Array::of(dtype, {640, 640, 3}, Lane(std::size_t{640} * 640 * 3, 2)), {}, {dtype, {}}};
@@ -322,7 +322,7 @@ TEST(Stack, AThreadOf64KilobytesIsEnough) {
 }
 
 TEST(Stack, FunctionsWithNoIntoFormKeepTheBound) {
-  if (!measures_stack()) GTEST_SKIP() << "the bound is for optimised builds";
+  if (!measures_stack()) GTEST_SKIP() << "the bound is for optimised builds without sanitizers";
   Random random(1);
   for (const Shape& shape : {Shape{2, 9000, 3}, Shape{300, 5, 2}, Shape{1, 3, 9000}}) {
     Lane numbers(static_cast<std::size_t>(shape[0] * shape[1] * shape[2]));

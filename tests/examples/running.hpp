@@ -20,6 +20,7 @@ class RunningPrograms : public InScratchFolder {
 #if defined(_WIN32)
     command = quote(command);  // cmd.exe strips the outermost quotes.
 #endif
+    // NOLINTNEXTLINE(bugprone-command-processor): the shell redirects the output
     succeeded = std::system(command.c_str()) == 0;
     std::string output = read("out");
     std::erase(output, '\r');

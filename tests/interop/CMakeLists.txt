@@ -59,7 +59,9 @@ add_onnxruntime_test(interop_onnxruntime_old NDVIEW_OLD_ONNXRUNTIME_ROOT)
 
 # OpenVINO
 
-if(NDVIEW_OPENVINO_ROOT AND EXISTS ${NDVIEW_OPENVINO_ROOT}/libs/libopenvino.so)
+if(CMAKE_CXX_FLAGS MATCHES "sanitize=address")
+  message(STATUS "interop_openvino is left out: AddressSanitizer refuses OpenVINO's RTLD_DEEPBIND")
+elseif(NDVIEW_OPENVINO_ROOT AND EXISTS ${NDVIEW_OPENVINO_ROOT}/libs/libopenvino.so)
   add_library(openvino_runtime INTERFACE IMPORTED)
   target_include_directories(openvino_runtime INTERFACE ${NDVIEW_OPENVINO_ROOT}/include)
   target_link_libraries(openvino_runtime INTERFACE ${NDVIEW_OPENVINO_ROOT}/libs/libopenvino.so)

@@ -65,7 +65,7 @@ inline index_t stride_along(const Layout* operand, const Layout& leader, int axi
 template <int N>
 class Plan {
  public:
-  NDVIEW_NOINLINE Plan(const ErasedView (&operands)[N] NDVIEW_LIFETIMEBOUND, int axis)
+  NDVIEW_NOINLINE Plan(const ErasedView (&operands NDVIEW_LIFETIMEBOUND)[N], int axis)
       : operands_(operands) {
     const Layout& leader = *operands[0].layout;
     for (int of = 0; of < leader.rank(); ++of) {

@@ -94,8 +94,9 @@ NDVIEW_INLINE Vec<T> times_power_of_two(Vec<T> v, Vec<T> power) {
 
 template <VectorFloat T>
 NDVIEW_INLINE Vec<T> lookup(const T* table, Vec<BitsOf<T>> index) {
+  constexpr int half = vector_bytes / sizeof(T);
   NDVIEW_RETURN_FOR_FLOATS(_mm512_permutex2var, , load(table).raw, index.raw,
-                           load(table + 64 / sizeof(T)).raw);
+                           load(table + half).raw);
 }
 
 template <SignedElement T>

@@ -112,7 +112,7 @@ class File {
     const bool has_group = ::fchown(descriptor_, info.st_uid, info.st_gid) == 0 ||
                            ::fchown(descriptor_, static_cast<uid_t>(-1), info.st_gid) == 0;
     // A different group must gain nothing: it gets no more than everyone had.
-    const mode_t kept = has_group ? 0777 : 0707 | (info.st_mode & 07) << 3;
+    const auto kept = static_cast<mode_t>(has_group ? 0777 : 0707 | (info.st_mode & 07) << 3);
     // This fails only on file systems that have no permissions to keep.
     ::fchmod(descriptor_, info.st_mode & kept);
     return true;

@@ -106,7 +106,7 @@ namespace formula {
 // few formulas integers.
 
 template <class T>
-const T& select(bool condition, const T& yes, const T& no) {
+T select(bool condition, const T& yes, const T& no) {
   return condition ? yes : no;
 }
 
