@@ -41,7 +41,6 @@ add_library(bench_harness STATIC
   harness/workloads.cpp)
 target_link_libraries(bench_harness PUBLIC bench_settings gflags PRIVATE benchmark::benchmark ${CMAKE_DL_LIBS})
 target_compile_definitions(bench_harness PRIVATE NDVIEW_BENCH_MODULES="${modules_dir}")
-set_target_properties(bench_harness PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_property(SOURCE modes/race.cpp
   PROPERTY COMPILE_DEFINITIONS NDVIEW_BENCH_WORKLOADS="${CMAKE_CURRENT_SOURCE_DIR}/workloads.tsv")
 
