@@ -59,7 +59,7 @@ add_onnxruntime_test(interop_onnxruntime_old NDVIEW_OLD_ONNXRUNTIME_ROOT)
 
 # OpenVINO
 
-if(CMAKE_CXX_FLAGS MATCHES "sanitize=address")
+if(CMAKE_CXX_FLAGS MATCHES NDVIEW_TEST_SANITIZED)
   message(STATUS "interop_openvino is left out: AddressSanitizer refuses OpenVINO's RTLD_DEEPBIND")
 elseif(NDVIEW_OPENVINO_ROOT AND EXISTS ${NDVIEW_OPENVINO_ROOT}/libs/libopenvino.so)
   add_library(openvino_runtime INTERFACE IMPORTED)

@@ -29,12 +29,11 @@
 #endif
 
 #define NDVIEW_BEGIN_AVX2 NDVIEW_BEGIN_TARGET("avx2,fma,f16c,bmi,bmi2,popcnt")
-// These versions have a feature of its own for 512-bit registers, which Zig's driver turns off.
+#define NDVIEW_AVX512_FEATURES "avx2,fma,f16c,bmi,bmi2,popcnt,avx512f,avx512dq,avx512bw,avx512vl"
+// To Clang 18 to 21, 512-bit registers are a separate feature, which Zig's driver turns off.
 #if defined(__clang__) && !defined(__apple_build_version__) && __clang_major__ >= 18 && \
     __clang_major__ <= 21
-#define NDVIEW_BEGIN_AVX512 \
-  NDVIEW_BEGIN_TARGET("avx2,fma,f16c,bmi,bmi2,popcnt,avx512f,avx512dq,avx512bw,avx512vl,evex512")
+#define NDVIEW_BEGIN_AVX512 NDVIEW_BEGIN_TARGET(NDVIEW_AVX512_FEATURES ",evex512")
 #else
-#define NDVIEW_BEGIN_AVX512 \
-  NDVIEW_BEGIN_TARGET("avx2,fma,f16c,bmi,bmi2,popcnt,avx512f,avx512dq,avx512bw,avx512vl")
+#define NDVIEW_BEGIN_AVX512 NDVIEW_BEGIN_TARGET(NDVIEW_AVX512_FEATURES)
 #endif
