@@ -12,6 +12,7 @@ refuse("x[ndv::greater(x, 0)]" "read with compress" "ndv::compress(ndv::greater(
 refuse("temporary()[ndv::isnan(x).with_rank<1>()] = 0" "write with put_where" "ndv::put_where(x, ndv::isnan(x), 0)")
 refuse("x[std::vector<int>(2)]" "read with take" "ndv::take(x, std::vector<int>(2), 0)")
 refuse("any[labels.with_rank<1>()]" "read with take" "any[labels.with_rank<0>()]")
+refuse("labels[\"1:\"]" "text is not an index" "labels.slice(\"1:\")")
 refuse("matrix.extents<3>()" "number of axes" "matrix.extents<2>()")
 refuse("x[{}]" "${no_overload}" "x[{0}]")
 refuse("x(0, 1.0F)" "never a float or a bool" "x(0, 1)")
@@ -98,7 +99,7 @@ refuse("ndv::softmax(any)" "call as<T>" "ndv::softmax(any.as<float>())")
 refuse("ndv::softmax(labels)" "use cast<float>" "ndv::softmax(ndv::cast<float>(labels))")
 refuse("ndv::argmax(spectrum)" "no order" "ndv::argmax(spectrum.reinterpret<float>())")
 refuse("ndv::softmax_into(read_only, x)" "output is read-only" "ndv::softmax_into(x, read_only)")
-refuse("ndv::softmax_into(labels, x)" "input's element type" "ndv::softmax_into(tensor, x)")
+refuse("ndv::softmax_into(labels, x)" "result's element type" "ndv::softmax_into(tensor, x)")
 refuse("ndv::masked_softmax(x, y)" "mask holds bool or integers" "ndv::masked_softmax(x, labels)")
 refuse("ndv::cross_entropy(x, y)" "class indices" "ndv::cross_entropy(x, labels)")
 refuse("ndv::argmax_into(y, x, 0)" "view of integers" "ndv::argmax_into(labels, x, 0)")
@@ -129,7 +130,8 @@ refuse("ndv::normalize_image(x, 0, 1)" "takes uint8 pixels"
 refuse("ndv::resize_argmax_into(y, x, {2, 2}, 0)" "view of integers"
        "ndv::resize_argmax_into(labels, x, {2, 2}, 0)")
 
-# Argument-dependent lookup finds no operation
+# Argument-dependent lookup finds no operation, and nothing private
+refuse("to_slice_item(ndv::range())" "${undeclared}" "x.slice(ndv::range())")
 refuse("softmax(x)" "${undeclared}" "using ndv::softmax; softmax(x)")
 refuse("argmax(tensor, 0)" "${undeclared}" "ndv::argmax(tensor, 0)")
 refuse("fill(x, 0)" "${undeclared}" "ndv::fill(x, 0)")

@@ -101,6 +101,16 @@ TEST(Executor, KeepsItsCallableAlive) {
   EXPECT_EQ(*watcher.lock(), 5);
 }
 
+TEST(Executor, StillWorksAfterAMove) {
+  const auto pieces = std::make_shared<index_t>(0);
+  SoftmaxOptions options{.executor = [pieces](index_t count, Task /*task*/) { *pieces += count; }};
+  const SoftmaxOptions moved = std::move(options);
+  const auto nothing = [](index_t /*piece*/) {};
+  moved.executor(2, Task(nothing));
+  options.executor(3, Task(nothing));  // NOLINT(bugprone-use-after-move)
+  EXPECT_EQ(*pieces, 5);
+}
+
 void expect_exceptions_to_reach_the_caller(const Executor& executor) {
   const auto x = zeros<float>({1 << 19});
   x(400'000) = 1;

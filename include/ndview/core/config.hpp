@@ -65,6 +65,8 @@ inline constexpr bool never = false;
 template <class T>
 inline constexpr index_t bytes_of = sizeof(T);
 
+inline constexpr int cache_line_bytes = 64;
+
 // Without optimisation the standard's forms of these are calls, and the linker may take the
 // function from a file that was built for a newer CPU.
 template <class T>

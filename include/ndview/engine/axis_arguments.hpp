@@ -1,4 +1,4 @@
-// The checks that every operation along an axis makes before an engine runs.
+// The outputs of an operation along an axis, and their checks.
 #pragma once
 
 #include "ndview/core/dtype/requirements.hpp"
@@ -27,8 +27,7 @@ inline Shape reduced_shape(const Shape& shape, int axis, bool keepdims) {
 template <class T, Dense Out>
 NDVIEW_INLINE void check_values(const char* operation, const char* what, const Out& out,
                                 const Shape& shape) {
-  static_assert(std::same_as<T, value_t<Out>>,
-                "the output must have the input's element type; to change it, use cast");
+  require_result<T, Out>();
   check_output(operation, what, layout_of(out), shape);
 }
 

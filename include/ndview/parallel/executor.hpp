@@ -49,11 +49,9 @@ class Executor {
   /// Runs everything on the calling thread.
   NDVIEW_PER_BUILD Executor() noexcept = default;
 
-  // Declared only for the attribute.
-  NDVIEW_PER_BUILD Executor(const Executor&) = default;
-  NDVIEW_PER_BUILD Executor(Executor&&) noexcept = default;
-  NDVIEW_PER_BUILD Executor& operator=(const Executor&) = default;
-  NDVIEW_PER_BUILD Executor& operator=(Executor&&) noexcept = default;
+  // A move copies too, so that options which were moved from still work.
+  NDVIEW_PER_BUILD Executor(const Executor&) noexcept = default;
+  NDVIEW_PER_BUILD Executor& operator=(const Executor&) noexcept = default;
   ~Executor() = default;
 
   /// Keeps a copy of `parallel_for`. Given `(count, task)`, that must call `task(i)` once for each

@@ -91,13 +91,6 @@ NDVIEW_INLINE void store_first(T* to, Vec<T> v, index_t count) {
 }
 
 template <VectorElement T>
-NDVIEW_INLINE T first_element(Vec<T> v) {
-  T element;
-  std::memcpy(&element, &v, sizeof element);
-  return element;
-}
-
-template <VectorElement T>
 NDVIEW_INLINE Vec<T> operator+(Vec<T> a, Vec<T> b) {
   return {a.raw + b.raw};
 }

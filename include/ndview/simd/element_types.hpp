@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <type_traits>
 
 #include "ndview/core/config.hpp"
@@ -73,6 +74,12 @@ inline constexpr int mantissa_bits = is_f32<F> ? 23 : 52;
 template <VectorFloat F>
 inline constexpr int exponent_bias = is_f32<F> ? 127 : 1023;
 
-inline constexpr int cache_line_bytes = 64;
+/// The bits of an element, which may have been written as another type of the same size.
+template <VectorElement K>
+NDVIEW_INLINE K bits_at(const K* element) {
+  K bits;
+  std::memcpy(&bits, element, sizeof bits);
+  return bits;
+}
 
 }  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -101,11 +101,6 @@ NDVIEW_INLINE void stream(T* to, Vec<T> v) {
   store(to, v);
 }
 
-template <VectorElement T>
-NDVIEW_INLINE T first_element(Vec<T> v) {
-  return v.at[0];
-}
-
 #define NDVIEW_ELEMENTWISE(op)                                                          \
   template <VectorElement T>                                                            \
   NDVIEW_INLINE Vec<T> operator op(Vec<T> a, Vec<T> b) {                                \

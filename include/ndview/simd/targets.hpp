@@ -130,7 +130,8 @@ inline constexpr decltype(First) kernel_table[] = {First, Wider...};
 inline namespace NDVIEW_BUILD {
 
 /// The instruction set that the kernels use: "avx512", "avx2", "sse2", "neon", "wasm" or "scalar".
-/// The environment variable `NDVIEW_SIMD`, read at first use, caps it at one of those names.
+/// The environment variable `NDVIEW_SIMD`, read at first use, caps it at "avx2" or "sse2", though
+/// not below what the build's own flags allow.
 inline std::string_view simd_target() { return detail::targets[detail::active_target()].name; }
 
 }  // namespace NDVIEW_BUILD

@@ -4,7 +4,7 @@
 //   splat, load, store       no alignment is needed
 //   stream                   an aligned store that passes the caches by, where the target has one
 //   load_first, store_first  only the first `count` elements touch memory; 0 < count < elements
-//   first_element, bits_as      element 0; the same bytes as other elements
+//   bits_as                  the same bytes as other elements
 //   + - * / & ^              element by element; integers wrap, and have no /
 //   square_root              correctly rounded, under -ffast-math too
 //   && || !                  on masks
@@ -35,6 +35,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <type_traits>
 
 #include "ndview/simd/avx2.hpp"

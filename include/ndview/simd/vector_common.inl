@@ -3,6 +3,15 @@
 template <VectorElement T>
 inline constexpr index_t vector_size = vector_bytes / sizeof(T);
 
+inline constexpr int segments = vector_bytes / 16;
+
+template <VectorElement T>
+NDVIEW_INLINE T first_element(Vec<T> v) {
+  T element;
+  std::memcpy(&element, &v, sizeof element);
+  return element;
+}
+
 /// One bit for each of the first `count` elements; `count` is 1 to 64.
 NDVIEW_INLINE std::uint64_t low_bits(index_t count) { return ~std::uint64_t{0} >> (64 - count); }
 

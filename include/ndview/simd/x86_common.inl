@@ -208,13 +208,6 @@ NDVIEW_INLINE Vec<float> load_float16(const Bits* from) {
   return {NDVIEW_MM(cvtph_ps)(load_register<vector_bytes / 2>(from))};
 }
 
-template <VectorElement T>
-NDVIEW_INLINE T first_element(Vec<T> v) {
-  T element;
-  std::memcpy(&element, &v.raw, sizeof element);
-  return element;
-}
-
 #undef NDVIEW_FLOATS
 #undef NDVIEW_ELEMENTS
 #undef NDVIEW_MM

@@ -96,7 +96,8 @@ TYPED_TEST(NarrowFloat, HasLimits) {
   EXPECT_EQ(Limits::min_exponent10, std::ceil(std::log10(Limits::min())));
   EXPECT_EQ(Limits::max_exponent10, std::floor(std::log10(Limits::max())));
   EXPECT_EQ(std::isinf(Limits::infinity()), TypeParam::has_infinity);
-  EXPECT_TRUE(std::isnan(Limits::quiet_NaN()));
+  EXPECT_TRUE(std::isnan(Limits::quiet_NaN()) && std::isnan(Limits::signaling_NaN()));
+  EXPECT_EQ(Limits::signaling_NaN().bits() != Limits::quiet_NaN().bits(), Limits::is_iec559);
 }
 
 TEST(NarrowFloats, RoundALongIntegerOnlyOnce) {

@@ -21,6 +21,8 @@ TEST(Shape, IsMadeFromMixedIntegersAndAnyRange) {
   EXPECT_NE(shape, (Shape{1, 2, 4}));
   EXPECT_NE(shape, (Shape{1, 2, 3, 0}));
   static_assert(Shape{4, 5}[-1] == 5);
+  static_assert(!std::convertible_to<decltype("2, 3"), Shape> &&
+                !std::convertible_to<std::string, Shape>);
 }
 
 TEST(Shape, IsASmallCheckedList) {

@@ -40,6 +40,7 @@ TEST(Fill, SetsOnlyTheViewsElements) {
   EXPECT_TRUE(holds(t, {2, 3}, {INT32_MAX, INT32_MAX, INT32_MAX, 0, 4, 5}));
   const auto words = empty<std::string>({2});
   fill(words, "ab");
+  EXPECT_ERROR(fill(words, 65), dtype, "fill", "text");
   EXPECT_TRUE(holds(words, {2}, {"ab", "ab"}));
 }
 

@@ -263,6 +263,9 @@ TEST(Walk, FlatServesAlgorithms) {
   EXPECT_EQ((Ints{*it++, *it--, *(2 + it), *(flat.end() - 1), it[3], flat[4]}),
             (Ints{5, 4, 3, 0, 2, 1}));
   EXPECT_TRUE(it < flat.end());
+  EXPECT_EQ(flat[-2], 1);
+  EXPECT_TRUE(holds(t.lanes(1)[-1], {3}, {4, 2, 0}));
+  EXPECT_ERROR(flat[6], index, "6", "[6]");
 #if !defined(__clang__) || __clang_major__ >= 16  // Older ones cannot compile libstdc++'s adaptors.
   EXPECT_TRUE(std::ranges::equal(flat | std::views::reverse | std::views::take(2), Ints{0, 1}));
   EXPECT_TRUE(holds((t.view() | std::views::drop(1)).front(), {3}, {4, 2, 0}));

@@ -121,8 +121,12 @@ struct std::numeric_limits<ndv::detail::adl_barrier::NarrowFloat<Format>> {
   static constexpr bool is_modulo = false;
   static constexpr bool is_iec559 = std::is_same_v<Value, ndv::float16>;
   static constexpr bool has_infinity = Format::specials == ndv::detail::Specials::ieee;
-  static constexpr bool has_quiet_NaN = true;       // NOLINT(readability-identifier-naming)
-  static constexpr bool has_signaling_NaN = false;  // NOLINT(readability-identifier-naming)
+  static constexpr bool has_quiet_NaN = true;           // NOLINT(readability-identifier-naming)
+  static constexpr bool has_signaling_NaN = is_iec559;  // NOLINT(readability-identifier-naming)
+#if __cplusplus <= 202002L                              // C++23 deprecates these
+  static constexpr std::float_denorm_style has_denorm = std::denorm_present;
+  static constexpr bool has_denorm_loss = false;
+#endif
   static constexpr bool traps = false;
   static constexpr bool tinyness_before = false;
   static constexpr std::float_round_style round_style = std::round_to_nearest;
@@ -143,6 +147,8 @@ struct std::numeric_limits<ndv::detail::adl_barrier::NarrowFloat<Format>> {
   static constexpr Value round_error() noexcept { return Value(0.5); }
   static constexpr Value infinity() noexcept { return code(has_infinity ? Format::infinity : 0); }
   static constexpr Value quiet_NaN() noexcept { return code(Format::nan); }
-  static constexpr Value signaling_NaN() noexcept { return code(Format::nan); }
+  static constexpr Value signaling_NaN() noexcept {
+    return code(has_signaling_NaN ? Format::infinity | 1U : Format::nan);
+  }
   static constexpr Value denorm_min() noexcept { return code(1); }
 };

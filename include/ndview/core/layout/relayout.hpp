@@ -147,15 +147,13 @@ inline Relayout squeezed(const Layout& layout, index_t axis) {
   return Relayout(without_axis(layout, at));
 }
 
-inline Relayout unsqueezed(const Layout& layout, index_t axis) {
+inline Relayout unsqueezed(const char* operation, const Layout& layout, index_t axis) {
   const int rank = layout.rank() + 1;
   if (rank > max_rank) {
-    fail(ErrorKind::shape, "unsqueeze",
-         {"shape ", layout.shape, " already has ", max_rank, " axes"});
+    fail(ErrorKind::shape, operation, {"shape ", layout.shape, " already has ", max_rank, " axes"});
   }
   if (axis < -rank || axis >= rank) {
-    fail(ErrorKind::axis, "unsqueeze",
-         {"axis ", axis, " is out of range for shape ", layout.shape});
+    fail(ErrorKind::axis, operation, {"axis ", axis, " is out of range for shape ", layout.shape});
   }
   const auto at = static_cast<int>(axis < 0 ? axis + rank : axis);
   Layout result;

@@ -6,6 +6,7 @@
 #include <ostream>
 #include <ranges>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "ndview/core/error.hpp"
@@ -13,8 +14,15 @@
 
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
+
+/// Text is a range of integers too, but "2, 3" must not pass for its character codes.
+template <class R>
+concept IndexRange =
+    IndexLike<std::ranges::range_value_t<R>> && !std::convertible_to<R, std::string_view>;
+
 struct ShapeAccess;
-}
+
+}  // namespace detail::inline NDVIEW_BUILD
 
 /// Up to `max_rank` integers, stored inline: the extents of a tensor, or its strides.
 class Shape {
@@ -36,8 +44,7 @@ class Shape {
 
   /// From any range of integers.
   template <std::ranges::input_range R>
-    requires(!std::same_as<std::remove_cvref_t<R>, Shape> &&
-             detail::IndexLike<std::ranges::range_value_t<R>>)
+    requires(!std::same_as<std::remove_cvref_t<R>, Shape> && detail::IndexRange<R>)
   NDVIEW_PER_BUILD constexpr Shape(R&& values) {
     for (const auto& value : values) push_back(value);
   }

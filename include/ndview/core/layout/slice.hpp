@@ -8,6 +8,7 @@
 
 namespace ndv {
 namespace detail {
+namespace adl_barrier {
 
 /// A start, stop or step; `{}` leaves it out.
 struct Bound {
@@ -28,6 +29,11 @@ struct SliceItem {
   Bound stop = {};
   Bound step = {};
 };
+
+}  // namespace adl_barrier
+
+using adl_barrier::Bound;
+using adl_barrier::SliceItem;
 
 /// The most items of a valid slice: every axis dropped, as many added, and an ellipsis.
 inline constexpr std::size_t most_slice_items = 2 * max_rank + 1;

@@ -37,12 +37,11 @@ struct WithElements {
 
 /// Uninitialised memory that starts on a cache line.
 NDVIEW_NOINLINE inline Owner allocate_bytes(index_t bytes) {
-  constexpr std::size_t cache_line = 64;
   void* start = nullptr;
   auto block = std::allocate_shared<char>(
-      WithElements<char>(static_cast<std::size_t>(bytes) + cache_line - 1, &start));
-  return {std::move(block),
-          static_cast<char*>(start) + (0 - reinterpret_cast<std::uintptr_t>(start)) % cache_line};
+      WithElements<char>(static_cast<std::size_t>(bytes) + cache_line_bytes - 1, &start));
+  return {std::move(block), static_cast<char*>(start) +
+                                (0 - reinterpret_cast<std::uintptr_t>(start)) % cache_line_bytes};
 }
 
 /// What a new tensor calls for its buffer.

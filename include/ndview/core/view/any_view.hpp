@@ -110,7 +110,8 @@ class NDVIEW_BORROWS AnyView
   NDVIEW_PER_BUILD AnyView() noexcept : AnyView(detail::Access(), detail::empty_layout(1), {}) {}
 
   /// Views row-major elements at `data`, read-only if `data` points to const. The 4-bit and 2-bit
-  /// types are packed, lowest bits first; strings are `std::string` objects.
+  /// types are packed, lowest bits first; strings are `std::string` objects. The buffer's length is
+  /// not checked, even that of an array.
   template <class Pointee>
   NDVIEW_PER_BUILD AnyView(Pointee* data, DType dtype, const Shape& shape)
       : AnyView(detail::row_major("AnyView", shape, detail::storage_bytes("AnyView", dtype)), data,

@@ -65,15 +65,21 @@ void copy_into(const Out& out, const X& x) {
                           });
 }
 
-/// Sets every element of `out` to `value`. A number of another type converts as in `cast`.
+/// Sets every element of `out` to `value`. A number of another element type converts as in `cast`,
+/// but is an error for strings.
 template <detail::Dense Out, class Value = detail::value_t<Out>>
 void fill(const Out& out, const Value& value) {
   using T = detail::value_t<Out>;
   const auto& scalar = detail::unwrapped(value);
   // A copy, because `value` may be one of the elements.
   T element{};
-  if constexpr (detail::NumberConvertible<std::remove_cvref_t<decltype(scalar)>, T>) {
+  using Scalar = std::remove_cvref_t<decltype(scalar)>;
+  if constexpr (detail::NumberConvertible<Scalar, T>) {
     element = detail::convert<T>(scalar);
+  } else if constexpr (std::same_as<T, std::string> && std::is_arithmetic_v<Scalar> &&
+                       !std::same_as<Scalar, char>) {
+    // A string would take the number for a character.
+    detail::fail(ErrorKind::dtype, "fill", {"strings are filled with text, not with a number"});
   } else {
     element = scalar;
   }

@@ -36,7 +36,6 @@ class FlatCursor {
   explicit FlatCursor(const Layout& layout) {
     if (layout.size() == 0) return;
     planes_ = loops_over(layout);
-    planes_.fuse();
     elements_ = planes_.pop();
     runs_ = planes_.pop();
     size_ = layout.size();
@@ -184,8 +183,9 @@ class Walk : public std::ranges::view_base {
   [[nodiscard]] iterator end() const { return first_ + size_; }
   [[nodiscard]] std::ptrdiff_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
+  /// Checked, and counts from the end if negative, as a view's does.
   typename iterator::reference operator[](std::ptrdiff_t position) const {
-    return first_[position];
+    return first_[static_cast<std::ptrdiff_t>(checked_index("operator[]", {size_}, 0, position))];
   }
 
  private:

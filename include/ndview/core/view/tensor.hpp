@@ -51,7 +51,7 @@ class NDVIEW_OWNS Tensor
   Tensor(const Tensor<U, OtherRank>& other) noexcept : Tensor(other.view(), other.owner()) {}
 
   NDVIEW_PER_BUILD Tensor(const Tensor&) = default;
-  /// Takes over the buffer, and leaves `other` empty.
+  /// Takes over the buffer, and leaves `other` empty; or at static rank 0, only fit to assign to.
   NDVIEW_PER_BUILD Tensor(Tensor&& other) noexcept : Tensor(other.view(), std::move(other.owner_)) {
     is_whole_allocation_ = other.is_whole_allocation_;
     other.forget();

@@ -56,7 +56,7 @@ value_t<Out>* writable_data(const Out& out) {
   return const_cast<value_t<Out>*>(as_view(out).data());
 }
 
-/// The memory of a view. Packed elements count as one block of bytes, and must not be none.
+/// The memory of a view. One of packed elements counts as a block of bytes, and must not be empty.
 template <Dense X>
 Footprint footprint_of(const X& view) {
   if constexpr (Untyped<X>) {

@@ -50,6 +50,13 @@ class ViewsOfViews : public Base {
     return self();
   }
 
+  // C++ would take `t["1:"]` of a view of integers as `"1:"[t]`.
+  template <std::same_as<char> Char, std::size_t Length>
+  Self operator[](const Char (& /*unused*/)[Length]) const {
+    static_assert(never<Self, Char[Length]>, "text is not an index: write slice(\"1:\")");
+    return self();
+  }
+
   /// NumPy's basic indexing, from indices, `range`s, `newaxis` and `ellipsis`.
   template <SliceArgument... Items>
   [[nodiscard]] auto slice(const Items&... items) const {
@@ -115,7 +122,7 @@ class ViewsOfViews : public Base {
 
   /// With a new axis of extent 1, which is axis `axis` of the result.
   [[nodiscard]] auto unsqueeze(Index axis) const {
-    return as_self<one_more>(unsqueezed(this->layout_, axis));
+    return as_self<one_more>(unsqueezed("unsqueeze", this->layout_, axis));
   }
 
   /// With `axis` running backwards.

@@ -79,7 +79,7 @@ void cast_unaliased(const char* operation, To* out, const Layout& to, const X& x
   if constexpr (!Untyped<X>) {
     static_assert(Castable<value_t<X>, To>,
                   "complex numbers cast only to complex ones, and strings only to real ones; for "
-                  "the real parts, use reinterpret");
+                  "the real parts, use real");
     cast_elements(operation, out, to, x.data(), layout_of(x));
   } else if (!has_element_type(x.dtype())) {
     cast_packed(out, to, pointer_of(x), layout_of(x));

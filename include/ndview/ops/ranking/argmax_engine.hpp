@@ -45,7 +45,7 @@ class ArgmaxEngine {
   }
 
  private:
-  using Wide = std::conditional_t<sizeof(T) >= 4 || Floating<T>, compute_t<T>, std::int32_t>;
+  using Wide = staged_t<T>;
 
   /// Half a tile, because the kernel may put a whole one on the stack below it.
   static constexpr index_t staged_size = tile_size<Wide> / 2;

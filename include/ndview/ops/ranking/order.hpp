@@ -2,13 +2,16 @@
 // One kernel then serves signed and unsigned, largest and smallest.
 #pragma once
 
-#include <cstring>
 #include <limits>
 
 #include "ndview/core/dtype/dtype.hpp"
 #include "ndview/simd/vector.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
+
+/// What elements of `T` are widened to, where they are staged.
+template <class T>
+using staged_t = std::conditional_t<sizeof(T) >= 4 || Floating<T>, compute_t<T>, std::int32_t>;
 
 /// Integers. `flip` has the sign bit set for an unsigned type, and is inverted for the smallest.
 template <VectorInteger K>
@@ -69,9 +72,7 @@ auto bits_order(bool largest, bool nan_wins) {
 /// The key of an element that may have been written as another type of the same size.
 template <class Order>
 NDVIEW_INLINE typename Order::Key key_at(const Order& order, const typename Order::Key* element) {
-  typename Order::Key bits;
-  std::memcpy(&bits, element, sizeof bits);
-  return order.key(bits);
+  return order.key(bits_at(element));
 }
 
 }  // namespace ndv::detail::inline NDVIEW_BUILD

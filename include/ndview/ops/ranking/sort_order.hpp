@@ -92,14 +92,6 @@ NDVIEW_INLINE index_t rank_of(T value) {
   return order.rank(bit_cast<BitsOf<T>>(value));
 }
 
-/// The bits of an element, which may have been written as another type of the same size.
-template <VectorInteger K>
-NDVIEW_INLINE K bits_at(const K* element) {
-  K bits;
-  std::memcpy(&bits, element, sizeof bits);
-  return bits;
-}
-
 template <VectorInteger K>
 NDVIEW_INLINE void store_bits(K* element, K bits) {
   std::memcpy(element, &bits, sizeof bits);

@@ -135,7 +135,7 @@ namespace ops::inline NDVIEW_BUILD {
 /// The fewest of the largest `probabilities` along `axis` that hold a share `p` of their lane's
 /// sum, and their positions: best first, and ties to the lowest index. A lane of zeros has none,
 /// and any other at least one. Lanes with fewer than the longest end in 0 at position -1. An error
-/// unless `p` is from 0 to 1, and the lanes hold finite numbers that are not negative.
+/// unless `p` is from 0 to 1, and the lanes hold numbers that are not negative, with a finite sum.
 ///
 /// Beware that -1 is a valid index: `take` and `put` read it as the last element. For several
 /// lanes, prefer `top_p_filter`, which has no padding.

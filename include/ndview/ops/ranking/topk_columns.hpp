@@ -42,7 +42,7 @@ inline bool prefers_columns(const PanelShape& shape, const PanelSteps& steps, in
 /// copied side by side into a tile, and so are the results on their way out.
 template <Real T>
 class ColumnTopk {
-  using Wide = std::conditional_t<sizeof(T) >= 4 || Floating<T>, compute_t<T>, std::int32_t>;
+  using Wide = staged_t<T>;
   using K = std::conditional_t<Floating<T>, Wide, BitsOf<Wide>>;
 
  public:

@@ -1,7 +1,5 @@
-// Weighted sums of rows and of columns, for each target. Every loop adds its taps in the same
-// order, so the number of channels does not change a result.
-
-inline constexpr int segments = vector_bytes / 16;
+// Weighted sums of rows, for each target. Every loop adds its taps in the same order, so the
+// number of channels does not change a result.
 
 /// The first tap of a sum. Hidden, or a compiler might fuse this product instead of the next.
 template <VectorFloat F>
