@@ -4,7 +4,8 @@ ndview_add_kernel_test(axis
 ndview_add_kernel_test(array
   arrange/arrange_test.cpp elementwise/elementwise_test.cpp elementwise/integers_test.cpp
   ranking/top_p_test.cpp reduce/reduce_test.cpp reduce/vecdot_test.cpp select/select_test.cpp
-  sort/unique_test.cpp overloads_test.cpp ../support/allocations.cpp)
+  sort/argsort_test.cpp sort/percentile_test.cpp sort/unique_test.cpp overloads_test.cpp
+  ../support/allocations.cpp)
 ndview_add_kernel_test(tasks
   sampling/logits_test.cpp sampling/sampler_test.cpp vision/boxes_test.cpp vision/images_test.cpp
   vision/resize_test.cpp ../support/allocations.cpp)

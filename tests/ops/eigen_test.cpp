@@ -202,6 +202,13 @@ TEST(Fft, GivesEachLaneWhatItWouldGetAlone) {
   }
 }
 
+TEST(Fft, TakesAFloatWindowForIntegerSamples) {
+  const auto samples = tensor<std::int16_t>({3, -1, 4, 1, -5, 9, 2, -6});
+  const auto window = tensor<float>({0.25, 0.75, 0.75, 0.25});
+  EXPECT_TRUE(array_equal(stft(samples, 4, 2, window),
+                          stft(cast<double>(samples), 4, 2, cast<double>(window))));
+}
+
 TEST(Fft, RefusesBadLengths) {
   const auto x = ones<float>({2, 8});
   EXPECT_ERROR(fft(x, 0), argument, "fft", "0 points", "[2, 8]");

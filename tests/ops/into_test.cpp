@@ -44,7 +44,7 @@ TEST_F(Into, AllocatesNothing) {
   EXPECT_EQ(EXPECT_INTO(logsumexp, cube, x, {1, 2}, {.keepdims = true}), 0);
 }
 
-TEST_F(Into, AllocatesWhereItSaysSo) {
+TEST_F(Into, FormsThatMayAllocateGiveTheSameResult) {
   EXPECT_INTO(diff, m, x, 2);
   EXPECT_INTO(median, cube, x, {0, 2});
   EXPECT_INTO(percentile, m, x, 30, 0);

@@ -40,6 +40,7 @@ TEST(OnnxConformance, SignsAndRounding) {
   expect_conforms("Abs", 1, OF_FLOATS(abs));
   expect_conforms("Neg", 2, OF_FLOATS(negative));
   expect_conforms("Sign", 1, OF_FLOATS(sign));
+  expect_conforms("Relu", 1, OF_FLOATS(relu));
   expect_conforms("Ceil", 2, OF_FLOATS(ceil));
   expect_conforms("Floor", 2, OF_FLOATS(floor));
   expect_conforms("Round", 1, OF_FLOATS(round));
@@ -110,6 +111,21 @@ Outputs run_reduce_prod(const OnnxNode& node) {
   return {axes.empty() ? prod(node.floats(), options) : prod(node.floats(), axes, options)};
 }
 ONNX_TEST(ReduceProd, 8, run_reduce_prod, expect_close)
+
+Outputs run_reduce_log_sum_exp(const OnnxNode& node) {
+  const Shape listed = node.list("axes", 1);
+  const Shape axes = listed.empty() ? Shape(arange(node.inputs[0].rank())) : listed;
+  return on_input<float, double>(
+      node, 0, [&](const auto& x) { return logsumexp(x, axes, {.keepdims = node.keepdims()}); });
+}
+ONNX_TEST(ReduceLogSumExp, 8, run_reduce_log_sum_exp, expect_close)
+
+Outputs run_trilu(const OnnxNode& node) {
+  const auto x = node.inputs[0].as<std::int64_t>();
+  const index_t diagonal = node.inputs.size() > 1 ? integers_at(node, 1).item() : 0;
+  return {node.attribute("upper", 1) != 0 ? triu(x, diagonal) : tril(x, diagonal)};
+}
+ONNX_TEST(Trilu, 18, run_trilu)
 
 Outputs run_cumsum(const OnnxNode& node) {
   const index_t axis = integers_at(node, 1).item();

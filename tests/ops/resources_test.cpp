@@ -13,8 +13,8 @@
 namespace ndv::test {
 namespace {
 
-/// Calls `use(work)`, where `work` runs every operation, for layouts that between them take every
-/// route.
+/// Calls `use(work)`, where `work` runs softmax, argmax and top-k, for layouts that between them
+/// take every route.
 template <class T>
 void for_every_route(const std::function<void(const std::function<void()>&)>& use) {
   Random random(1);

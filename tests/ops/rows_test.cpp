@@ -37,7 +37,7 @@ template <class T>
 void expect_same(const Tensor<T>& direct, const Tensor<T>& planned) {
   EXPECT_EQ(direct.shape(), planned.shape());
   EXPECT_EQ(direct.strides(), planned.strides());
-  EXPECT_EQ(listed(direct), listed(planned));
+  EXPECT_EQ(to_vector(direct), to_vector(planned));
 }
 
 template <class T>
@@ -110,24 +110,25 @@ TEST(Rows, OutputThatOverlapsGetsWhatASeparateOneWould) {
   const auto ramp = [] { return cast<float>(arange(41)); };
   auto x = ramp();
   multiply_into(x.slice("1:"), x.slice(":40"), 2);
-  EXPECT_EQ(listed(x.slice("1:")), listed(multiply(ramp().slice(":40"), 2)));
+  EXPECT_EQ(to_vector(x.slice("1:")), to_vector(multiply(ramp().slice(":40"), 2)));
 
   x = ramp();
   add_into(x, x, x[1]);
-  EXPECT_EQ(listed(x), listed(add(ramp(), 1)));
+  EXPECT_EQ(to_vector(x), to_vector(add(ramp(), 1)));
 
   x = ramp();
   const auto rows = x.slice(":40").reshape({4, 10});
   logsumexp_into(x.slice("10:14"), rows, 1);
-  EXPECT_EQ(listed(x.slice("10:14")), listed(logsumexp(ramp().slice(":40").reshape({4, 10}), 1)));
+  EXPECT_EQ(to_vector(x.slice("10:14")),
+            to_vector(logsumexp(ramp().slice(":40").reshape({4, 10}), 1)));
 
   const auto counts = arange(12);
   argmin_into(counts.slice("4:7"), counts.reshape({3, 4}), 1);
-  EXPECT_THAT(listed(counts.slice("4:7")), Each(0));
+  EXPECT_THAT(to_vector(counts.slice("4:7")), Each(0));
 
   x = ramp();
   topk_into(x.slice("37:40"), counts.slice(":3"), x, 3);
-  EXPECT_THAT(listed(x.slice("37:40")), ElementsAre(40, 39, 38));
+  EXPECT_THAT(to_vector(x.slice("37:40")), ElementsAre(40, 39, 38));
 }
 
 TEST(Rows, TopkOfManyLanesMayBeInPlace) {
@@ -158,8 +159,8 @@ TEST(Rows, BadArgumentsAreRefusedAndWriteNothing) {
   EXPECT_ERROR(topk_into(out.slice(":2"), places.slice(":3"), row, 2), shape, "[3]", "[2]");
   EXPECT_ERROR(divide_into(places, arange(300), 0), argument, "division by zero");
   EXPECT_ERROR(argmax(row.slice(":0")), shape, "empty");
-  EXPECT_THAT(listed(out), Each(0));
-  EXPECT_THAT(listed(places), Each(0));
+  EXPECT_THAT(to_vector(out), Each(0));
+  EXPECT_THAT(to_vector(places), Each(0));
 }
 
 }  // namespace

@@ -17,11 +17,6 @@ Tensor<T> matrix_of(const Shape& shape, std::vector<T> elements) {
   return {std::move(elements), shape};
 }
 
-template <class T>
-std::vector<T> listed(const Tensor<T>& x) {
-  return {x.data(), x.data() + x.size()};
-}
-
 using Int64s = std::vector<index_t>;
 using testing::ElementsAre;
 

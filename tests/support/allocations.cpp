@@ -11,7 +11,7 @@ thread_local std::int64_t allocations = 0;
 
 std::int64_t ndv::test::allocations_so_far() { return allocations; }
 
-// A Tensor's buffer comes from the aligned form, but its owner always comes from this one.
+// The forms for over-aligned types are left as they are, since ndview uses none.
 void* operator new(std::size_t bytes, const std::nothrow_t& /*unused*/) noexcept {
   ++allocations;
   return std::malloc(bytes == 0 ? 1 : bytes);

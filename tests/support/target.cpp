@@ -5,6 +5,10 @@
 #include <cstdlib>
 #include <vector>
 
+#if defined(_M_X64) && !defined(__x86_64__)
+#include <windows.h>
+#endif
+
 namespace ndv::test {
 namespace {
 
@@ -17,7 +21,11 @@ std::vector<std::string_view> targets_of_this_cpu() {
   if (!__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512vl"))
     return {"sse2", "avx2"};
   return {"sse2", "avx2", "avx512"};
-#elif defined(__aarch64__)
+#elif defined(_M_X64)
+  if (!IsProcessorFeaturePresent(PF_AVX2_INSTRUCTIONS_AVAILABLE)) return {"sse2"};
+  if (!IsProcessorFeaturePresent(PF_AVX512F_INSTRUCTIONS_AVAILABLE)) return {"sse2", "avx2"};
+  return {"sse2", "avx2", "avx512"};
+#elif defined(__aarch64__) || defined(_M_ARM64)
   return {"neon"};
 #elif defined(__wasm_simd128__)
   return {"wasm"};

@@ -40,6 +40,7 @@ TEST(Create, ArangeCountsAcrossAllOfInt64) {
             (Int64s{INT64_MIN, -1, INT64_MAX - 1}));
   EXPECT_EQ(to_vector(arange(1, INT64_MIN, INT64_MIN)), (Int64s{1, INT64_MIN + 1}));
   EXPECT_ERROR(arange(INT64_MIN, INT64_MAX), overflow, "arange");
+  EXPECT_ERROR(arange(UINT64_MAX), overflow, "arange", "18446744073709551615");
   EXPECT_ERROR(arange(0, 5, 0), argument, "from 0 to 5 in steps of 0");
   EXPECT_ERROR(arange(NAN), argument, "nan");
   EXPECT_ERROR(arange(INFINITY), overflow, "inf");
@@ -62,6 +63,7 @@ TEST(Join, RefusesPartsThatDoNotFit) {
   EXPECT_ERROR(stack({x, x.slice("1:")}), shape, "stack", "[2, 3] and [1, 3]");
   EXPECT_ERROR(stack(std::vector<Tensor<index_t>>()), argument, "empty");
   EXPECT_ERROR(split(x, 2, 1), argument, "split", "2 equal", "[2, 3]");
+  EXPECT_ERROR(split(zeros<int>({0}), INT64_MAX), overflow, "split");
   EXPECT_ERROR(split(x, 0), argument, "0 equal");
   const auto huge = ones<bool>({1}).broadcast_to({PTRDIFF_MAX});
   EXPECT_ERROR(concatenate({huge, huge}), overflow, "concatenate");

@@ -127,11 +127,11 @@ TEST(Formulas, HoldForEveryLengthAndLayout) {
 TEST(Elementwise, AnOverlappingOutputGivesWhatASeparateOneWould) {
   const auto x = matrix_of<float>({2, 2}, {1, 2, 3, 4});
   subtract_into(x, x, x[0]);
-  EXPECT_EQ(listed(x), (std::vector<float>{0, 0, 2, 2}));
+  EXPECT_EQ(to_vector(x), (std::vector<float>{0, 0, 2, 2}));
   elementwise_into(x, [](float a, float b) { return a + b; }, x, x.transpose());
-  EXPECT_EQ(listed(x), (std::vector<float>{0, 2, 2, 4}));
+  EXPECT_EQ(to_vector(x), (std::vector<float>{0, 2, 2, 4}));
   EXPECT_EQ(allocations_in([&] { clip_into(x, x, 1, 3); }), 0);
-  EXPECT_EQ(listed(x), (std::vector<float>{1, 2, 2, 3}));
+  EXPECT_EQ(to_vector(x), (std::vector<float>{1, 2, 2, 3}));
 }
 
 TEST(Elementwise, SharesLargeWorkOut) {
@@ -144,12 +144,13 @@ TEST(Elementwise, SharesLargeWorkOut) {
 
 TEST(Elementwise, TakesStrings) {
   const auto words = matrix_of<std::string>({2}, {"O", "B-PER"});
-  EXPECT_EQ(listed(where(equal(words, "O"), "-", words)), (std::vector<std::string>{"-", "B-PER"}));
+  EXPECT_EQ(to_vector(where(equal(words, "O"), "-", words)),
+            (std::vector<std::string>{"-", "B-PER"}));
 }
 
 TEST(Elementwise, RefusesBadOperandsBeforeWriting) {
   const auto x = matrix_of<int>({3}, {INT32_MIN, 7, 0});
-  EXPECT_EQ(listed(divide(x, -1)), (std::vector{INT32_MIN, -7, 0}));
+  EXPECT_EQ(to_vector(divide(x, -1)), (std::vector{INT32_MIN, -7, 0}));
   EXPECT_ERROR(divide_into(x, 14, x), argument, "divide_into", "by zero", "element 2");
   EXPECT_EQ(x(1), 7);
   EXPECT_ERROR(add(x, zeros<int>({2, 2})), shape, "add", "[3]", "[2, 2]");
@@ -162,7 +163,7 @@ TEST(Elementwise, RefusesBadOperandsBeforeWriting) {
 
 TEST(Quantize, RoundsToEvenAndSaturates) {
   const auto x = matrix_of<float>({7}, {1, 3, -5, 1e30F, -INFINITY, NAN, 251});
-  EXPECT_EQ(listed(quantize<std::int8_t>(x, 2, 1)),
+  EXPECT_EQ(to_vector(quantize<std::int8_t>(x, 2, 1)),
             (std::vector<std::int8_t>{1, 3, -1, 127, -128, 0, 127}));
   EXPECT_EQ(dequantize(quantize<float8_e4m3fn>(x, 2), 2)(3), 896);
   EXPECT_ERROR(quantize<std::int8_t>(x, zeros<float>({3}), 0, {.axis = 0}), shape, "scale", "[3]",

@@ -37,7 +37,7 @@ void expect_product(index_t batch, index_t rows, index_t depth, index_t columns,
     const std::int64_t* const line = y.data() + (i / depth / rows * depth + i % depth) * columns;
     for (index_t j = 0; j < columns; ++j) sums[i / depth * columns + j] += x.data()[i] * line[j];
   }
-  ASSERT_EQ(listed(clone(view(2, out))), listed(cast<T>(expected))) << x.shape() << y.shape();
+  ASSERT_EQ(to_vector(clone(view(2, out))), to_vector(cast<T>(expected))) << x.shape() << y.shape();
   ASSERT_TRUE(out.gaps_survived());
 }
 
@@ -84,7 +84,7 @@ TEST(Matmul, CopiesNoOperandThatLiesInRowsOrColumns) {
 TEST(Matmul, TakesTheHighestRank) {
   const auto x = ones<float>({1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 200});
   ASSERT_EQ(x.rank(), max_rank);
-  EXPECT_EQ(listed(matmul(x, ones<float>({200}))), (std::vector<float>{200, 200}));
+  EXPECT_EQ(to_vector(matmul(x, ones<float>({200}))), (std::vector<float>{200, 200}));
 }
 
 }  // namespace

@@ -108,3 +108,12 @@ class Draw:
     def indices(self, shape, extent):
         """Positions along an axis of this extent, some counted from the end."""
         return self.array(shape, np.int64, -extent, max(extent - 1, 0))
+
+
+def over_axes(draw, **options):
+    x = draw.array(min_rank=1, **options)
+    return [x, draw.axes(x), draw.flag()]
+
+
+def two(draw):
+    return draw.pair(special=True)

@@ -3,15 +3,11 @@ import numpy as np
 import scipy.special
 import torch
 
-from cases import check, in_double
+from cases import check, in_double, over_axes, two
 
 
 def one(draw):
     return [draw.array(special=draw.dtype.kind != "c")]
-
-
-def two(draw):
-    return draw.pair(special=True)
 
 
 def near_unit_interval(draw):
@@ -34,11 +30,6 @@ def powers(draw):
 def nearly_equal(draw):
     x = draw.array(special=draw.flag())
     return [x, np.asarray(x * (1 + [0, 0.9e-5, 1.1e-5][draw.integer(0, 2)]))[(None,) * (draw.integer(0, 4) == 0)]]
-
-
-def over_axes(draw, **options):
-    x = draw.array(min_rank=1, **options)
-    return [x, draw.axes(x), draw.flag()]
 
 
 def along_axis(draw, **options):

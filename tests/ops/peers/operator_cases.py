@@ -1,11 +1,7 @@
 """ndv::operators."""
 import numpy as np
 
-from cases import check
-
-
-def two(draw):
-    return draw.pair(special=True)
+from cases import check, two
 
 
 def divisions(draw):

@@ -3,7 +3,7 @@ import numpy as np
 import scipy.special
 import torch
 
-from cases import check, in_double
+from cases import check, in_double, over_axes
 
 
 def with_torch(function):
@@ -66,11 +66,6 @@ def nucleus(x, p, axis):
 
 
 check("top_p_filter", lambda d: [x := d.array(min_rank=1, low=0), d.random.uniform(0.01, 0.99), d.axis(x)], nucleus)
-
-
-def over_axes(draw, **options):
-    x = draw.array(min_rank=1, **options)
-    return [x, draw.axes(x), draw.flag()]
 
 
 def best_over(find, x, axes, keepdims, select_last):

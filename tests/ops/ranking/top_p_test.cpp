@@ -10,8 +10,8 @@ namespace {
 
 TEST(TopP, KeepsTheFewestThatReachTheShare) {
   const auto x = matrix_of<float>({5}, {0.125F, 0.5F, 0, 0.25F, 0.125F});
-  EXPECT_EQ(listed(top_p(x, 0.75).indices), (std::vector<index_t>{1, 3}));
-  EXPECT_EQ(listed(top_p(x, 0.76).indices), (std::vector<index_t>{1, 3, 0}));
+  EXPECT_EQ(to_vector(top_p(x, 0.75).indices), (std::vector<index_t>{1, 3}));
+  EXPECT_EQ(to_vector(top_p(x, 0.76).indices), (std::vector<index_t>{1, 3, 0}));
   EXPECT_EQ(top_p(x, 1).indices.size(), 4);
   EXPECT_ERROR(top_p(x, 1.5), argument, "1.5");
   EXPECT_ERROR(top_p(subtract(x, 0.1), 0.5), argument, "softmax");

@@ -56,8 +56,8 @@ void expect_finds_extremes() {
     x.data()[at] = highest;
     x.data()[size - 1 - at] = lowest;
     ASSERT_TRUE(amax(x) == highest && amin(x) == lowest) << at;
-    ASSERT_EQ(listed(flatnonzero(equal(amax(x, 0), highest))), std::vector{at % 70});
-    ASSERT_EQ(listed(flatnonzero(equal(amin(x, 0), lowest))), std::vector{69 - at % 70});
+    ASSERT_EQ(to_vector(flatnonzero(equal(amax(x, 0), highest))), std::vector{at % 70});
+    ASSERT_EQ(to_vector(flatnonzero(equal(amin(x, 0), lowest))), std::vector{69 - at % 70});
   }
 }
 
@@ -92,7 +92,7 @@ TEST(Reductions, SumsArePairwiseOnEveryLayout) {
 
 // One after another, float32 stops counting at 2^24.
 TEST(Slow, MeanOfOnesIsOne) {
-  EXPECT_EQ(listed(mean(matrix_of<float>({2}, {1, 1}).broadcast_to({1 << 25, 2}), 0)),
+  EXPECT_EQ(to_vector(mean(matrix_of<float>({2}, {1, 1}).broadcast_to({1 << 25, 2}), 0)),
             (std::vector<float>{1, 1}));
 }
 
@@ -103,7 +103,7 @@ TEST(Reductions, DoNotDependOnTheThreads) {
   int calls = 0;
   const ReduceOptions options{.executor = backwards(calls)};
   EXPECT_EQ(sum(x, options).item(), sum(x));
-  EXPECT_EQ(listed(sum(x, 1, options)), listed(sum(x, 1)));
+  EXPECT_EQ(to_vector(sum(x, 1, options)), to_vector(sum(x, 1)));
   EXPECT_EQ(calls, 2);
 }
 
@@ -123,16 +123,16 @@ TEST(Reductions, TakeAxesInEveryForm) {
 TEST(Reductions, MayWriteOverTheirInput) {
   const auto x = matrix_of<float>({2, 2}, {3, 4, 0, 0});
   normalize_into(x, x);
-  EXPECT_EQ(listed(x), (std::vector<float>{0.6F, 0.8F, 0, 0}));
+  EXPECT_EQ(to_vector(x), (std::vector<float>{0.6F, 0.8F, 0, 0}));
   amax_into(x[0].flip(0), x, 0);
-  EXPECT_EQ(listed(x), (std::vector<float>{0.8F, 0.6F, 0, 0}));
+  EXPECT_EQ(to_vector(x), (std::vector<float>{0.8F, 0.6F, 0, 0}));
 }
 
 TEST(MaskedMean, NeverSeesWhatIsMaskedOut) {
   const auto x = matrix_of<float>({2, 3, 2}, {1, 2, NAN, NAN, 3, 6, NAN, 1, 1, 1, 1, INFINITY});
   const auto mask = matrix_of<int>({2, 3}, {1, 0, 1, 0, 0, 0});
-  EXPECT_EQ(listed(masked_mean(x, mask, 1)), (std::vector<float>{2, 4, 0, 0}));
-  EXPECT_EQ(listed(masked_mean(x.select(2, 0), mask, -1)), (std::vector<float>{2, 0}));
+  EXPECT_EQ(to_vector(masked_mean(x, mask, 1)), (std::vector<float>{2, 4, 0, 0}));
+  EXPECT_EQ(to_vector(masked_mean(x.select(2, 0), mask, -1)), (std::vector<float>{2, 0}));
   EXPECT_ERROR(masked_mean(x, mask, 2), shape, "[2, 3]", "[2, 3, 2]");
 }
 

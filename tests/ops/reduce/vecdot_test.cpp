@@ -115,13 +115,13 @@ TEST(Vecdot, KeepsSpecialValuesInTheirLanes) {
 
 TEST(Vecdot, WidensFloat8) {
   const auto x = cast<float8_e4m3fn>(tensor<float>({{1, 2, 3}, {4, 0, -4}}));
-  EXPECT_EQ(listed(cast<float>(vecdot(x, x[0]))), (std::vector<float>{14, -8}));
+  EXPECT_EQ(to_vector(cast<float>(vecdot(x, x[0]))), (std::vector<float>{14, -8}));
 }
 
 TEST(Vecdot, NeedsLanesOfOneLength) {
   const auto x = ones<float>({2, 3});
   EXPECT_EQ(vecdot(x, x, {.keepdims = true}).shape(), (Shape{2, 1}));
-  EXPECT_EQ(listed(vecdot(x.narrow(1, 0, 0), zeros<float>({0}))), (std::vector<float>{0, 0}));
+  EXPECT_EQ(to_vector(vecdot(x.narrow(1, 0, 0), zeros<float>({0}))), (std::vector<float>{0, 0}));
   EXPECT_ERROR(vecdot(x, ones<float>({1})), shape, "[2, 3] and [1]", "axis -1");
   EXPECT_ERROR(vecdot(x, ones<float>({2}), 0), shape, "from the end");
   EXPECT_ERROR(vecdot(x, ones<float>({4, 3})), shape, "do not broadcast");

@@ -46,7 +46,7 @@ TEST(Penalize, RefusesBadArgumentsBeforeItWrites) {
   EXPECT_ERROR(penalize(logits, {0}, {.frequency = NAN}), argument, "frequency = nan");
   EXPECT_ERROR(penalize(logits.unsqueeze(0), {0}), shape, "the logits", "[1, 3]");
   EXPECT_ERROR(penalize(logits, zeros<int>({1, 2})), shape, "the history", "[1, 2]");
-  EXPECT_THAT(listed(logits), ElementsAre(1, 2, 3));
+  EXPECT_THAT(to_vector(logits), ElementsAre(1, 2, 3));
 }
 
 template <class T, class Word>

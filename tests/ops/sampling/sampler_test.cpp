@@ -55,7 +55,7 @@ SamplerOptions random_sampler_options(Random& random) {
     return choices[random() % choices.size()];
   };
   return {.temperature = one_of({1, 0.7, 2.5}),
-          .top_k = static_cast<index_t>(one_of({0, 0, 0, 1, 2, 40, 300})),
+          .top_k = static_cast<std::size_t>(one_of({0, 0, 0, 1, 2, 40, 300})),
           .top_p = one_of({1, 1, 0, 0.31, 0.93}),
           .min_p = one_of({0, 0, 0.003, 0.2}),
           .seed = random()};
@@ -72,7 +72,7 @@ Floats random_logits(index_t count, Random& random) {
 }
 
 Int64s kept_tokens(const Floats& row, const SamplerOptions& options) {
-  return listed(Sampler(options).candidates(row).indices);
+  return to_vector(Sampler(options).candidates(row).indices);
 }
 
 Int64s draws_from(Sampler& sampler, const auto& logits, int count) {
@@ -96,7 +96,7 @@ void check_candidates(index_t count, Arrangement arrangement, Random& random) {
   ASSERT_GE(tokens.size(), std::ssize(fewest.tokens)) << count;
   ASSERT_LE(tokens.size(), std::ssize(most.tokens)) << count;
   most.tokens.resize(static_cast<std::size_t>(tokens.size()));
-  ASSERT_EQ(listed(tokens), most.tokens);
+  ASSERT_EQ(to_vector(tokens), most.tokens);
   const Kept wanted =
       plainly_kept(row, {.temperature = options.temperature, .top_k = tokens.size()});
   for (index_t i = 0; i < tokens.size(); ++i) {
@@ -219,7 +219,8 @@ TEST(Sampler, DrawsAKeptTokenFromAnyFiniteValues) {
       const auto [probabilities, tokens] = sampler.candidates(row);
       ASSERT_NEAR(sum(probabilities), 1, 1e-6) << temperature << TensorView(row);
       ASSERT_EQ(tokens(0), std::ranges::max_element(row) - row.begin());
-      ASSERT_THAT(draws_from(sampler, row, 5), testing::Each(testing::AnyOfArray(listed(tokens))))
+      ASSERT_THAT(draws_from(sampler, row, 5),
+                  testing::Each(testing::AnyOfArray(to_vector(tokens))))
           << temperature << TensorView(row);
     }
   }

@@ -17,16 +17,16 @@ TEST(Nonzero, FindsEachPositionAtEveryLength) {
       x[i] = between(random, 0, 2) == 0;
       if (x[i]) expected.push_back(i);
     }
-    ASSERT_EQ(listed(flatnonzero(x.view())), expected);
+    ASSERT_EQ(to_vector(flatnonzero(x.view())), expected);
   });
 }
 
 TEST(Take, ChecksEveryIndexFirst) {
   const auto x = matrix_of<int>({3}, {5, 6, 7});
-  EXPECT_EQ(listed(take(x, {-1, 0}, 0)), (std::vector{7, 5}));
+  EXPECT_EQ(to_vector(take(x, {-1, 0}, 0)), (std::vector{7, 5}));
   EXPECT_ERROR(take_into(x, x, matrix_of<int>({3}, {1, 1, -4}), 0), index, "-4", "[3]");
   take_into(x, x, matrix_of<int>({3}, {2, 1, 0}), 0);
-  EXPECT_EQ(listed(x), (std::vector{7, 6, 5}));
+  EXPECT_EQ(to_vector(x), (std::vector{7, 6, 5}));
   EXPECT_ERROR(take_along_axis(x, zeros<int>({1, 1}), 0), shape, "[1, 1]", "[3]");
   EXPECT_EQ(unravel_index(7, {3, 5}), (Shape{1, 2}));
   EXPECT_ERROR(unravel_index(15, {3, 5}), index, "15", "[3, 5]");
@@ -35,12 +35,12 @@ TEST(Take, ChecksEveryIndexFirst) {
 TEST(Take, AcceptsContainersAndBracedLists) {
   const auto x = matrix_of<int>({2, 2}, {5, 6, 7, 8});
   const std::vector<unsigned> ids{1, 0};
-  EXPECT_EQ(listed(take(x, ids, 1)), (std::vector{6, 5, 8, 7}));
-  EXPECT_EQ(listed(take(x.transpose(), {1, -1})), (std::vector{7, 8}));
+  EXPECT_EQ(to_vector(take(x, ids, 1)), (std::vector{6, 5, 8, 7}));
+  EXPECT_EQ(to_vector(take(x.transpose(), {1, -1})), (std::vector{7, 8}));
   take_into(x, x, {1, 0}, 0);
   put(x, ids, 0);
   put(x, {-1}, 9);
-  EXPECT_EQ(listed(x), (std::vector{0, 0, 5, 9}));
+  EXPECT_EQ(to_vector(x), (std::vector{0, 0, 5, 9}));
   EXPECT_ERROR(put(x, {0, 4}, 1), index, "put", "4");
 }
 
@@ -57,6 +57,8 @@ TEST(Scatter, WritesNothingUnlessEveryIndexIsInRange) {
   EXPECT_ERROR(put_where(x, cast<bool>(x), 0.5), argument, "0.5");
   EXPECT_EQ(to_vector(x), (Int64s{0, 1, 2, 3}));
 
+  EXPECT_ERROR(one_hot(x, 9, 5), axis, "one_hot", "axis 5");
+  EXPECT_ERROR(trace(zeros<int>({2, 2}), 0, 1, -1), axis, "trace", "same axis");
   EXPECT_ERROR(one_hot(x, 3), index, "one_hot", "index 3");
   EXPECT_ERROR(gather_nd(x, row_of({4})), index, "gather_nd", "index 4", "[4]");
   EXPECT_ERROR(gather_nd(x, row_of({0, 0})), shape, "[2]", "[4]");

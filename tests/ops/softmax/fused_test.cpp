@@ -13,7 +13,7 @@ namespace {
 void for_each_large_layout(void (*check)(const Shape&, Arrangement, Random&)) {
   Random random(1);
   for (const Shape& shape :
-       {Shape{1500, 7, 1}, Shape{3, 50257, 1}, Shape{2, 21, 3301}, Shape{1, 4100, 3}}) {
+       {Shape{1500, 7, 1}, Shape{5, 50257, 1}, Shape{2, 21, 3301}, Shape{1, 4100, 3}}) {
     for (const Arrangement arrangement : {Arrangement::dense, Arrangement::scrambled}) {
       SCOPED_TRACE(shape);
       check(shape, arrangement, random);
@@ -21,10 +21,16 @@ void for_each_large_layout(void (*check)(const Shape&, Arrangement, Random&)) {
   }
 }
 
+/// A scrambled layout may put its few lanes side by side, and those stay in one task.
+void expect_tasks_if_large(int calls, const Shape& shape, Arrangement arrangement) {
+  if (arrangement != Arrangement::dense) return;
+  EXPECT_EQ(calls > 0, shape[0] * shape[1] * shape[2] >= 131'072);
+}
+
 TEST(MaskedSoftmax, IsSoftmaxOfTheKeptElements) {
   for_each_large_layout([](const Shape& shape, Arrangement arrangement, Random& random) {
     const Placed<float> x(shape, arrangement, random);
-    const Placed<float> out(shape, arrangement, random);
+    Placed<float> out(shape, arrangement, random);
     fill_small(x, random);
     const auto keep = greater(x.view()[0].flip(0), -2);
     const auto expected = cast<float>(softmax(where(keep, cast<double>(x.view()), -infinite), 1));
@@ -37,6 +43,8 @@ TEST(MaskedSoftmax, IsSoftmaxOfTheKeptElements) {
     EXPECT_TRUE(allclose(out.view(), expected, bound));
     masked_softmax_into(x.view(), x.view(), keep, 1);
     EXPECT_TRUE(allclose(x.view(), expected, bound));
+    expect_tasks_if_large(calls, shape, arrangement);
+    EXPECT_TRUE(out.gaps_survived());
   });
 }
 
@@ -51,7 +59,7 @@ TEST(MaskedSoftmax, MasksTypesThatHaveNoInfinityAndWholeLanes) {
 TEST(SoftmaxFamily, WritesFloat32ForNarrowFloats) {
   for_each_large_layout([](const Shape& shape, Arrangement arrangement, Random& random) {
     const Placed<bfloat16> x(shape, arrangement, random);
-    const Placed<float> out(shape, arrangement, random);
+    Placed<float> out(shape, arrangement, random);
     fill_small(x, random);
     const auto exact = cast<double>(x.view());
     const CloseOptions bound{.rtol = 14 * 0x1p-23, .atol = 0};
@@ -66,6 +74,7 @@ TEST(SoftmaxFamily, WritesFloat32ForNarrowFloats) {
     softmax_topk_into(out.view().narrow(1, 0, 3), indices, x.view(), 3, 1);
     EXPECT_TRUE(allclose(out.view().narrow(1, 0, 3), cast<float>(best), bound) &&
                 array_equal(indices, tokens));
+    EXPECT_TRUE(out.gaps_survived());
   });
 }
 
@@ -83,6 +92,7 @@ TEST(CrossEntropy, IsTheNegatedLogSoftmaxOfEachTarget) {
     EXPECT_TRUE(allclose(
         cross_entropy(x.view(), targets, 1, {.ignore_index = 2, .executor = backwards(calls)}),
         cast<float>(expected), {.rtol = 2 * 0x1p-23, .atol = 8 * 0x1p-23}));
+    expect_tasks_if_large(calls, shape, arrangement);
   });
 }
 

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <functional>
 
+#include "ndview/ops/arrange/create.hpp"
 #include "ndview/ops/cast/cast.hpp"
 #include "support/errors.hpp"
 #include "support/lanes.hpp"
@@ -149,11 +150,6 @@ TEST(SoftmaxEdges, SpecialValueAtEveryPosition) {
   }
 }
 
-template <class T>
-std::vector<T> listed(const Tensor<T>& tensor) {
-  return {tensor.flat().begin(), tensor.flat().end()};
-}
-
 /// One row, a few and many, at a length for each route along the last axis.
 std::vector<Problem> rows_of_every_route() {
   std::vector<Problem> problems;
@@ -243,9 +239,9 @@ TEST(SoftmaxEdges, LoneFiniteElementIsCertain) {
     const auto x = empty<float>(problem.shape);
     fill(x, -inf);
     fill(x.select(-1, 1), 1234.567);
-    EXPECT_THAT(listed(softmax(x).select(-1, 1)), Each(1.0F)) << problem;
-    EXPECT_THAT(listed(log_softmax(x).select(-1, 1)), Each(0.0F)) << problem;
-    EXPECT_THAT(listed(logsumexp(x, -1)), Each(1234.567F)) << problem;
+    EXPECT_THAT(to_vector(softmax(x).select(-1, 1)), Each(1.0F)) << problem;
+    EXPECT_THAT(to_vector(log_softmax(x).select(-1, 1)), Each(0.0F)) << problem;
+    EXPECT_THAT(to_vector(logsumexp(x, -1)), Each(1234.567F)) << problem;
   }
 }
 
@@ -288,37 +284,37 @@ TEST(SoftmaxEdges, LongMaskGivesExactZeros) {
   std::vector<float> logits(4098, -float_inf);
   logits[4096] = logits[4097] = 0;
   const auto result = softmax(TensorView(logits));
-  EXPECT_THAT(listed(result.slice(":4096")), Each(0.0F));
-  EXPECT_THAT(listed(result.slice("4096:")), Each(0.5F));
+  EXPECT_THAT(to_vector(result.slice(":4096")), Each(0.0F));
+  EXPECT_THAT(to_vector(result.slice("4096:")), Each(0.5F));
 }
 
 TEST(SoftmaxEdges, ExtremeLogits) {
-  EXPECT_THAT(listed(softmax(floats({100, 0, 0}))),
+  EXPECT_THAT(to_vector(softmax(floats({100, 0, 0}))),
               ElementsAre(1, FloatNear(0, 1e-37F), FloatNear(0, 1e-37F)));
-  EXPECT_THAT(listed(softmax(floats({100, 100, 0, 0, 0, 0}).reshape({3, 2}), 0)[0]), Each(1.0F));
-  EXPECT_THAT(listed(softmax(floats({0, -88.3F, -200}))),
+  EXPECT_THAT(to_vector(softmax(floats({100, 100, 0, 0, 0, 0}).reshape({3, 2}), 0)[0]), Each(1.0F));
+  EXPECT_THAT(to_vector(softmax(floats({0, -88.3F, -200}))),
               ElementsAre(1, FloatNear(0, 1.1e-38F), 0));
-  EXPECT_THAT(listed(softmax(floats({3.4e38F, -3.4e38F}))), ElementsAre(1, 0));
-  EXPECT_THAT(listed(softmax(floats({-3.4028235e38F, -3.4028235e38F}))), Each(0.5F));
-  EXPECT_THAT(listed(log_softmax(floats({1e8F, 1e8F}))), Each(FloatNear(-0.693147F, 1e-6F)));
-  EXPECT_THAT(listed(softmax(floats({float_inf, 1, 3, 3}).reshape({2, 2}))),
+  EXPECT_THAT(to_vector(softmax(floats({3.4e38F, -3.4e38F}))), ElementsAre(1, 0));
+  EXPECT_THAT(to_vector(softmax(floats({-3.4028235e38F, -3.4028235e38F}))), Each(0.5F));
+  EXPECT_THAT(to_vector(log_softmax(floats({1e8F, 1e8F}))), Each(FloatNear(-0.693147F, 1e-6F)));
+  EXPECT_THAT(to_vector(softmax(floats({float_inf, 1, 3, 3}).reshape({2, 2}))),
               ElementsAre(IsNan(), IsNan(), 0.5F, 0.5F));
 }
 
 TEST(SoftmaxEdges, EqualValues) {
-  EXPECT_THAT(listed(cast<float>(softmax(zeros<float16>({4096})))), Each(0x1p-12F));
-  EXPECT_THAT(listed(softmax(zeros<float>({2, 3, 4}), 1)), Each(1.0F / 3));
-  EXPECT_THAT(listed(softmax(floats({5, -7, 1e9F}).reshape({3, 1}))), Each(1.0F));
-  EXPECT_THAT(listed(softmax(floats({1, 2}).broadcast_to({4, 2}), 0)), Each(0.25F));
+  EXPECT_THAT(to_vector(cast<float>(softmax(zeros<float16>({4096})))), Each(0x1p-12F));
+  EXPECT_THAT(to_vector(softmax(zeros<float>({2, 3, 4}), 1)), Each(1.0F / 3));
+  EXPECT_THAT(to_vector(softmax(floats({5, -7, 1e9F}).reshape({3, 1}))), Each(1.0F));
+  EXPECT_THAT(to_vector(softmax(floats({1, 2}).broadcast_to({4, 2}), 0)), Each(0.25F));
 }
 
 TEST(SoftmaxEdges, Temperature) {
   const auto x = floats({1, 2, -float_inf});
   const float low = 1 / (1 + std::exp(1 / 0.7F));
-  EXPECT_THAT(listed(softmax(x, {.temperature = 0.7})),
+  EXPECT_THAT(to_vector(softmax(x, {.temperature = 0.7})),
               ElementsAre(FloatNear(low, 1e-7F), FloatNear(1 - low, 2e-7F), 0));
-  EXPECT_THAT(listed(softmax(x, {.temperature = 1e-300})), ElementsAre(0, 1, 0));
-  EXPECT_THAT(listed(softmax(x, {.temperature = 1e300})), ElementsAre(0.5F, 0.5F, 0));
+  EXPECT_THAT(to_vector(softmax(x, {.temperature = 1e-300})), ElementsAre(0, 1, 0));
+  EXPECT_THAT(to_vector(softmax(x, {.temperature = 1e300})), ElementsAre(0.5F, 0.5F, 0));
   for (const double bad : {0.0, -1.0, inf, nan}) {
     EXPECT_ERROR(softmax(x, {.temperature = bad}), argument, "softmax: temperature");
   }
@@ -327,19 +323,19 @@ TEST(SoftmaxEdges, Temperature) {
 TEST(SoftmaxEdges, EmptyTensors) {
   EXPECT_EQ(softmax(zeros<float>({0, 4})).shape(), Shape({0, 4}));
   EXPECT_EQ(log_softmax(zeros<float>({4, 0})).shape(), Shape({4, 0}));
-  EXPECT_THAT(listed(logsumexp(zeros<float>({2, 0}), 1)), ElementsAre(-float_inf, -float_inf));
+  EXPECT_THAT(to_vector(logsumexp(zeros<float>({2, 0}), 1)), ElementsAre(-float_inf, -float_inf));
 }
 
 TEST(SoftmaxEdges, OutputThatOverlapsTheInput) {
   const auto buffer = floats({1, 5, 2, 7, 3, 4, 9, 0, 6});
-  const auto shifted = listed(softmax(buffer.slice(":8")));
+  const auto shifted = to_vector(softmax(buffer.slice(":8")));
   softmax_into(buffer.slice("1:"), buffer.slice(":8"));
-  EXPECT_EQ(listed(buffer.slice("1:")), shifted);
+  EXPECT_EQ(to_vector(buffer.slice("1:")), shifted);
 
   const auto square = buffer.reshape({3, 3});
-  const auto rows = listed(softmax(square));
+  const auto rows = to_vector(softmax(square));
   softmax_into(square.transpose(), square);
-  EXPECT_THAT(listed(square.transpose()), testing::Pointwise(testing::FloatEq(), rows));
+  EXPECT_THAT(to_vector(square.transpose()), testing::Pointwise(testing::FloatEq(), rows));
 }
 
 TEST(SoftmaxEdges, BadArgumentsWriteNothing) {
@@ -351,7 +347,7 @@ TEST(SoftmaxEdges, BadArgumentsWriteNothing) {
   EXPECT_ERROR(softmax_into(out[0], x), shape, "[10, 12]", "[1, 10, 12]");
   EXPECT_ERROR(logsumexp_into(out, x, 1), shape, "[1, 12]");
   EXPECT_ERROR(softmax_into(out.as_strided({1, 10, 12}, {0, 0, 1}), x), layout, "several results");
-  EXPECT_THAT(listed(out), Each(0.0F));
+  EXPECT_THAT(to_vector(out), Each(0.0F));
 }
 
 }  // namespace

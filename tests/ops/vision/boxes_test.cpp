@@ -68,10 +68,10 @@ void check_overlaps(index_t count, Arrangement arrangement, Random& random) {
       if (std::ssize(wanted) < most && std::ranges::none_of(wanted, suppresses))
         wanted.push_back(i);
     }
-    const NmsOptions options{.max_count = most};
+    const NmsOptions options{.max_count = static_cast<std::size_t>(most)};
     ASSERT_EQ(
-        listed(by_class ? batched_nms(boxes.view(), scores.view(), classes.view(), iou, options)
-                        : nms(boxes.view(), scores.view(), iou, options)),
+        to_vector(by_class ? batched_nms(boxes.view(), scores.view(), classes.view(), iou, options)
+                           : nms(boxes.view(), scores.view(), iou, options)),
         wanted);
   }
 }
@@ -99,16 +99,16 @@ TEST(Boxes, OfNoAreaOrNotFiniteAreKeptAndSuppressNothing) {
   EXPECT_THAT(to_vector(overlaps[1]), ElementsAre(0, 0, 0, nan, nan, 0));
   EXPECT_THAT(to_vector(overlaps[2]), ElementsAre(0, 0, 0, nan, nan, 0));
   EXPECT_THAT(to_vector(overlaps[3]), testing::Each(nan));
-  EXPECT_THAT(listed(nms(boxes, arange(6.F), 0)), ElementsAre(5, 4, 3, 2, 1));
-  EXPECT_THAT(listed(nms(boxes, zeros<float>({6}), 0)), ElementsAre(0, 1, 2, 3, 4));
+  EXPECT_THAT(to_vector(nms(boxes, arange(6.F), 0)), ElementsAre(5, 4, 3, 2, 1));
+  EXPECT_THAT(to_vector(nms(boxes, zeros<float>({6}), 0)), ElementsAre(0, 1, 2, 3, 4));
 }
 
 TEST(Nms, SuppressesOnlyAboveTheThresholdAndRanksNaNHighest) {
   const auto boxes = matrix_of<float>({2, 4}, {0, 0, 4, 4, 0, 0, 4, 2});
-  EXPECT_THAT(listed(nms(boxes, std::vector{1.F, 2.F}, 0.5)), ElementsAre(1, 0));
-  EXPECT_THAT(listed(nms(boxes, std::vector{1.F, 2.F}, std::nextafter(0.5, 0))), ElementsAre(1));
-  EXPECT_THAT(listed(nms(boxes, std::vector{infinite, NAN}, 0.4)), ElementsAre(1));
-  EXPECT_THAT(listed(batched_nms(boxes, std::vector{1, 1}, Int64s{INT64_MIN, 0}, 0.4)),
+  EXPECT_THAT(to_vector(nms(boxes, std::vector{1.F, 2.F}, 0.5)), ElementsAre(1, 0));
+  EXPECT_THAT(to_vector(nms(boxes, std::vector{1.F, 2.F}, std::nextafter(0.5, 0))), ElementsAre(1));
+  EXPECT_THAT(to_vector(nms(boxes, std::vector{infinite, NAN}, 0.4)), ElementsAre(1));
+  EXPECT_THAT(to_vector(batched_nms(boxes, std::vector{1, 1}, Int64s{INT64_MIN, 0}, 0.4)),
               ElementsAre(0, 1));
 }
 
@@ -119,7 +119,7 @@ TEST(BoxConvert, GoesBetweenAnyTwoFormats) {
   Random random(1);
   for (const auto& [from, given] : forms) {
     for (const auto& [to, wanted] : forms) {
-      EXPECT_EQ(listed(box_convert(given, from, to)), wanted);
+      EXPECT_EQ(to_vector(box_convert(given, from, to)), wanted);
       Placed<float> boxes({2, 3, 4}, Arrangement::scrambled, random);
       copy_into(boxes.view(), TensorView(given).broadcast_to({2, 3, 4}));
       box_convert_into(boxes.view(), boxes.view(), from, to);

@@ -56,7 +56,13 @@ TEST(NormalizeImage, TakesABatchAndOneNumberForAllChannels) {
   const auto batch = matrix_of<std::uint8_t>({2, 1, 2, 2}, {0, 255, 0, 255, 255, 255, 0, 0});
   const auto x = normalize_image(batch, 0.5, {0.5, 0.25});
   EXPECT_EQ(x.shape(), (Shape{2, 2, 1, 2}));
-  EXPECT_THAT(listed(x), ElementsAre(-1, -1, 2, 2, 1, -1, 2, -2));
+  EXPECT_THAT(to_vector(x), ElementsAre(-1, -1, 2, 2, 1, -1, 2, -2));
+}
+
+TEST(NormalizeImage, MayOverwriteItsMean) {
+  const auto out = full({2, 1, 2}, 0.5F);
+  normalize_image_into(out, full<std::uint8_t>({1, 2, 2}, 255), out[0][0], 0.25);
+  EXPECT_THAT(to_vector(out), ElementsAre(2, 2, 2, 2));
 }
 
 TEST(NormalizeImage, DividesBy255Exactly) {
@@ -93,17 +99,17 @@ TEST(Letterbox, WritesTheImageAndItsBordersInEitherLayout) {
 
     const auto out = empty<std::uint8_t>({8, 8, 3});
     fit.apply_into(out, picture);
-    EXPECT_EQ(listed(out), listed(wanted));
+    EXPECT_EQ(to_vector(out), to_vector(wanted));
     const auto planes = empty<std::uint8_t>({1, 3, 8, 8});
     fit.apply_into(planes, picture.permute({2, 0, 1}).unsqueeze(0));
-    EXPECT_EQ(listed(planes), to_vector(wanted.permute({2, 0, 1})));
+    EXPECT_EQ(to_vector(planes), to_vector(wanted.permute({2, 0, 1})));
   }
 }
 
 TEST(Letterbox, TakesBoxesBackAndClipsThem) {
   const Letterbox fit({720, 1280}, {640, 640});
   const auto boxes = matrix_of<float>({2, 4}, {10, 150, 20, 160, -5, 100, NAN, 600});
-  EXPECT_THAT(listed(fit.to_image(boxes)),
+  EXPECT_THAT(to_vector(fit.to_image(boxes)),
               ElementsAre(20, 20, 40, 40, 0, 0, testing::IsNan(), 720));
 }
 
@@ -116,7 +122,7 @@ TEST(Letterbox, RefusesBadArgumentsBeforeItWrites) {
   EXPECT_ERROR(fit.apply_into(out, image.swap_axes(0, 1)), shape, "[4, 2, 3]");
   EXPECT_ERROR(fit.apply_into(out, image.slice("..., :2")), shape, "[4, 4, 2]");
   EXPECT_ERROR(fit.apply_into(out, image, {.fill = 256}), argument, "256");
-  EXPECT_THAT(listed(out), testing::Each(0));
+  EXPECT_THAT(to_vector(out), testing::Each(0));
 }
 
 }  // namespace

@@ -173,9 +173,9 @@ TEST(Resize, GivesTheSameBytesInAnyLayout) {
     const Shape size{between(random, 1, 30), between(random, 1, 70)};
     ResizeOptions options = random_filter(random, {0, 1});
     const auto interleaved = resize(x.view(), size, options);
-    EXPECT_EQ(listed(resize(x.view().flip(-1), size, options)), to_vector(interleaved.flip(-1)));
+    EXPECT_EQ(to_vector(resize(x.view().flip(-1), size, options)), to_vector(interleaved.flip(-1)));
     options.axes = {1, 2};
-    EXPECT_EQ(listed(resize(clone(x.view().permute({2, 0, 1})), size, options)),
+    EXPECT_EQ(to_vector(resize(clone(x.view().permute({2, 0, 1})), size, options)),
               to_vector(interleaved.permute({2, 0, 1})));
   }
 }
@@ -200,9 +200,9 @@ TEST(Resize, HalvesBytesToTheRoundedMeanOfFour) {
 
 TEST(Resize, GivesTheValuesWorkedOutOnPaper) {
   const auto x = matrix_of<float>({1, 2}, {0, 12});
-  EXPECT_THAT(listed(resize(x, {1, 4})), ElementsAre(0, 3, 9, 12));
-  EXPECT_THAT(listed(resize(x, {1, 5}, {.align_corners = true})), ElementsAre(0, 3, 6, 9, 12));
-  EXPECT_THAT(listed(resize(Int64s{1, 2}, {3}, {.mode = Interpolation::nearest, .axes = {0}})),
+  EXPECT_THAT(to_vector(resize(x, {1, 4})), ElementsAre(0, 3, 9, 12));
+  EXPECT_THAT(to_vector(resize(x, {1, 5}, {.align_corners = true})), ElementsAre(0, 3, 6, 9, 12));
+  EXPECT_THAT(to_vector(resize(Int64s{1, 2}, {3}, {.mode = Interpolation::nearest, .axes = {0}})),
               ElementsAre(1, 1, 2));
   EXPECT_EQ(resize(zeros<float>({0, 2, 2}), {3, 3}).shape(), (Shape{0, 3, 3}));
 }
@@ -211,7 +211,7 @@ TEST(Resize, MayWriteOverItsInput) {
   const auto x = arange(64.F).reshape({8, 8});
   const auto wanted = resize(x.slice(":4, :4"), {8, 8});
   resize_into(x, x.slice(":4, :4"));
-  EXPECT_EQ(listed(x), listed(wanted));
+  EXPECT_EQ(to_vector(x), to_vector(wanted));
 }
 
 template <class T>
@@ -225,10 +225,10 @@ void check_labels(Random& random) {
   const auto wanted = argmax<std::uint8_t>(resize(logits.view(), c.size, c.options), axis);
   Placed<std::uint8_t> labels(wanted.shape(), c.to, random);
   resize_argmax_into(labels.view(), logits.view(), c.size, axis, c.options);
-  ASSERT_EQ(to_vector(labels.view()), listed(wanted)) << c;
+  ASSERT_EQ(to_vector(labels.view()), to_vector(wanted)) << c;
   EXPECT_TRUE(labels.gaps_survived());
-  ASSERT_EQ(listed(resize_argmax(logits.view(), c.size, axis, c.options)),
-            listed(cast<index_t>(wanted)));
+  ASSERT_EQ(to_vector(resize_argmax(logits.view(), c.size, axis, c.options)),
+            to_vector(cast<index_t>(wanted)));
 }
 
 TEST(ResizeArgmax, IsTheArgmaxOfTheResizedLogits) {
@@ -244,9 +244,9 @@ TEST(ResizeArgmax, RanksNaNHighest) {
   const auto logits = zeros<float>({3, 4, 4});
   fill(logits[0], -1e30F);
   fill(logits[2], 1);
-  EXPECT_THAT(listed(resize_argmax(logits, {12, 16}, 0)), testing::Each(2));
+  EXPECT_THAT(to_vector(resize_argmax(logits, {12, 16}, 0)), testing::Each(2));
   fill(logits[1], NAN);
-  EXPECT_THAT(listed(resize_argmax(logits, {12, 16}, 0)), testing::Each(1));
+  EXPECT_THAT(to_vector(resize_argmax(logits, {12, 16}, 0)), testing::Each(1));
 }
 
 TEST(Resize, RefusesBadArguments) {

@@ -6,6 +6,7 @@
 #include <concepts>
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "ndview/ops/arrange/contiguous.hpp"
@@ -73,6 +74,16 @@ inline double after_steps(double start, double step, index_t i) {
   return i == 0 ? start : 2 * (start / 2 + steps * (step / 2));
 }
 
+/// An argument of `arange`, in the type that it counts in.
+template <class N, RangeBound Given>
+N range_bound(Given given) {
+  if constexpr (Integer<N> && Integer<Given>) {
+    if (!std::in_range<N>(+given))
+      fail(ErrorKind::overflow, "arange", {given, " is too large to count in int64"});
+  }
+  return convert<N>(given);
+}
+
 }  // namespace detail::inline NDVIEW_BUILD
 
 namespace ops::inline NDVIEW_BUILD {
@@ -122,9 +133,9 @@ template <class T = void, detail::RangeBound Start, detail::RangeBound Stop,
 [[nodiscard]] auto arange(Start start, Stop stop, Step step = 1) {
   using Value = detail::RangeValue<T, Start, Stop, Step>;
   using N = detail::Counter<Start, Stop, Step>;
-  const N first = detail::convert<N>(start);
-  const N stride = detail::convert<N>(step);
-  const N end = detail::convert<N>(stop);
+  const N first = detail::range_bound<N>(start);
+  const N stride = detail::range_bound<N>(step);
+  const N end = detail::range_bound<N>(stop);
   const index_t count = detail::count_steps(first, end, stride);
   Tensor<Value> result = detail::allocate<Value>("arange", {count});
   for (index_t i = 0; i < count; ++i) {

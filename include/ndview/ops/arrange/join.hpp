@@ -225,6 +225,8 @@ template <detail::Dense X>
   }
   const index_t length = extent / sections;
   std::vector<decltype(x.narrow(axis, 0, 0))> parts;
+  // Any number divides an empty axis.
+  detail::checked_size("split", {sections}, sizeof(parts[0]));
   parts.reserve(static_cast<std::size_t>(index_t{sections}));
   for (index_t i = 0; i < sections; ++i) parts.push_back(x.narrow(axis, i * length, length));
   return parts;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <complex>
+#include <numbers>
 #include <tuple>
 #include <type_traits>
 
@@ -98,7 +99,7 @@ struct RealPart<std::complex<T>> : std::type_identity<T> {};
 enum class Rounding { up, down, towards_zero, nearest };
 enum class Base { e, two, ten };
 
-inline constexpr double pi = 3.141592653589793;
+using std::numbers::pi;
 
 namespace formula {
 

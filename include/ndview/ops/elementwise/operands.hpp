@@ -119,7 +119,8 @@ class ListView : public TensorView<const T> {
       : many_(list.size() > most_in_place ? allocate<T>(operation, {list.size()}) : Tensor<T>()) {
     if (list.size() == 0) {
       fail(ErrorKind::argument, operation,
-           {"{} is an empty array, not \"none\"; for one bound, use minimum or maximum"});
+           {"{} is neither an array nor \"none\": pass an empty tensor, or for a clip with one "
+            "bound use minimum or maximum"});
     }
     T* const first = many_.empty() ? +few_ : many_.data();
     for (T* next = first; const Number& number : list) *next++ = number.as<T>(operation);

@@ -118,8 +118,9 @@ auto dequantized(const char* operation, const Out& out, const X& x,
 
 namespace ops::inline NDVIEW_BUILD {
 
-/// round(x / scale) + zero_point as a `Q`, with ties to even, saturated; NaN gives 0. Each
-/// parameter is a scalar, or has one element for each index of `options.axis`.
+/// round(x / scale) + zero_point as a `Q`, with ties to even, saturated; NaN gives 0. For an
+/// 8-bit float `Q`, the quotient is only cast, and NaN stays. Each parameter is a scalar, or has
+/// one element for each index of `options.axis`.
 ///
 /// ```cpp
 /// std::cout << ndv::quantize<std::uint8_t>(ndv::tensor({-1.F, 0.F, 99.F}), 0.5, 128) << '\n';

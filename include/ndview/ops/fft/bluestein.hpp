@@ -1,5 +1,4 @@
-// Bluestein's method: a Fourier transform of any length, as a convolution of a length that suits
-// Eigen. Only fft.hpp includes this.
+// Bluestein's method: a Fourier transform of any length, as a convolution of one that suits Eigen.
 #pragma once
 
 #include <unsupported/Eigen/FFT>

@@ -50,8 +50,8 @@ Tensor<value_t<X>> inverted(const char* operation, const X& x) {
 
 namespace ops::inline NDVIEW_BUILD {
 
-/// The inverse of each matrix in the last two axes. A singular one is an error. So is one that is
-/// not square.
+/// The inverse of each matrix in the last two axes. An error if it is not square, or if a pivot is
+/// within rounding of 0. Rounding can hide that a matrix is singular, and then gives huge numbers.
 template <detail::Dense X>
 [[nodiscard]] Tensor<detail::value_t<X>> inverse(const X& x) {
   return detail::inverted("inverse", detail::as_view(x));

@@ -122,7 +122,7 @@ template <detail::ArrayLike A, detail::ArrayLike B>
 }
 
 /// `matmul`, written to `out`. It may copy an operand that is contiguous along neither of its last
-/// two axes, and Eigen allocates its own work space.
+/// two axes, or whose elements have fewer than 32 bits, and Eigen allocates its own work space.
 template <detail::Dense Out, detail::ArrayLike A, detail::ArrayLike B>
 void matmul_into(const Out& out, const A& a, const B& b) {
   detail::require_factors<detail::value_t<A>, detail::value_t<B>>();
@@ -139,7 +139,8 @@ template <detail::ArrayLike A, detail::ArrayLike B>
                                                  detail::as_view(b));
 }
 
-/// `dot`, written to `out`. It allocates as `matmul_into` does.
+/// `dot`, written to `out`. It allocates as `matmul_into` does; and if `b` has over two axes, a
+/// copy of it and the result.
 template <detail::Dense Out, detail::ArrayLike A, detail::ArrayLike B>
 void dot_into(const Out& out, const A& a, const B& b) {
   detail::require_factors<detail::value_t<A>, detail::value_t<B>>();

@@ -20,7 +20,7 @@ class Axes {
 
   /// The axes in a range of integers.
   template <std::ranges::input_range R>
-    requires(!detail::Dense<R> && detail::IndexLike<std::ranges::range_value_t<R>>)
+    requires(!detail::Dense<R> && detail::IndexRange<const R&>)
   NDVIEW_PER_BUILD Axes(const R& axes) : list_(axes) {}
 
   /// The axes, as they were given.

@@ -92,6 +92,27 @@ struct KeptCounter : NonzeroCounter<bool> {
   static F finish(index_t total, index_t /*count*/) { return static_cast<F>(larger(total, 1)); }
 };
 
+template <VectorFloat F>
+bool all_finite(const Tensor<F>& sums) {
+  const LoopNest<1> once;
+  return !ReducedElements<F>{sums.data(), {sums.size(), {{1}}}, once}.any_of(
+      [](F sum) { return !is_finite(sum); });
+}
+
+/// Computes each of `means` that is not finite a second time, with care.
+template <Floating T>
+NDVIEW_NOINLINE void recompute_non_finite(const Tensor<compute_t<T>>& means,
+                                          const TensorView<const T>& x,
+                                          const TensorView<const bool>& mask, int axis) {
+  const auto lanes = x.lanes(axis);
+  const auto mask_lanes = mask.broadcast_to(x.shape()).lanes(axis);
+  for (std::ptrdiff_t i = 0; i < lanes.size(); ++i) {
+    compute_t<T>& mean = means.data()[i];
+    if (is_finite(mean)) continue;
+    mean = static_cast<compute_t<T>>(careful_masked_mean<T>(mean, lanes[i], mask_lanes[i]));
+  }
+}
+
 template <Dense Out, Dense X, Dense Mask>
 void write_masked_mean(const char* operation, const Out& out, const X& x, const Mask& mask,
                        int axis, const ReduceOptions& options) {
@@ -118,8 +139,7 @@ void write_masked_mean(const char* operation, const Out& out, const X& x, const 
   }
   map_inputs(operation, sums, FormulaMap<formula::Divide, F, F>(), options.executor, dividend,
              divisor);
-  recompute_non_finite<T, bool>(sums, x, Access::make<TensorView<const bool>>(kept, flags.data()),
-                                axis, careful_masked_mean<T>);
+  recompute_non_finite<T>(sums, x, Access::make<TensorView<const bool>>(kept, flags.data()), axis);
   copy_into(out, in_type<T>(sums));
 }
 

@@ -156,12 +156,12 @@ void write_normalized(const char* operation, const Out& out, const X& x, index_t
 
 namespace ops::inline NDVIEW_BUILD {
 
-/// The vector norm of the elements along the axes, as NumPy's `linalg.vector_norm`. An error unless
-/// the order is 1, 2 or infinity.
+/// The Euclidean norm of all the elements.
 [[nodiscard]] NDVIEW_DIRECT auto norm(const detail::ArrayLike auto& x) {
   return detail::reduce_to_scalar<detail::NormReducer, NormOptions>("norm", x);
 }
-/// `norm` along `axes`.
+/// The vector norm along `axes`, as NumPy's `linalg.vector_norm`. An error unless the order is 1, 2
+/// or infinity.
 template <detail::ArrayLike X>
 [[nodiscard]] auto norm(const X& x, const Axes& axes, const NormOptions& options = {}) {
   return detail::reduce<detail::NormReducer>("norm", x, &axes, options);

@@ -48,26 +48,4 @@ Tensor<compute_t<T>> paired_sums(const char* operation, const Shape& result_shap
   return sums;
 }
 
-template <VectorFloat F>
-bool all_finite(const Tensor<F>& sums) {
-  const LoopNest<1> once;
-  return !ReducedElements<F>{sums.data(), {sums.size(), {{1}}}, once}.any_of(
-      [](F sum) { return !is_finite(sum); });
-}
-
-/// Replaces each of `results` that is not finite with `recompute(result, lane, other_lane)`.
-template <Floating T, class Other, class Recompute>
-NDVIEW_NOINLINE void recompute_non_finite(const Tensor<compute_t<T>>& results,
-                                          const TensorView<const T>& x,
-                                          const TensorView<const Other>& other, int axis,
-                                          const Recompute& recompute) {
-  const auto lanes = x.lanes(axis);
-  const auto other_lanes = other.broadcast_to(x.shape()).lanes(axis);
-  for (std::ptrdiff_t i = 0; i < lanes.size(); ++i) {
-    compute_t<T>& result = results.data()[i];
-    if (is_finite(result)) continue;
-    result = static_cast<compute_t<T>>(recompute(result, lanes[i], other_lanes[i]));
-  }
-}
-
 }  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -1,4 +1,4 @@
-// cumsum, cumprod and diff. Integers widen to 64 bits and then wrap, as in `sum`.
+// cumsum, cumprod and diff.
 #pragma once
 
 #include "ndview/ops/arrange/contiguous.hpp"
@@ -92,7 +92,7 @@ auto differences(const char* operation, const Out& out, const X& x, index_t n, i
 
 namespace ops::inline NDVIEW_BUILD {
 
-/// The running sum along `axis`.
+/// The running sum along `axis`. Integers widen to 64 bits and then wrap, as in `sum`.
 template <detail::ArrayLike X>
 [[nodiscard]] auto cumsum(const X& x, Index axis, const ScanOptions& options = {}) {
   return detail::scanned<false>("cumsum", detail::as_view(x), axis, options);
@@ -110,7 +110,7 @@ void cumsum_into(const Out& out, const X& x, Index axis, const ScanOptions& opti
   detail::write_scan<false>("cumsum_into", detail::as_view(out), detail::as_view(x), axis, options);
 }
 
-/// The running product along `axis`.
+/// The running product along `axis`. Integers widen to 64 bits and then wrap, as in `prod`.
 template <detail::ArrayLike X>
 [[nodiscard]] auto cumprod(const X& x, Index axis, const ScanOptions& options = {}) {
   return detail::scanned<true>("cumprod", detail::as_view(x), axis, options);
@@ -128,7 +128,8 @@ void cumprod_into(const Out& out, const X& x, Index axis, const ScanOptions& opt
   detail::write_scan<true>("cumprod_into", detail::as_view(out), detail::as_view(x), axis, options);
 }
 
-/// Each element along `axis` less the one before it, `n` times over. A negative `n` is an error.
+/// Each element along `axis` less the one before it, `n` times over. Integers keep their type, and
+/// wrap. A negative `n` is an error.
 template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> diff(const X& x, Index n = 1, Index axis = -1) {
   return detail::differences("diff", detail::NewTensor(), detail::as_view(x), n, axis);

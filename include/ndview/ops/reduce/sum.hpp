@@ -93,8 +93,10 @@ struct MeanReducer : Adding<T, mean_t<T>> {
 template <class Out, Dense X>
 auto sum_diagonals(const char* operation, const Out& out, const X& x, index_t offset, index_t axis1,
                    index_t axis2) {
-  checked_axis(operation, x.shape(), axis1);
-  checked_axis(operation, x.shape(), axis2);
+  if (checked_axis(operation, x.shape(), axis1) == checked_axis(operation, x.shape(), axis2)) {
+    fail(ErrorKind::axis, operation,
+         {"axes ", axis1, " and ", axis2, " are the same axis of shape ", x.shape()});
+  }
   const Axes last(-1);
   return reduce_into<SumReducer>(operation, out, x.diagonal(offset, axis1, axis2), &last,
                                  ReduceOptions());

@@ -111,7 +111,8 @@ template <detail::ArrayLike X, std::same_as<VarianceOptions> O = VarianceOptions
 [[nodiscard]] auto var(const X& x, const O& options) {
   return detail::variances<false>("var", detail::NewTensor(), x, nullptr, options);
 }
-/// `var` along `axes`, written to `out`. It allocates the means and the sums.
+/// `var` along `axes`, written to `out`. It allocates the means and the sums, and a copy of
+/// integers or narrow floats.
 template <detail::Dense Out, detail::ArrayLike X>
 void var_into(const Out& out, const X& x, const Axes& axes, const VarianceOptions& options = {}) {
   detail::variances<false>("var_into", out, x, &axes, options);
@@ -136,7 +137,8 @@ template <detail::ArrayLike X, std::same_as<VarianceOptions> O = VarianceOptions
 [[nodiscard]] auto stddev(const X& x, const O& options) {
   return detail::variances<true>("stddev", detail::NewTensor(), x, nullptr, options);
 }
-/// `stddev` along `axes`, written to `out`. It allocates the means and the sums.
+/// `stddev` along `axes`, written to `out`. It allocates the means and the sums, and a copy of
+/// integers or narrow floats.
 template <detail::Dense Out, detail::ArrayLike X>
 void stddev_into(const Out& out, const X& x, const Axes& axes,
                  const VarianceOptions& options = {}) {

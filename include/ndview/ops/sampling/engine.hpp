@@ -53,7 +53,7 @@ class TokenDistribution {
         logits_(call.logits),
         count_(call.count),
         temperature_(ExpScale<float>::clamped(options_.temperature)) {
-    const index_t k = options_.temperature == 0 ? 1 : options_.top_k;
+    const index_t k = options_.temperature == 0 ? 1 : index_t{options_.top_k};
     const bool filters = k > 0 && k < count_;
     // This search compares bits, so NaN wins it even under -ffast-math.
     const index_t* const best = best_tokens(logits_, count_, filters ? k : 1, call.memory);

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "ndview/core/config.hpp"
+#include "ndview/core/index.hpp"
 
 namespace ndv {
 
@@ -14,7 +14,7 @@ struct SamplerOptions {
   /// Divides the logits. 0 always gives the best token.
   double temperature = 1;
   /// Keeps this many of the best tokens.
-  index_t top_k = 0;
+  Index top_k = 0;
   /// Keeps the fewest of the best that hold this share of what is left, and at least one.
   double top_p = 1;
   /// Keeps the tokens that are at least this many times as likely as the best.

@@ -110,8 +110,8 @@ void penalize_logits(const TensorView<T, 1>& logits, const History& history,
 
 namespace ops::inline NDVIEW_BUILD {
 
-/// Lowers, in place, the logit of each token in `history`. A token outside the vocabulary is an
-/// error, and so is a negative one. It allocates nothing.
+/// Applies the penalties, in place, to the logit of each token in `history`. An error if a token is
+/// negative or past the vocabulary. It allocates nothing.
 template <class Logits, detail::ArrayLike History = detail::BracedIndices>
   requires detail::ArrayLike<std::remove_cvref_t<Logits>>
 void penalize(Logits&& logits, const History& history, const PenaltyOptions& options = {}) {

@@ -39,7 +39,7 @@ inline void check_sampler_options(const SamplerOptions& options) {
   }
   if (options.top_k < 0) {
     fail(ErrorKind::argument, "Sampler",
-         {"top_k = ", options.top_k, " is negative; 0 switches it off"});
+         {"top_k = ", index_t{options.top_k}, " is negative; 0 switches it off"});
   }
   check_share("top_p", options.top_p, 1);
   check_share("min_p", options.min_p, 0);
@@ -89,8 +89,9 @@ class Sampler {
   NDVIEW_PER_BUILD Sampler& operator=(Sampler&&) noexcept = default;
   ~Sampler() = default;
 
-  /// Draws a token from `logits` of shape [vocabulary] and any float type. There is none if they
-  /// hold NaN or +inf, or nothing finite. Only the first call with a vocabulary allocates.
+  /// Draws a token from `logits` of shape [vocabulary] and any float type, as rounded to float32.
+  /// There is none if they hold NaN or +inf, or nothing finite. Only the first call with a
+  /// vocabulary allocates.
   template <detail::ArrayLike X>
   [[nodiscard]] NDVIEW_PER_BUILD std::optional<index_t> operator()(const X& logits) {
     const auto& row = detail::as_view(logits);

@@ -31,7 +31,7 @@ template <Element T, class Out, Dense Indices>
 auto encoded_one_hot(const char* operation, const Out& out, const Indices& indices, index_t depth,
                      index_t axis) {
   require_elements<Takes::indices, value_t<Indices>>();
-  const Layout lanes = unsqueezed(layout_of(indices), axis).layout;
+  const Layout lanes = unsqueezed(operation, layout_of(indices), axis).layout;
   const int along = checked_axis(operation, lanes.shape, axis);
   const Shape shape = with_entry(lanes.shape, along, depth);
   checked_size(operation, shape, bytes_of<T>);
@@ -72,7 +72,8 @@ void sequence_mask_into(const Out& out, const X& x, const Lengths& lengths,
                            value);
 }
 
-/// Zeros, with a 1 at each of `indices` along a new axis of extent `depth`.
+/// Zeros, with a 1 at each of `indices` along a new axis of extent `depth`. As in ONNX, a negative
+/// index counts from the end; one out of range is an error.
 template <Element T = float, detail::ArrayLike Indices = detail::BracedIndices>
 [[nodiscard]] Tensor<T> one_hot(const Indices& indices, Index depth, Index axis = -1) {
   return detail::encoded_one_hot<T>("one_hot", detail::NewTensor(), detail::as_view(indices), depth,

@@ -117,7 +117,8 @@ void masked_softmax_into(const Out& out, const X& x, const Mask& mask,
   masked_softmax_into(out, x, mask, -1, options);
 }
 
-/// The logarithm of `masked_softmax`: -inf where the mask is false.
+/// The logarithm of `masked_softmax`: where the mask is false, -inf, or the lowest number of a type
+/// that has no infinity.
 template <detail::ArrayLike X, detail::ArrayLike Mask = detail::BracedMask>
 [[nodiscard]] Tensor<detail::value_t<X>> masked_log_softmax(const X& x, const Mask& mask,
                                                             Index axis = -1,

@@ -10,9 +10,10 @@
 
 namespace ndv {
 
-/// The options of `softmax`, `log_softmax` and `softmax_topk`.
+/// The options of `softmax`, `log_softmax`, their masked forms and `softmax_topk`.
 struct SoftmaxOptions {
-  /// Divides the input. Positive and finite.
+  /// Divides the input. Positive and finite; beyond 1e-35 or 1e35 (for float64, 1e-290 or 1e290),
+  /// it acts as that limit.
   double temperature = 1.0;
   /// Gives a lane that is all -inf probabilities of 0 instead of NaN.
   bool masked_rows_to_zero = false;

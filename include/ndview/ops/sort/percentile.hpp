@@ -13,14 +13,15 @@
 namespace ndv {
 namespace detail::inline NDVIEW_BUILD {
 
-/// The value at `fraction` of the way through the sorted `values`, which it reorders.
+/// The value at `q` percent of the way through the sorted `values`, which it reorders.
 template <Real T>
-mean_t<T> interpolated(T* values, index_t count, double fraction) {
+mean_t<T> interpolated(T* values, index_t count, double q) {
   using Result = mean_t<T>;
   T* const end = values + count;
   const T* const nan = std::find_if(values, end, [](T value) { return is_nan(value); });
   if (nan != end) return convert<Result>(*nan);
-  const double place = fraction * static_cast<double>(count - 1);
+  // Divided last, so that a whole rank is exact.
+  const double place = q * static_cast<double>(count - 1) / 100;
   const auto below = static_cast<index_t>(place);
   const double past = place - static_cast<double>(below);
   std::nth_element(values, values + below, end);
@@ -53,7 +54,7 @@ auto percentiles(const char* operation, const Out& out, const X& array, double q
     const Tensor<T> rows =
         clone(Access::make<TensorView<const T>>(reduced.reduced_last(layout_of(x)), x.data()));
     for_each_in_tasks(options.executor, element_count(reduced.result), rows.size(), [&](index_t i) {
-      results[i] = interpolated(rows.data() + i * reduced.count, reduced.count, q / 100);
+      results[i] = interpolated(rows.data() + i * reduced.count, reduced.count, q);
     });
   });
 }

@@ -53,8 +53,9 @@ auto places_in(const char* operation, const Out& out, const Sorted& sorted, cons
 namespace ops::inline NDVIEW_BUILD {
 
 /// For each of `values`, the first position in `sorted` at which it could be inserted to keep the
-/// order of `sort`. An array or a braced list gives a tensor of its shape, and a scalar, which is
-/// first rounded to the type of `sorted`, an `index_t`.
+/// order of `sort`. `sorted` has one axis, and its order is not checked. An array or a braced list
+/// gives a tensor of its shape, and a scalar an `index_t`. A scalar is first rounded to the type of
+/// `sorted`, or is an error if that is an integer type which cannot hold it.
 ///
 /// ```cpp
 /// std::cout << ndv::searchsorted(ndv::tensor({10, 20, 30}), {5, 20, 31}) << '\n';

@@ -53,7 +53,7 @@ void write_sort(const char* operation, const Out& out, const X& x, index_t axis,
   using T = value_t<X>;
   require_elements<Takes::ordered, T>();
   const int along = checked_axis(operation, x.shape(), axis);
-  check_values<T>(operation, "values", out, x.shape());
+  check_values<T>(operation, "the output", out, x.shape());
   run_into(out, NoOutput(), x, along, options.executor,
            [&](const AxisCall& call) { run_sort(call, sort_order<T>(options.descending)); });
 }
@@ -64,7 +64,7 @@ void write_argsort(const char* operation, const Out& out, const X& x, index_t ax
   using T = value_t<X>;
   require_elements<Takes::ordered, T>();
   const int along = checked_axis(operation, x.shape(), axis);
-  check_indices(operation, "indices", out, x.shape(), x.extent(along));
+  check_indices(operation, "the output", out, x.shape(), x.extent(along));
   run_into(NoOutput(), out, x, along, options.executor,
            [&](const AxisCall& call) { run_argsort(call, sort_order<T>(options.descending)); });
 }
@@ -88,7 +88,7 @@ template <detail::ArrayLike X>
   return sort(x, -1, options);
 }
 
-/// `sort`, written to `out`, which may be `x`.
+/// `sort`, written to `out`, which may be `x`. It may allocate a long lane or two.
 template <detail::Dense Out, detail::ArrayLike X>
 void sort_into(const Out& out, const X& x, Index axis = -1, const SortOptions& options = {}) {
   detail::write_sort("sort_into", detail::as_view(out), detail::as_view(x), axis, options);
@@ -115,7 +115,8 @@ template <detail::ArrayLike X>
   return argsort(x, -1, options);
 }
 
-/// `argsort`, written to integers of any type that can hold the axis.
+/// `argsort`, written to integers of any type that can hold the axis. It allocates as `sort_into`
+/// does.
 template <detail::Dense Out, detail::ArrayLike X>
 void argsort_into(const Out& out, const X& x, Index axis = -1, const SortOptions& options = {}) {
   detail::write_argsort("argsort_into", detail::as_view(out), detail::as_view(x), axis, options);

@@ -1,5 +1,4 @@
-// unique: the distinct elements or slices of a view, in ascending order. -0 is the same as +0, and
-// all NaNs are one value, which comes last.
+// unique: the distinct elements or slices of a view, in ascending order.
 #pragma once
 
 #include <algorithm>
@@ -141,7 +140,8 @@ UniqueResult<T> distinct_slices(const char* operation, const TensorView<const T>
 
 namespace ops::inline NDVIEW_BUILD {
 
-/// The distinct elements of `x`, in ascending order.
+/// The distinct elements of `x`, in ascending order. -0 is the same as +0, and all NaNs are one
+/// value, which comes last.
 template <detail::ArrayLike X>
 [[nodiscard]] Tensor<detail::value_t<X>> unique(const X& x) {
   return detail::distinct_values<detail::value_t<X>>(ravel(detail::as_view(x)), 0);

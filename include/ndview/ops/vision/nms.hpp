@@ -17,7 +17,7 @@ namespace ndv {
 /// The options of `nms` and `batched_nms`.
 struct NmsOptions {
   /// Stops once this many boxes are kept, of all classes together.
-  index_t max_count = INT64_MAX;
+  Index max_count = INT64_MAX;
 };
 
 namespace detail::inline NDVIEW_COMPILED {
@@ -82,7 +82,7 @@ Tensor<index_t> kept_boxes(const char* operation, const Boxes& given, const Scor
     fail(ErrorKind::argument, operation, {"iou = ", iou, " is not between 0 and 1"});
   if (options.max_count < 0) {
     fail(ErrorKind::argument, operation,
-         {"max_count = ", options.max_count, " is negative; leave it out to keep all"});
+         {"max_count = ", index_t{options.max_count}, " is negative; leave it out to keep all"});
   }
   Tensor<index_t> labels;
   if constexpr (Dense<Classes>) {
@@ -106,14 +106,15 @@ namespace ops::inline NDVIEW_BUILD {
 
 /// The intersection over union of each of `a`, of shape [n, 4], with each of `b`, of [m, 4], as
 /// [n, m]. Boxes are xyxy. One of no area, or inside out, gives 0; one that is not finite, NaN.
+/// The sum of two areas must fit the type.
 template <detail::Dense A, detail::Dense B>
 [[nodiscard]] Tensor<detail::value_t<A>> box_iou(const A& a, const B& b) {
   return detail::pairwise_iou("box_iou", detail::NewTensor(), detail::as_view(a),
                               detail::as_view(b));
 }
 
-/// `box_iou`, written to `out`. It allocates a copy of `b`, and a result if `out` is not
-/// contiguous.
+/// `box_iou`, written to `out`. It allocates a copy of `b`, a result if `out` is not contiguous,
+/// and float32 copies of narrow floats.
 template <detail::Dense Out, detail::Dense A, detail::Dense B>
 void box_iou_into(const Out& out, const A& a, const B& b) {
   detail::pairwise_iou("box_iou_into", out, detail::as_view(a), detail::as_view(b));

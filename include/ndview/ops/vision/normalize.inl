@@ -33,10 +33,10 @@ NDVIEW_INLINE Vec<std::uint8_t> load_pixels(std::integer_sequence<int, Segment..
 
 template <int... Channel>
 NDVIEW_INLINE void normalize_channels(std::integer_sequence<int, Channel...> /*channels*/,
-                                      const NormalizeJob& job) {
+                                      const NormalizeImageJob& job) {
   constexpr int channels = sizeof...(Channel);
   constexpr index_t w = vector_size<float>;
-  constexpr std::make_integer_sequence<int, vector_bytes / 16> each;
+  constexpr std::make_integer_sequence<int, segments> each;
   const ChannelScale scales[] = {ChannelScale(job.outputs[Channel])...};
   float* const out[] = {job.outputs[Channel].data...};
   const std::uint8_t* const in = job.pixels;
@@ -60,7 +60,7 @@ NDVIEW_INLINE void normalize_channels(std::integer_sequence<int, Channel...> /*c
   }
 }
 
-inline void normalize_pixels(const NormalizeJob& job) {
+inline void normalize_pixels(const NormalizeImageJob& job) {
   if (job.channels == 1) normalize_channels(std::make_integer_sequence<int, 1>(), job);
   if (job.channels == 3) normalize_channels(std::make_integer_sequence<int, 3>(), job);
   if (job.channels == 4) normalize_channels(std::make_integer_sequence<int, 4>(), job);

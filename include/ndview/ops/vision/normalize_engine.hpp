@@ -11,7 +11,7 @@
 
 namespace ndv::detail::inline NDVIEW_COMPILED {
 
-NDVIEW_INLINE_IF_HEADER_ONLY void run_normalize(const NormalizeJob& job) {
+NDVIEW_INLINE_IF_HEADER_ONLY void run_normalize_image(const NormalizeImageJob& job) {
   NDVIEW_DISPATCH(normalize_pixels)(job);
 }
 

@@ -14,7 +14,7 @@
 namespace ndv {
 namespace detail::inline NDVIEW_COMPILED {
 
-void run_normalize(const NormalizeJob& job);
+void run_normalize_image(const NormalizeImageJob& job);
 
 }  // namespace detail::inline NDVIEW_COMPILED
 
@@ -50,6 +50,15 @@ class PerChannel {
     }
   }
 
+  [[nodiscard]] Footprint footprint() const {
+    if constexpr (Dense<X>) {
+      return footprint_of(given_);
+    } else {
+      static constexpr Layout one_element;
+      return {&given_, one_element, bytes_of<X>};
+    }
+  }
+
  private:
   const X& given_;
 };
@@ -65,11 +74,11 @@ void normalize_run(T* out, const std::uint8_t* in, const Loop<2>& pixels, const 
     const index_t step = count == 1 ? 1 : channels.stride.of[1];
     if (count != 2 && count <= 4 && magnitude(step) == 1 && pixels.stride.of[1] == count &&
         pixels.stride.of[0] == 1) {
-      NormalizeJob job{step == 1 ? in : in - (count - 1), pixels.extent, count, {}};
+      NormalizeImageJob job{step == 1 ? in : in - (count - 1), pixels.extent, count, {}};
       for (index_t c = 0; c < count; ++c)
         job.outputs[step == 1 ? c : count - 1 - c] = {out + c * channels.stride.of[0], scale(c),
                                                       shift(c)};
-      return run_normalize(job);
+      return run_normalize_image(job);
     }
   }
   // A stretch at a time, so that it is still in the cache for the next channel.
@@ -113,7 +122,8 @@ auto normalized_image(const char* operation, const Out& out, const X& image, con
     };
     for_each_run(write_run, without_axis(to, by_channel), without_axis(from, by_channel));
   };
-  return produce<T>(operation, out, from.shape, {footprint_of(image)}, write);
+  return produce<T>(operation, out, from.shape,
+                    {footprint_of(image), mean.footprint(), deviation.footprint()}, write);
 }
 
 }  // namespace detail::inline NDVIEW_BUILD

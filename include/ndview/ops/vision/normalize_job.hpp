@@ -15,7 +15,7 @@ struct ChannelOutput {
 };
 
 /// Contiguous pixels of 1, 3 or 4 bytes, each channel of which becomes contiguous floats.
-struct NormalizeJob {
+struct NormalizeImageJob {
   const std::uint8_t* pixels;
   index_t count;
   index_t channels;

@@ -85,7 +85,8 @@ namespace ops::inline NDVIEW_BUILD {
 
 /// `x` with `options.axes`, by default the last two, resampled to `size`. It blends uint8 and
 /// floats of 16 bits or more; `nearest` takes any real type. To match a model that was trained on
-/// Pillow's or torchvision's images, set `antialias`. An error if either size has no pixel.
+/// Pillow's or torchvision's images, set `antialias`. NaN and infinity spread to every output near
+/// them. An error if either size has no pixel.
 ///
 /// ```cpp
 /// #include <ndview/vision.hpp>

@@ -38,7 +38,7 @@ auto resized_labels(const char* operation, const Out& out, const X& logits, cons
 namespace ops::inline NDVIEW_BUILD {
 
 /// `argmax<Int>(resize(logits, size, options), axis)`, but it holds only a few rows of the resized
-/// logits at a time.
+/// logits at a time. Mask a class with a large negative number: -inf would blend to NaN, and win.
 template <detail::Integer Int = index_t, detail::Dense X>
 [[nodiscard]] Tensor<Int> resize_argmax(const X& logits, const Shape& size, Index axis,
                                         const ResizeOptions& options = {}) {
