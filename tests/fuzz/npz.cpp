@@ -2,6 +2,7 @@
 // changes to a member, so an input that is no archive gives the members of one of SciPy's.
 #include "ndview/io/npz.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <map>
 #include <string>
@@ -16,9 +17,14 @@ namespace {
 void check_archive(std::string_view input) {
   const NpzOptions options{.max_bytes = 1 << 20};
   const auto tensors = unless_refused([&] { return load_npz(test::to_bytes(input), options); });
-  // 'S' strings need not be UTF-8, and only those that are can be saved.
-  const auto saved = tensors ? unless_refused([&] { return save_npz(*tensors); }) : std::nullopt;
-  if (!tensors || !saved) return;
+  if (!tensors) return;
+  const auto saved = unless_refused([&] { return save_npz(*tensors); });
+  if (!saved) {
+    // 'S' strings need not be UTF-8, and only those that are can be saved.
+    REQUIRE(std::ranges::any_of(
+        *tensors, [](const auto& member) { return member.second.dtype() == DType::string; }));
+    return;
+  }
   const auto again = load_npz(*saved);
   REQUIRE(again.size() == tensors->size());
   for (const auto& [name, x] : *tensors) require_identical(again.at(name), x);

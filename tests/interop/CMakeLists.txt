@@ -86,7 +86,7 @@ else()
   ndview_skip(interop_dlpack1 "it needs DLPack 1.x under NDVIEW_DLPACK1_ROOT")
 endif()
 
-# Python cannot load a library that was built with sanitizers.
+# Python cannot load a library that was built with sanitizers, whose preset has this option off.
 if(NDVIEW_TEST_BUILDS AND NDVIEW_PYTHON AND TARGET dlpack1)
   add_library(dlpack_bridge MODULE dlpack_bridge.cpp)
   target_link_libraries(dlpack_bridge PRIVATE ndview::ndview dlpack1)

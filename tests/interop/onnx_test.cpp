@@ -257,10 +257,10 @@ TEST(OnnxTypes, ViewStringsOnlyWhereTheyFormAnArray) {
 TEST(OnnxTypes, SendExternalDataToTheFileReader) {
   Proto message = proto(Proto::FLOAT, {2});
   const LightTensor light(as_source<onnx::Tensor>(message), LightTensor::EXTERNAL);
-  EXPECT_ERROR(from_onnx(light), unsupported, "\"w\"", "load_initializers");
+  EXPECT_ERROR(from_onnx(light), unsupported, "'w'", "load_initializers");
   message.set_data_location(Proto::EXTERNAL);
-  EXPECT_ERROR(copy_from_onnx(as_source<LightProto>(message)), unsupported, "\"w\"");
-  EXPECT_ERROR(copy_from_onnx(message), unsupported, "\"w\"", "load_initializers");
+  EXPECT_ERROR(copy_from_onnx(as_source<LightProto>(message)), unsupported, "'w'");
+  EXPECT_ERROR(copy_from_onnx(message), unsupported, "'w'", "load_initializers");
 }
 
 }  // namespace

@@ -119,6 +119,8 @@ TEST(Ort, PacksSubByteTypesOrSaysThatItHasNone) {
   EXPECT_ERROR(to_ort(nibbles.narrow(0, 1, 2)), layout, "inside a byte", "clone");
 #elif ORT_API_VERSION < 19
   EXPECT_ERROR(to_ort(nibbles), unsupported, "this release", "int4");
+#else
+  GTEST_SKIP() << "this release has only some of the packed types, such as " << nibbles.dtype();
 #endif
 }
 

@@ -118,6 +118,28 @@ TEST_F(Npz, HoldsEverySparseFormat) {
   EXPECT_ERROR(load_sparse_npz<double>(save_sparse_npz(to_coo(dense))), dtype, "holds float32");
 }
 
+TEST_F(Npz, HoldsBlocksWhoseElementsLiePastTheirIndexType) {
+  const auto place = list({0, 1'500'000'000});
+  const Block<float, std::int32_t> s({2, index_t{1} << 32}, cast<std::int32_t>(place).unsqueeze(0),
+                                     ones<float>({1, 2, 2}));
+  EXPECT_EQ(load_sparse_npz<float>(save_sparse_npz(s)).at(1, 3'000'000'001), 1);
+}
+
+// To visit each row of this matrix would take hours.
+TEST_F(Npz, PassesOverEmptyRowsOfTallBlocks) {
+  constexpr index_t n = 300'000;
+  const auto offsets = ones<std::int32_t>({n + 1});
+  offsets(0) = 0;
+  const Tensor<std::string> format(std::vector<std::string>{"bsr"}, {});
+  const auto s = load_sparse_npz<float>(save_npz({{"format", format},
+                                                  {"shape", list({n * n, 1})},
+                                                  {"data", ones<float>({1, n, 1})},
+                                                  {"indices", list({0})},
+                                                  {"indptr", offsets}}));
+  EXPECT_EQ(s.nnz(), n);
+  EXPECT_EQ(s.at(n - 1, 0), 1);
+}
+
 TEST_F(Npz, RefusesSparseMembersThatDoNotFit) {
   const auto load_with = [](const std::string& name, const AnyTensor& member) {
     const auto dense = zeros<float>({2, 2});

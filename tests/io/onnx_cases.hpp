@@ -13,6 +13,7 @@
 
 #include "io/samples.hpp"
 #include "ndview/io/onnx.hpp"
+#include "ndview/ndview.hpp"
 
 namespace ndv::test {
 
@@ -117,8 +118,8 @@ inline OnnxNode load_node(const std::filesystem::path& folder, const std::string
 inline void expect_close(const AnyView& actual, const AnyView& expected) {
   ASSERT_EQ(actual.dtype(), expected.dtype());
   ASSERT_EQ(actual.shape(), expected.shape());
-  const auto wanted = elements<float>(expected);
-  const auto got = elements<float>(actual);
+  const auto wanted = to_vector(cast<double>(expected));
+  const auto got = to_vector(cast<double>(actual));
   for (std::size_t i = 0; i < got.size(); ++i) {
     EXPECT_NEAR(got[i], wanted[i], 1e-7 + 1e-3 * std::abs(wanted[i]));
   }

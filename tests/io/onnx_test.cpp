@@ -389,6 +389,24 @@ TEST_F(OnnxFiles, ShareOneExternalFileInPlace) {
   EXPECT_EQ(tensors.at("4096").data(), tensors.at("0").as<std::uint8_t>().data() + 4096);
 }
 
+TEST_F(OnnxFiles, ThatShareExternalBytesGiveSeparateTensors) {
+  write("model/w.bin", std::string(1 << 20, 'w'));
+  std::string graph;
+  for (const int offset : {4, 2, 7, 8, 0})
+    graph += field(5, external_bytes(std::to_string(offset), "w.bin", offset, 4));
+  write("model/m.onnx", field(7, graph));
+  const auto tensors = load_initializers(path("model/m.onnx"));
+  for (const auto& [name, x] : tensors) fill(x.as<std::uint8_t>(), name[0]);
+  for (const auto& [name, x] : tensors) EXPECT_EQ(element_codes(x)[0], std::string(4, name[0]));
+  EXPECT_EQ(tensors.at("8").data(), tensors.at("0").as<std::uint8_t>().data() + 8);
+}
+
+TEST_F(OnnxFiles, AreToldApartFromOtherFormats) {
+  EXPECT_ERROR(load_initializers(to_bytes("version https://git-lfs")), unsupported, "git lfs pull");
+  EXPECT_ERROR(load_tensor_proto(to_bytes("\x93NUMPY")), unsupported, "load_npy");
+  EXPECT_ERROR(load_constants(to_bytes("\x1F\x8B")), unsupported, "gzip");
+}
+
 TEST_F(OnnxFiles, KeepExternalDataInsideItsFile) {
   const std::string file = external("w.bin");
   EXPECT_ERROR(load_external(file + entry("offset", "7"), 0), format, "offset 7", "6 bytes");

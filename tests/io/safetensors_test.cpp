@@ -67,6 +67,10 @@ TEST_F(Safetensors, KeepNamesAndMetadataAsTheyAre) {
   EXPECT_THAT(load_safetensors(path("x")),
               ElementsAre(Key(""), Key(std::string(1, '\0')), Key("../a\"\\\n\xC3\xA9")));
   EXPECT_THAT(load_safetensors_metadata(path("x")), ElementsAre(Pair("format", "pt")));
+  const std::map<std::string, std::string> metadata{{"a", "b"}};
+  save_safetensors(path("x"), tensors, metadata);
+  EXPECT_THAT(load_safetensors_metadata(path("x"), {.memory_map = false}),
+              ElementsAre(Pair("a", "b")));
   EXPECT_TRUE(load_safetensors(save_safetensors({})).empty());
   EXPECT_TRUE(load(R"("__metadata__":null)").empty());
 }

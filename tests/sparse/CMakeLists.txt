@@ -18,7 +18,3 @@ if(NDVIEW_PYTHON AND TARGET eigen_test)
 else()
   ndview_skip(sparse_against_peers "it needs Eigen 3.4, and NDVIEW_PYTHON with SciPy and PyTorch")
 endif()
-
-if(TARGET masked_attention)
-  add_test(NAME masked_attention COMMAND masked_attention)
-endif()

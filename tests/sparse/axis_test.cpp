@@ -151,8 +151,8 @@ TEST(SparseAxis, ColumnsFollowTheRulesForMaskedAndExtremeLanes) {
   const auto s =
       to_csr<std::int32_t>(tensor<float>({{masked, masked, 3e38F}, {masked, 1, -3e38F}}));
   const SoftmaxOptions options{.temperature = 100, .masked_rows_to_zero = true};
-  EXPECT_THAT(listed(softmax_stored(s, 0, options).values()), ElementsAre(0, 0, 1, 0, 1, 0));
-  EXPECT_THAT(listed(log_softmax_stored(s, 0, options).values()),
+  EXPECT_THAT(to_vector(softmax_stored(s, 0, options).values()), ElementsAre(0, 0, 1, 0, 1, 0));
+  EXPECT_THAT(to_vector(log_softmax_stored(s, 0, options).values()),
               ElementsAre(masked, masked, 0, masked, 0, testing::FloatEq(-6e36F)));
   EXPECT_TRUE(std::isnan(softmax_stored(s, 0).values()(0)));
 }
@@ -163,11 +163,11 @@ TEST(SparseAxis, ReductionsRoundNarrowFloatsOnceAndWriteToAnyOutput) {
   const auto s = to_csr<std::int32_t>(dense);
   const auto out = empty<float16>({3}).flip(0);
   mean_into(out, s, 1);
-  EXPECT_THAT(listed(out), ElementsAre(3e4F, 0.F, -2.5F));
+  EXPECT_THAT(to_vector(out), ElementsAre(3e4F, 0.F, -2.5F));
   amax_into(out, s, 1);
-  EXPECT_THAT(listed(out), ElementsAre(6e4F, 0.F, -1.F));
+  EXPECT_THAT(to_vector(out), ElementsAre(6e4F, 0.F, -1.F));
   amin_into(out, s, 1);
-  EXPECT_THAT(listed(out), ElementsAre(0.F, 0.F, -4.F));
+  EXPECT_THAT(to_vector(out), ElementsAre(0.F, 0.F, -4.F));
   const auto wide = empty<float>({3});
   logsumexp_into(wide, s, 1);
   EXPECT_FLOAT_EQ(wide(0), 6e4F + std::log(2.F));
@@ -213,11 +213,11 @@ TEST(SparseAxis, AnUnstoredElementIsZeroOrMasked) {
   const std::int32_t columns[] = {0, 2, 1};
   const float values[] = {-2, -1, masked};
   const CsrView s({3, 3}, offsets, columns, values);
-  EXPECT_THAT(listed(argmax(s, 1)), ElementsAre(1, 0, 0));
-  EXPECT_THAT(listed(argmax_stored(s, 1)), ElementsAre(2, -1, 1));
-  EXPECT_THAT(listed(softmax_stored(s, {.masked_rows_to_zero = true}).values()),
+  EXPECT_THAT(to_vector(argmax(s, 1)), ElementsAre(1, 0, 0));
+  EXPECT_THAT(to_vector(argmax_stored(s, 1)), ElementsAre(2, -1, 1));
+  EXPECT_THAT(to_vector(softmax_stored(s, {.masked_rows_to_zero = true}).values()),
               ElementsAre(FloatNear(0.268941F, 1e-6F), FloatNear(0.731059F, 1e-6F), 0));
-  EXPECT_THAT(listed(softmax(s, {.temperature = 2})[2]), ElementsAre(0.5, 0, 0.5));
+  EXPECT_THAT(to_vector(softmax(s, {.temperature = 2})[2]), ElementsAre(0.5, 0, 0.5));
 }
 
 TEST(SparseAxis, OtherElementTypes) {
@@ -233,7 +233,7 @@ TEST(SparseAxis, OtherElementTypes) {
   EXPECT_EQ(sum(CooView({5}, at, numbers), 0).item(), std::complex<double>(9, 12));
   EXPECT_EQ(argmin(CooView({5}, at, bytes), 0, {.select_last = true}).item(), 4);
   EXPECT_EQ(argmax(CooView({5}, at, flags), 0).item(), 1);
-  EXPECT_THAT(listed(softmax_stored(CooView({5}, at, halves)).values()), ElementsAre(1, 0, 0));
+  EXPECT_THAT(to_vector(softmax_stored(CooView({5}, at, halves)).values()), ElementsAre(1, 0, 0));
 }
 
 TEST(SparseAxis, FloatSumsArePairwise) {
@@ -248,10 +248,10 @@ TEST(SparseAxis, CostsNothingForTheDenseSize) {
   const std::int8_t levels[] = {-1, -2, 5};
   const float scores[] = {3, 1, 3};
   const CooView s({far, 2}, TensorView(coordinates, {3, 2}), levels);
-  EXPECT_THAT(listed(argmax(s, 0)), ElementsAre(far - 1, 1));
+  EXPECT_THAT(to_vector(argmax(s, 0)), ElementsAre(far - 1, 1));
   EXPECT_EQ(argmax(s), 2 * far - 2);
-  EXPECT_THAT(listed(topk(s, 2, 0).indices), ElementsAre(far - 1, 1, 0, 2));
-  EXPECT_THAT(listed(softmax_stored(CooView({far, 2}, s.indices(), scores)).values()),
+  EXPECT_THAT(to_vector(topk(s, 2, 0).indices), ElementsAre(far - 1, 1, 0, 2));
+  EXPECT_THAT(to_vector(softmax_stored(CooView({far, 2}, s.indices(), scores)).values()),
               ElementsAre(1, 0.5, 0.5));
 }
 
@@ -265,25 +265,26 @@ class SparseOutputs : public testing::Test {
 
 TEST_F(SparseOutputs, MayHaveAnyStridesAndIndexType) {
   topk_into(values, indices, s, 2, {.largest = false});
-  EXPECT_THAT(listed(values), ElementsAre(-1, 0, 0, 0));
-  EXPECT_THAT(listed(indices), ElementsAre(2, 0, 1, 2));
+  EXPECT_THAT(to_vector(values), ElementsAre(-1, 0, 0, 0));
+  EXPECT_THAT(to_vector(indices), ElementsAre(2, 0, 1, 2));
   max_with_index_into(values[0], indices[0], s, 1);
   min_with_index_into(values[1], indices[1], s, 1);
-  EXPECT_THAT(listed(values), ElementsAre(5, 2, -1, 0));
-  EXPECT_THAT(listed(indices), ElementsAre(1, 0, 2, 1));
+  EXPECT_THAT(to_vector(values), ElementsAre(5, 2, -1, 0));
+  EXPECT_THAT(to_vector(indices), ElementsAre(1, 0, 2, 1));
   argmin_into(indices[0], s, 1);
   argmax_into(indices[1], s, 1);
   sum_into(values[0], s, 1);
-  EXPECT_THAT(listed(indices), ElementsAre(2, 1, 1, 0));
-  EXPECT_THAT(listed(values[0]), ElementsAre(4, 2));
-  EXPECT_THAT(listed(argmax<std::int8_t>(s, 1)), ElementsAre(1, 0));
+  EXPECT_THAT(to_vector(indices), ElementsAre(2, 1, 1, 0));
+  EXPECT_THAT(to_vector(values[0]), ElementsAre(4, 2));
+  EXPECT_THAT(to_vector(argmax<std::int8_t>(s, 1)), ElementsAre(1, 0));
 
   const Tensor<float> out = clone(dense).flip(0);
   softmax_into(out, s, 0);
-  EXPECT_THAT(listed(out), testing::Pointwise(testing::FloatEq(), listed(softmax(dense, 0))));
+  EXPECT_THAT(to_vector(out), testing::Pointwise(testing::FloatEq(), to_vector(softmax(dense, 0))));
   log_softmax_into(out, s, {.temperature = 2});
-  EXPECT_THAT(listed(out), testing::Pointwise(testing::FloatEq(),
-                                              listed(log_softmax(dense, {.temperature = 2}))));
+  EXPECT_THAT(
+      to_vector(out),
+      testing::Pointwise(testing::FloatEq(), to_vector(log_softmax(dense, {.temperature = 2}))));
 }
 
 TEST_F(SparseOutputs, AreUntouchedAfterAnError) {
@@ -296,7 +297,7 @@ TEST_F(SparseOutputs, AreUntouchedAfterAnError) {
   EXPECT_ERROR(sum_into(values, s, 1), shape, "sum_into", "[2, 2]", "[2]");
   EXPECT_ERROR(topk(s, 4), argument, "k = 4", "[2, 3]");
   EXPECT_ERROR(topk_into(values, indices[0], s, 2), shape, "indices has shape [2]");
-  EXPECT_THAT(listed(values), ElementsAre(0, 0, 0, 0));
+  EXPECT_THAT(to_vector(values), ElementsAre(0, 0, 0, 0));
   EXPECT_ERROR(argmax_into(indices[0], to_csr<std::int32_t>(zeros<float>({2, 200})), 1), overflow,
                "int8", "200");
   EXPECT_ERROR(argmin<std::int8_t>(to_csr<std::int32_t>(zeros<float>({2, 200})), 1), overflow,

@@ -86,7 +86,7 @@ void expect_duplicates_add_to(T first, T second, T sum) {
   const CooView s({2, 2}, indices, values);
   EXPECT_EQ(s.at(0, 1), sum);
   EXPECT_EQ(to_dense(s).data()[1], sum);
-  EXPECT_THAT(listed(coalesce(s).values()), ElementsAre(sum));
+  EXPECT_THAT(to_vector(coalesce(s).values()), ElementsAre(sum));
 }
 
 TEST(SparseConvert, DuplicatesAddUpAsInSciPy) {
@@ -101,7 +101,7 @@ TEST(SparseConvert, DuplicatesAddUpInStorageOrder) {
   std::vector<float> values(100, 1);
   for (std::size_t i = 0; i < 100; ++i) indices[i] = i % 2 == 0 ? 900 : 3;
   values[0] = values[99] = 0x1p25F;  // which absorbs each later 1
-  EXPECT_THAT(listed(coalesce(CooView({1000}, indices, values)).values()),
+  EXPECT_THAT(to_vector(coalesce(CooView({1000}, indices, values)).values()),
               ElementsAre(0x1p25F + 48, 0x1p25F));
 }
 
@@ -117,8 +117,8 @@ TEST(SparseConvert, CostsNothingForTheDenseSize) {
   const std::int64_t coordinates[] = {far - 1, 5, 7, far - 1, far - 1, 5};
   const float values[] = {1, 2, 3};
   const CooView s({far, far}, TensorView(coordinates, {3, 2}), values);
-  EXPECT_THAT(listed(coalesce(s).indices()), ElementsAre(7, far - 1, far - 1, 5));
-  EXPECT_THAT(listed(to_coo(to_block(s, {2, 1})).values()), ElementsAre(0, 2, 0, 4));
+  EXPECT_THAT(to_vector(coalesce(s).indices()), ElementsAre(7, far - 1, far - 1, 5));
+  EXPECT_THAT(to_vector(to_coo(to_block(s, {2, 1})).values()), ElementsAre(0, 2, 0, 4));
   EXPECT_ERROR(to_coo<std::int32_t>(s), overflow, "to_coo", "2999999999", "int32");
   EXPECT_ERROR(to_dense(s), overflow, "to_dense", "[3000000000, 3000000000]");
 }

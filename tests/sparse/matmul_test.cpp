@@ -55,8 +55,8 @@ TEST(SparseMatmul, MultipliesPackedRowsAndBlocksByAVector) {
 
 TEST(SparseMatmul, AddsNothingForAnUnstoredElement) {
   const auto s = to_csr<std::int32_t>(tensor<float>({{2, 0}, {0, 0}}));
-  EXPECT_EQ(listed(matmul(s, tensor<float>({3, infinite}))), (std::vector<float>{6, 0}));
-  EXPECT_EQ(listed(matmul(tensor<float>({3, NAN}), s)), (std::vector<float>{6, 0}));
+  EXPECT_EQ(to_vector(matmul(s, tensor<float>({3, infinite}))), (std::vector<float>{6, 0}));
+  EXPECT_EQ(to_vector(matmul(tensor<float>({3, NAN}), s)), (std::vector<float>{6, 0}));
 }
 
 TEST(SparseMatmul, WritesOverItsInputsAndRefusesOtherShapes) {

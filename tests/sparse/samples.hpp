@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "ndview/core/view/copy.hpp"
+#include "ndview/ops/arrange/create.hpp"
 #include "ndview/sparse/formats/print.hpp"
 #include "ndview/sparse/views.hpp"
 
@@ -35,11 +36,6 @@ testing::AssertionResult same(const A& actual, const B& expected) {
   return same_elements<typename A::value_type>(actual, expected);
 }
 
-template <class A>
-std::vector<typename A::value_type> listed(const A& array) {
-  return {array.flat().begin(), array.flat().end()};
-}
-
 /// What a sparse tensor stands for, worked out as its arrays are made.
 template <class T>
 struct Truth {
@@ -50,9 +46,9 @@ struct Truth {
 /// Makes tensors that are sorted or not, with and without duplicates, from empty to full, over
 /// contiguous or strided arrays. Their few distinct values make ties and stored zeros common.
 template <class T, class I>
-class Sampler {
+class RandomSparse {
  public:
-  explicit Sampler(unsigned seed) : engine_(seed) {}
+  explicit RandomSparse(unsigned seed) : engine_(seed) {}
 
   /// Calls `check(s, truth)` with one tensor of each format.
   template <class Check>
@@ -183,7 +179,7 @@ class Sampler {
 template <class T, class I, class Check>
 void for_each_sample(unsigned rounds, Check check) {
   for (unsigned seed = 0; seed < rounds && !testing::Test::HasFailure(); ++seed) {
-    Sampler<T, I>(seed).for_each_format([&](const auto& s, const Truth<T>& truth) {
+    RandomSparse<T, I>(seed).for_each_format([&](const auto& s, const Truth<T>& truth) {
       SCOPED_TRACE(testing::Message() << "seed " << seed << ", format " << s.format());
       check(s, truth);
     });

@@ -53,8 +53,8 @@ TEST_F(SparseViews, ReportWhatTheyWereGivenWithoutCopying) {
   EXPECT_EQ(s.row_offsets().data(), offsets.data());
   EXPECT_EQ(s.columns().data(), columns.data());
   EXPECT_EQ(s.values().data(), values.data());
-  EXPECT_EQ(listed(s.row_offsets()), offsets);
-  EXPECT_EQ(listed(coo().indices()), coordinates);
+  EXPECT_EQ(to_vector(s.row_offsets()), offsets);
+  EXPECT_EQ(to_vector(coo().indices()), coordinates);
   EXPECT_EQ(s[2].values().data(), &values[2]);
 
   const Tensor<float> blocks = zeros<float>({3, 2, 5});
@@ -63,7 +63,7 @@ TEST_F(SparseViews, ReportWhatTheyWereGivenWithoutCopying) {
   EXPECT_EQ(bsr.block_count(), 3);
   EXPECT_EQ(bsr.nnz(), 30);
   EXPECT_EQ(bsr.blocks().data(), blocks.data());
-  EXPECT_EQ(listed(bsr.block_columns()), columns);
+  EXPECT_EQ(to_vector(bsr.block_columns()), columns);
 }
 
 TEST_F(SparseViews, IndexLikeDenseOnes) {
@@ -92,8 +92,8 @@ TEST_F(SparseViews, PartsOfATemporaryKeepItsArraysAlive) {
   const Tensor<const std::int32_t, 1> kept_columns = make().columns();
   const Coo<float, std::int32_t> row = make()[0];
   const auto entries = make().entries();
-  EXPECT_EQ(listed(kept_values), values);
-  EXPECT_EQ(listed(kept_columns), columns);
+  EXPECT_EQ(to_vector(kept_values), values);
+  EXPECT_EQ(to_vector(kept_columns), columns);
   EXPECT_EQ(row.at(3), 2);
   EXPECT_EQ((*entries.begin()).value, 1);
 }

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "ndview/interop/common/foreign.hpp"
+#include "ndview/io/file/context.hpp"
 #include "ndview/io/onnx/storage.hpp"
 #include "ndview/view.hpp"
 
@@ -85,13 +86,7 @@ struct OnnxFields {
   [[nodiscard]] Shape stored_shape(const char* operation) const {
     const Shape shape = foreign_shape(operation, static_cast<const std::int64_t*>(dims.data),
                                       static_cast<index_t>(dims.count));
-    if (!is_segment) return shape;
-    if (segment_begin < 0 || segment_begin > segment_end ||
-        segment_end > checked_size(operation, shape, 1)) {
-      fail(ErrorKind::format, operation,
-           {"segment [", segment_begin, ", ", segment_end, ") is not inside shape ", shape});
-    }
-    return {segment_end - segment_begin};
+    return is_segment ? segment_shape(operation, shape, segment_begin, segment_end) : shape;
   }
 };
 
@@ -128,8 +123,8 @@ OnnxFields inline_fields([[maybe_unused]] const char* operation, const Source& s
     if (static_cast<int>(source.data_location()) != 0) {
       const auto& name = source.name();
       fail(ErrorKind::unsupported, operation,
-           {"the elements of \"", std::string_view(name.data(), name.size()),
-            "\" are in an external file; use load_initializers or load_tensor_proto"});
+           {"the elements of ", in_quotes({name.data(), name.size()}),
+            " are in an external file; use load_initializers or load_tensor_proto"});
     }
   }
   return onnx_fields(source);

@@ -195,7 +195,8 @@ namespace ops::inline NDVIEW_BUILD {
 }
 
 /// Takes over an OMTensor, and destroys it with the last tensor that shares its elements. Strings
-/// are copied, and so are the elements of an output that does not own them.
+/// are copied, and so are the elements of an output that does not own them. One that
+/// `to_omtensor` made still borrows from its view.
 template <class Deleter>
 [[nodiscard]] AnyTensor from_omtensor(std::unique_ptr<OMTensor, Deleter> tensor) {
   const detail::OmTensorReader reader("from_omtensor", tensor.get());

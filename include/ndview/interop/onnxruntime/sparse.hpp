@@ -260,8 +260,9 @@ class OrtSparseWriter {
 
 namespace ops::inline NDVIEW_BUILD {
 
-/// A read-only CooView or CsrView of a sparse value in host memory; an error if it has another
-/// format or element type. A temporary `Ort::Value` is taken over, and gives a Coo or Csr.
+/// A read-only CooView or CsrView of a sparse value in host memory, which is not checked. An error
+/// if it has another format or element type. A temporary `Ort::Value` is taken over, and gives a
+/// Coo or Csr.
 template <SparseElement T, SparseFormat Format, detail::OrtValueLike V>
 [[nodiscard]] auto from_ort_sparse(V&& value) {
   static_assert(Format == SparseFormat::coo || Format == SparseFormat::csr,

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "ndview/core/error.hpp"
+#include "ndview/io/file/context.hpp"
 
 #if defined(_WIN32)
 #include "ndview/io/os/windows.hpp"
@@ -25,35 +26,6 @@ template <class T>
 concept PathObject = requires(const T& path) {
   { path.native() } -> std::convertible_to<os::PathView>;
 };
-
-/// The start of an error's message: what was called, and on what.
-class Context {
- public:
-  Context(const char* operation) : text_(operation) {}
-
-  /// This context, narrowed to one file or one tensor.
-  [[nodiscard]] Context within(std::string_view subject) const {
-    Context inner = *this;
-    inner.text_.append(": ").append(subject);
-    return inner;
-  }
-
-  /// Stands wherever the name of an operation does.
-  operator const char*() const NDVIEW_LIFETIMEBOUND { return text_.c_str(); }
-
- private:
-  std::string text_;
-};
-
-/// Text from a file, made fit for a message: in quotes, short, and free of control characters.
-inline std::string in_quotes(std::string_view text) {
-  constexpr std::size_t longest = 120;
-  std::string result = "'";
-  for (const char c : text.substr(0, longest)) {
-    result += static_cast<unsigned char>(c) < ' ' ? '?' : c;
-  }
-  return result.append(text.size() > longest ? "...'" : "'");
-}
 
 }  // namespace detail::inline NDVIEW_BUILD
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "ndview/core/text/utf8.hpp"
-#include "ndview/io/file/file_path.hpp"
+#include "ndview/io/file/context.hpp"
 #include "ndview/io/file/limits.hpp"
 #include "ndview/view.hpp"
 

@@ -103,7 +103,8 @@ struct RawElements {
 };
 
 /// Calls `write(bytes)` with successive pieces of the elements of `x`, which are not strings. A
-/// view that must be rearranged is copied a piece at a time, so a large one costs little memory.
+/// view that must be rearranged is copied a piece at a time, so a large one costs little memory;
+/// but packed elements are copied whole.
 template <std::invocable<ByteSpan> Write>
 void write_little_endian(const AnyView& x, Write& write) {
   constexpr index_t piece_bytes = index_t{1} << 20;

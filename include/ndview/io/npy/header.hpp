@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "ndview/core/text/scanner.hpp"
-#include "ndview/io/file/file_path.hpp"
+#include "ndview/io/file/context.hpp"
 #include "ndview/io/file/limits.hpp"
 #include "ndview/io/file/other_formats.hpp"
 #include "ndview/io/file/raw_elements.hpp"

@@ -7,7 +7,7 @@
 
 #include "ndview/core/dtype/dtype.hpp"
 #include "ndview/core/text/scanner.hpp"
-#include "ndview/io/file/file_path.hpp"
+#include "ndview/io/file/context.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 

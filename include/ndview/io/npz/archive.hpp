@@ -11,8 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include "ndview/io/file/context.hpp"
 #include "ndview/io/file/file_contents.hpp"
-#include "ndview/io/file/file_path.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 

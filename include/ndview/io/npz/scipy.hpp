@@ -144,7 +144,8 @@ FileImage encode_sparse_npz(const char* operation, const S& s, const SaveNpzOpti
                    {{"data", s.values()}, {"indices", s.columns()}, {"indptr", s.row_offsets()}});
     return encode_npz(operation, members, options);
   } else {
-    const auto coo = to_coo(s);
+    // The place of an element in a block may not fit the type of the block's own index.
+    const auto coo = to_coo<std::conditional_t<S::format() == SparseFormat::coo, void, index_t>>(s);
     const auto by_axis = coo.indices().transpose();
     members.emplace_back("data", coo.values());
     if (s.rank() == 2) {

@@ -95,6 +95,21 @@ class ExternalData {
   }
 
  private:
+  struct Mapping {
+    FileContents contents;
+    /// The ranges that tensors point into, each as its end and then its start.
+    std::map<std::size_t, std::size_t> claimed = {};
+
+    /// False if a part of the range is taken.
+    bool claim(std::size_t offset, std::size_t length) {
+      if (length == 0) return true;
+      const auto next = claimed.upper_bound(offset);
+      if (next != claimed.end() && next->second < offset + length) return false;
+      claimed.emplace(offset + length, offset);
+      return true;
+    }
+  };
+
   FileContents bytes_of(const Context& tensor, const TensorProtoInfo& info) {
     const std::string location(entry(info, "location").value_or(""));
     const Context context = tensor.within("external data " + in_quotes(location));
@@ -113,11 +128,15 @@ class ExternalData {
         const auto [offset, length] = checked_range(context, info, file.size());
         return file.read(context, offset, length);
       }
-      mappings_.emplace(path, file.map(context));
+      mappings_.emplace(path, Mapping{file.map(context)});
     }
-    const FileContents& mapping = mappings_.at(path);
-    const auto [offset, length] = checked_range(context, info, mapping.bytes.size());
-    return mapping.part(mapping.bytes.subspan(offset, length));
+    Mapping& mapping = mappings_.at(path);
+    const FileContents& whole = mapping.contents;
+    const auto [offset, length] = checked_range(context, info, whole.bytes.size());
+    // Tensors may share bytes of the file, but a write to one must not show in another.
+    if (!mapping.claim(offset, length))
+      return InputFile(context, path).read(context, offset, length);
+    return whole.part(whole.bytes.subspan(offset, length));
   }
 
   /// The offset and length that `info` gives, in a file of `size` bytes.
@@ -160,7 +179,7 @@ class ExternalData {
   bool may_map_;
   bool follow_links_;
   std::set<std::filesystem::path> counted_files_;
-  std::map<std::filesystem::path, FileContents> mappings_;
+  std::map<std::filesystem::path, Mapping> mappings_;
   std::uint64_t bytes_in_files_ = 0;
   std::uint64_t bytes_given_ = 0;
 };

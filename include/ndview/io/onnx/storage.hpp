@@ -128,6 +128,15 @@ class OnnxEntryDecoder {
   std::byte* next_ = nullptr;
 };
 
+/// The shape of a flat run of a tensor's elements.
+inline Shape segment_shape(const char* context, const Shape& whole, index_t begin, index_t end) {
+  if (begin < 0 || end < begin || end > checked_size(context, whole, 1)) {
+    fail(ErrorKind::format, context,
+         {"the segment from ", begin, " to ", end, " is not inside shape ", whole});
+  }
+  return {end - begin};
+}
+
 /// A tensor's elements as ONNX's C++ types hold them: one field, as an array in memory.
 class OnnxStorage {
  public:

@@ -30,11 +30,7 @@ inline Shape stored_shape(const char* context, const TensorProtoInfo& info) {
   const Shape shape = shape_of_dims(context, info.dims);
   if (!info.segment) return shape;
   const auto [begin, end] = *info.segment;
-  if (begin < 0 || end < begin || end > checked_size(context, shape, 1)) {
-    fail(ErrorKind::format, context,
-         {"the segment from ", begin, " to ", end, " is not inside shape ", shape});
-  }
-  return {end - begin};
+  return segment_shape(context, shape, begin, end);
 }
 
 constexpr WireType entry_wire_type(OnnxField field) {

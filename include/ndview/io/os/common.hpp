@@ -1,5 +1,5 @@
-// What os_posix.hpp and os_windows.hpp share. Each offers the same few calls on files, which report
-// a failure by their result and leave its reason in `last_error()`.
+// What posix.hpp and windows.hpp share. Each offers the same few calls on files, which report a
+// failure by their result and leave its reason in `last_error()`.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// Files on Windows: the calls of os_posix.hpp, which documents them.
+// Files on Windows: the calls of posix.hpp, which documents them.
 #pragma once
 
 #if defined(_WIN32)

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <concepts>
 #include <cstddef>
 #include <string>
 #include <utility>
@@ -13,6 +14,10 @@
 #include "ndview/io/safetensors/header.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
+
+template <class Pairs>
+concept TextPairs =
+    std::convertible_to<typename Pairs::value_type, ByName<std::string>::value_type>;
 
 /// Sorts the entries by their place, and checks that they cover the data exactly once.
 inline void check_tiling(const char* context, SafetensorsHeader& header) {

@@ -5,7 +5,7 @@
 
 #include "ndview/core/dtype/dtype.hpp"
 #include "ndview/core/layout/layout.hpp"
-#include "ndview/io/file/file_path.hpp"
+#include "ndview/io/file/context.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
 

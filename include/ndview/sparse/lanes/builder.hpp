@@ -105,15 +105,14 @@ class SparseBuilder {
 
   void write_positions(Int* out, index_t stride, const LaneLayout& rows) const {
     if (stored_.pattern.grid[-1] > highest_value<Int>) {
-      rows.for_each_lane(0, rows.groups.count, [&](const SparseLane& lane) {
-        if (lane.count > 0) check_index(lane.position(lane.count - 1));
-      });
+      rows.for_each_occupied_lane(
+          [&](const SparseLane& lane) { check_index(lane.position(lane.count - 1)); });
     }
     if (rows.depth * rows.run == 1) {
       return rows.groups.positions.copy_to(out, stored_.pattern.count, stride);
     }
     index_t next = 0;
-    rows.for_each_lane(0, rows.groups.count, [&](const SparseLane& lane) {
+    rows.for_each_occupied_lane([&](const SparseLane& lane) {
       lane.for_each_position([&](index_t /*i*/, index_t position) {
         out[next++ * stride] = static_cast<Int>(position);
       });
@@ -125,7 +124,7 @@ class SparseBuilder {
     Int* const offsets = start_offsets();
     index_t row = 0;
     Int total = 0;
-    rows.for_each_lane(0, rows.groups.count, [&](const SparseLane& lane) {
+    rows.for_each_occupied_lane([&](const SparseLane& lane) {
       while (row <= lane.number) offsets[row++] = total;
       total += static_cast<Int>(lane.count);
     });
@@ -139,8 +138,7 @@ class SparseBuilder {
     if (rank == 0 || stored_.pattern.count == 0) return;
     write_positions(next + (rank - 1), rank, rows);
     const Shape leading = without_axis(stored_.pattern.grid, rank - 1);
-    rows.for_each_lane(0, rows.groups.count, [&](const SparseLane& lane) {
-      if (lane.count == 0) return;
+    rows.for_each_occupied_lane([&](const SparseLane& lane) {
       const Shape coordinates = coordinates_of(lane.number, leading);
       for (int axis = 0; axis < rank - 1; ++axis) {
         const index_t coordinate = coordinates.data()[axis];
@@ -158,7 +156,7 @@ class SparseBuilder {
     const Shape& grid = stored_.pattern.grid;
     const index_t row_length = grid.empty() ? 1 : grid[-1];
     Int* next = start_indices(1);
-    rows.for_each_lane(0, rows.groups.count, [&](const SparseLane& lane) {
+    rows.for_each_occupied_lane([&](const SparseLane& lane) {
       lane.for_each_position([&](index_t /*i*/, index_t position) {
         *next++ = static_cast<Int>(lane.number * row_length + position);
       });

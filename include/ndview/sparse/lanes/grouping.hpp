@@ -129,7 +129,7 @@ class Grouper {
 
   N* start_offsets(index_t groups) {
     result_.count = groups;
-    arrays_->offsets = allocate_zeros<N>("sparse", {groups + 2});
+    arrays_->offsets = allocate_zeroed_array<N>("sparse", {groups + 2});
     return arrays_->offsets.data();
   }
 

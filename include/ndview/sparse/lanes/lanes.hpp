@@ -65,6 +65,14 @@ struct LaneLayout {
       }
     }
   }
+
+  /// The same for all the lanes that hold something, in time that follows their number.
+  template <std::invocable<const SparseLane&> Body>
+  void for_each_occupied_lane(Body body) const {
+    for (index_t group = 0; group < groups.count; ++group) {
+      if (groups.offsets[group + 1] > groups.offsets[group]) for_each_lane(group, group + 1, body);
+    }
+  }
 };
 
 template <class T>

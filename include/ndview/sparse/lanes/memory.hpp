@@ -36,7 +36,7 @@ Tensor<T> allocate_array(const char* operation, const Shape& shape) {
 
 /// As `zeros`. A large array comes from `calloc`, whose fresh pages need no clearing.
 template <class T>
-Tensor<T> allocate_zeros(const char* operation, const Shape& shape) {
+Tensor<T> allocate_zeroed_array(const char* operation, const Shape& shape) {
   const index_t bytes = checked_size(operation, shape, bytes_of<T>) * bytes_of<T>;
   if (bytes < large_array_bytes) return zeros<T>(shape);
   // The largest lie wholly in huge pages. The slack around them is never touched.

@@ -173,6 +173,9 @@ ResultForm form_of(const char* operation, const Pattern<Int>& pattern) {
   return {operation, pattern.addressing, pattern.height, pattern.width};
 }
 
+template <class Int>
+concept SparseIndexOrVoid = SparseIndex<Int> || std::is_void_v<Int>;
+
 }  // namespace detail::inline NDVIEW_BUILD
 
 // Every result owns new arrays and is coalesced. From a dense tensor it holds the elements that are
@@ -181,20 +184,20 @@ ResultForm form_of(const char* operation, const Pattern<Int>& pattern) {
 namespace ops::inline NDVIEW_BUILD {
 
 /// `x` as COO, with indices [nnz, rank].
-template <class Int = void, detail::DenseOrSparse X>
+template <detail::SparseIndexOrVoid Int = void, detail::DenseOrSparse X>
 [[nodiscard]] auto to_coo(const X& x) {
   return detail::to_format<SparseFormat::coo, Int>({"to_coo", detail::Addressing::coordinates}, x);
 }
 
 /// The matrix `x` as CSR. An error at any other rank, or if an index does not fit the index type.
-template <class Int = void, detail::DenseOrSparse X>
+template <detail::SparseIndexOrVoid Int = void, detail::DenseOrSparse X>
 [[nodiscard]] auto to_csr(const X& x) {
   return detail::to_format<SparseFormat::csr, Int>({"to_csr", detail::Addressing::compressed}, x);
 }
 
 /// The matrix `x` as a list of blocks of `{height, width}`, which are filled out with zeros. An
 /// error unless they tile it.
-template <class Int = void, detail::DenseOrSparse X>
+template <detail::SparseIndexOrVoid Int = void, detail::DenseOrSparse X>
 [[nodiscard]] auto to_block(const X& x, const Shape& block_shape) {
   return detail::to_format<SparseFormat::block, Int>(
       detail::block_form("to_block", detail::Addressing::coordinates, x.shape(), block_shape), x);
@@ -202,7 +205,7 @@ template <class Int = void, detail::DenseOrSparse X>
 
 /// The matrix `x` as BSR, with blocks of `{height, width}`, which are filled out with zeros. An
 /// error unless they tile it.
-template <class Int = void, detail::DenseOrSparse X>
+template <detail::SparseIndexOrVoid Int = void, detail::DenseOrSparse X>
 [[nodiscard]] auto to_bsr(const X& x, const Shape& block_shape) {
   return detail::to_format<SparseFormat::bsr, Int>(
       detail::block_form("to_bsr", detail::Addressing::compressed, x.shape(), block_shape), x);

@@ -50,7 +50,7 @@ struct SparseReduction {
     if constexpr (Real<T> && !std::same_as<T, double>) {
       if (has_interleaved_lanes(stored.pattern, axis) && extent > 0) {
         using Total = std::conditional_t<Floating<T>, double, typename Reducer::Total>;
-        const Tensor<Total> totals = allocate_zeros<Total>(operation, shape);
+        const Tensor<Total> totals = allocate_zeroed_array<Total>(operation, shape);
         for_each_in_lane(stored.pattern, axis,
                          [x = stored.values, sums = totals.data()](index_t unit, index_t lane) {
                            sums[lane] += convert<Total>(x(unit));

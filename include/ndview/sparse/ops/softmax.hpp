@@ -76,7 +76,7 @@ void normalise_interleaved(const char* operation, float* out, const Stored<const
   const Tensor<float> powers = Logarithms ? allocate_array<float>(operation, {pattern.count})
                                           : Tensor<float>(shifted, nullptr);
   exp_into(powers, shifted, {.executor = options.executor});
-  const Tensor<double> totals = allocate_zeros<double>(operation, {lanes});
+  const Tensor<double> totals = allocate_zeroed_array<double>(operation, {lanes});
   for_each_in_lane(pattern, axis,
                    [x = powers.data(), sum = totals.data()](index_t unit, index_t lane) {
                      sum[lane] += x[unit];
@@ -138,7 +138,7 @@ template <detail::Sparse S>
   return softmax(s, -1, options);
 }
 
-/// `softmax`, written to `out`.
+/// `softmax`, written to `out`, which has the element type of `s`.
 template <detail::Dense Out, detail::Sparse S>
 void softmax_into(const Out& out, const S& s, Index axis = -1, const SoftmaxOptions& options = {}) {
   detail::write_sparse_softmax<false>("softmax_into",
@@ -188,7 +188,7 @@ template <detail::Sparse S>
   return log_softmax(s, -1, options);
 }
 
-/// `log_softmax`, written to `out`.
+/// `log_softmax`, written to `out`, which has the element type of `s`.
 template <detail::Dense Out, detail::Sparse S>
 void log_softmax_into(const Out& out, const S& s, Index axis = -1,
                       const SoftmaxOptions& options = {}) {

@@ -51,7 +51,7 @@ void scatter_entries(T* out, const Layout& layout, const Stored<const T, Int>& s
 
 template <class T, class Int>
 Tensor<T> densified(const char* operation, const Stored<const T, Int>& stored) {
-  Tensor<T> result = allocate_zeros<T>(operation, stored.pattern.shape);
+  Tensor<T> result = allocate_zeroed_array<T>(operation, stored.pattern.shape);
   scatter_entries(result.data(), layout_of(result), stored);
   return result;
 }
