@@ -13,22 +13,12 @@ namespace {
 // Peers never promised ndview's bound or its order of ties, so only a broken answer excludes one.
 constexpr double max_peer_error = 1e4;
 
-// On so few elements an argmax is all call overhead, which a bare loop that checks nothing lacks.
-bool counts_as_peer(Role role, const Problem& problem) {
-  constexpr Index tiny = 120;
-  if (role == Role::hand_loop) {
-    return problem.op != Op::argmax || problem.size() > tiny;
-  }
-  return role == Role::library;
-}
-
 }  // namespace
 
 std::optional<Timing> Comparison::fastest_peer() const {
   std::optional<Timing> fastest;
   for (const Timing& timing : timings) {
-    if (counts_as_peer(timing.peer->role, problem) &&
-        (!fastest || timing.seconds < fastest->seconds)) {
+    if (timing.peer->role != Role::floor && (!fastest || timing.seconds < fastest->seconds)) {
       fastest = timing;
     }
   }

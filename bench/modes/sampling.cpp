@@ -20,7 +20,7 @@ constexpr const char* usage =
 
 constexpr ndv::index_t vocabulary = 151'936;
 
-/// The chain has llama.cpp's default order, in which the temperature comes last and costs least.
+/// The filters are in llama.cpp's default order. Every row has temperature 1, which needs no step.
 class LlamaSampler {
  public:
   explicit LlamaSampler(const ndv::SamplerOptions& options) {
