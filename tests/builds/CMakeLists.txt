@@ -1,14 +1,29 @@
 # The same operations, built as users build them: header-only, with their flags, for their CPUs.
 if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" OR MSVC)
+  ndview_skip(builds "it needs GCC or Clang on x86-64")
   return()
 endif()
+
+# Each program compiles its own kernels, which takes minutes in all. So they are slow tests, and are
+# built only when they are to run.
+set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL ON)
+add_custom_target(builds)
+add_test(NAME builds_compile
+  COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --config $<CONFIG> --target builds)
+set_tests_properties(builds_compile PROPERTIES FIXTURES_SETUP builds LABELS slow RUN_SERIAL ON)
+
+# add_slow_test(NAME COMMAND...)
+function(add_slow_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED builds LABELS slow)
+endfunction()
 
 # tools/matrix builds the tour with many more compilers.
 add_executable(tour tour.cpp)
 target_link_libraries(tour PRIVATE ndview::ndview)
 target_include_directories(tour PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_compile_options(tour PRIVATE -O0 -fno-exceptions -fno-rtti)
-add_test(NAME tour COMMAND tour)
+add_slow_test(tour tour)
 
 # For a newer CPU, and never run: the linker may take its functions for those of another file.
 foreach(level IN ITEMS O0 O2)
@@ -22,9 +37,8 @@ endforeach()
 target_compile_definitions(newer_cpu_O2 PRIVATE NDVIEW_SEPARATE_COMPILATION)
 find_package(Python3 QUIET COMPONENTS Interpreter)
 if(Python3_FOUND)
-  add_test(NAME shared_symbols
-    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/shared_symbols.py
-            $<TARGET_FILE:newer_cpu_O0_linked> $<TARGET_FILE:newer_cpu_O2_linked>)
+  add_slow_test(shared_symbols Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/shared_symbols.py
+    $<TARGET_FILE:newer_cpu_O0_linked> $<TARGET_FILE:newer_cpu_O2_linked>)
 else()
   ndview_skip(shared_symbols "Python 3 is not installed")
 endif()
@@ -44,7 +58,7 @@ if(NDVIEW_QT_INCLUDE_DIR AND NDVIEW_XLIB_INCLUDE_DIR AND NDVIEW_PROTOZERO_INCLUD
   target_compile_definitions(after_macros PRIVATE QT_NO_VERSION_TAGGING)
   target_compile_options(after_macros PRIVATE -O0 -fPIC)
   set_target_properties(after_macros PROPERTIES CXX_EXTENSIONS ON)
-  add_test(NAME after_macros COMMAND after_macros)
+  add_slow_test(after_macros after_macros)
 else()
   ndview_skip(after_macros "it needs the headers of Qt 5, Xlib and protozero")
 endif()
@@ -82,8 +96,12 @@ add_executable(build_newer_first
   $<TARGET_OBJECTS:subjects_test> $<TARGET_OBJECTS:newer_cpu_O0> $<TARGET_OBJECTS:subject_O0>)
 target_link_libraries(build_newer_first PRIVATE ndview_test_support)
 
-add_test(NAME build_mixed COMMAND build_mixed --gtest_brief=1)
-add_test(NAME build_scalar COMMAND build_scalar --gtest_brief=1)
+add_slow_test(build_mixed build_mixed --gtest_brief=1)
+add_slow_test(build_scalar build_scalar --gtest_brief=1)
+
+get_property(programs DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)
+list(REMOVE_ITEM programs builds)
+add_dependencies(builds ${programs})
 
 find_program(NDVIEW_QEMU qemu-x86_64)
 if(NOT NDVIEW_QEMU)
@@ -91,6 +109,6 @@ if(NOT NDVIEW_QEMU)
   return()
 endif()
 foreach(build IN ITEMS O0 O2 newer_first)
-  add_test(NAME build_${build}_on_nehalem
-    COMMAND ${NDVIEW_QEMU} -cpu Nehalem $<TARGET_FILE:build_${build}> --gtest_brief=1)
+  add_slow_test(build_${build}_on_nehalem
+    ${NDVIEW_QEMU} -cpu Nehalem $<TARGET_FILE:build_${build}> --gtest_brief=1)
 endforeach()

@@ -19,7 +19,7 @@ foreach(entry IN LISTS entries)
   endif()
 endforeach()
 list(FILTER pages EXCLUDE REGEX "/(_deps|site-packages)/")  # other projects' pages
-file(GLOB_RECURSE headers ${PROJECT_SOURCE_DIR}/include/*.hpp)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
 foreach(header IN LISTS headers)
   file(STRINGS ${header} examples REGEX "/// ```cpp")
   if(examples)
@@ -27,7 +27,7 @@ foreach(header IN LISTS headers)
   endif()
 endforeach()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
-  ${pages} pages.py extract_snippets.py)
+  ${pages} ${headers} pages.py extract_snippets.py)
 
 add_test(NAME docs_pages COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/check_pages.py ${pages})
 add_test(NAME docs_reference COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/check_reference.py)

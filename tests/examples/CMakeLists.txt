@@ -15,6 +15,15 @@ foreach(program IN ITEMS ner yolo segmentation ctc sampling cpp17)
   add_dependencies(examples_test ${program})
 endforeach()
 
+add_test(NAME example_masked_attention COMMAND masked_attention)
+if(TARGET tbb_softmax)
+  add_test(NAME example_tbb COMMAND tbb_softmax)
+  # e^8 / (e^8 + 383)
+  set_tests_properties(example_tbb PROPERTIES PASS_REGULAR_EXPRESSION "itself: 0\\.8861")
+else()
+  ndview_skip(example_tbb "oneTBB is not installed")
+endif()
+
 function(check_against_python program tolerance)
   if(TARGET ${program} AND NDVIEW_EXAMPLE_MODELS AND NDVIEW_PYTHON)
     add_test(NAME example_${program}

@@ -26,6 +26,10 @@ function(add_install_test name class)
   add_test(NAME install_${name}
     COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/ways_test.py ${class})
   set_tests_properties(install_${name} PROPERTIES ENVIRONMENT "${environment}" LABELS install)
+  # Each takes ten seconds or more, so only the README's way is tried on every run.
+  if(NOT name STREQUAL add_subdirectory)
+    set_property(TEST install_${name} APPEND PROPERTY LABELS slow)
+  endif()
 endfunction()
 
 add_install_test(single_header SingleHeader)
@@ -36,7 +40,6 @@ if(ndview_xsimd_SOURCE_DIR)
 endif()
 add_install_test(find_package FindPackage)
 add_install_test(compiled_target CompiledTarget)
-set_property(TEST install_compiled_target APPEND PROPERTY LABELS slow)
 if(TARGET ndview::npz)
   add_install_test(npz Npz)
 else()
