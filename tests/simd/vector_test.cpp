@@ -4,6 +4,8 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <map>
 #include <random>
@@ -145,8 +147,9 @@ TEST(PixelPrimitives, DoWhatTheirScalarFormsDo) {
     const std::uint8_t* const segment = &bytes[i / 4 * 20 + 2];
     EXPECT_EQ(words.at("widen 1")[i], segment[5 + i % 4]);
     EXPECT_EQ(words.at("widen 3")[i], segment[2 + 3 * (i % 4)]);
-    EXPECT_EQ(words.at("dot_pairs")[i], segment[6 + i % 4] * static_cast<std::int16_t>(numbers[i]) +
-                                            segment[9 + i % 4] * (numbers[i] >> 16));
+    const auto weights = std::bit_cast<std::array<std::int16_t, 2>>(numbers[i]);
+    EXPECT_EQ(words.at("dot_pairs")[i],
+              segment[6 + i % 4] * weights[0] + segment[9 + i % 4] * weights[1]);
     if (i % 4 < 3) {
       EXPECT_EQ(words.at("pack_triples")[i - i / 4], numbers[i]);
     }

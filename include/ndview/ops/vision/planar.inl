@@ -10,12 +10,14 @@ NDVIEW_INLINE Squares<F> gather_columns(std::integer_sequence<int, Each...> /*el
 
 /// Stores four columns, given as a byte of each element.
 NDVIEW_INLINE void store_byte_columns(float* tile, Vec<float> packed) {
-  constexpr index_t w = vector_size<float>;
+  constexpr bool low_byte_first = std::endian::native == std::endian::little;
+  constexpr index_t step = low_byte_first ? vector_size<float> : -vector_size<float>;
+  float* const lowest = low_byte_first ? tile : tile - 3 * step;
   const Words bytes = bits_as<std::int32_t>(packed);
-  store(tile, to_float(bytes & words(255)));
-  store(tile + w, to_float(shift_right<8>(bytes) & words(255)));
-  store(tile + 2 * w, to_float(shift_right<16>(bytes) & words(255)));
-  store(tile + 3 * w, to_float(shift_right<24>(bytes)));
+  store(lowest, to_float(bytes & words(255)));
+  store(lowest + step, to_float(shift_right<8>(bytes) & words(255)));
+  store(lowest + 2 * step, to_float(shift_right<16>(bytes) & words(255)));
+  store(lowest + 3 * step, to_float(shift_right<24>(bytes)));
 }
 
 /// Makes each column from `first` to `end` a vector of the tile.

@@ -4,6 +4,7 @@
 // does not change a result.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <cstring>
 
