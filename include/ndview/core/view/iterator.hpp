@@ -184,7 +184,7 @@ class Walk : public std::ranges::view_base {
   [[nodiscard]] std::ptrdiff_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
   /// Checked, and counts from the end if negative, as a view's does.
-  typename iterator::reference operator[](std::ptrdiff_t position) const {
+  typename iterator::reference operator[](index_t position) const {
     return first_[static_cast<std::ptrdiff_t>(checked_index("operator[]", {size_}, 0, position))];
   }
 
