@@ -1,8 +1,9 @@
 // Regions of code that are compiled for a wider target than the build's flags allow.
 //
 // Inside a region, include no header, and define no lambda and no friend: not every compiler gives
-// those the region's target. Make every function that takes or returns a vector NDVIEW_INLINE: GCC
-// on Windows misaligns the copies that such a call makes (GCC bug 54412).
+// those the region's target. Make every function that takes or returns a vector NDVIEW_INLINE, and
+// pass any other function a large struct by reference: GCC on Windows misaligns the copies that
+// such a call makes (GCC bug 54412).
 #pragma once
 
 #include "ndview/simd/targets.hpp"

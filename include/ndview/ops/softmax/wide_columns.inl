@@ -29,9 +29,10 @@ NDVIEW_INLINE void pass_side_by_side(std::integer_sequence<int, Each...> each,
 
 /// Sums in the order of `pass_strips`.
 template <SoftmaxForm Form, VectorFloat F>
-NDVIEW_NOINLINE void pass_three_strips(const Strip<F> strip, index_t ahead, ColumnState<F>& state,
+NDVIEW_NOINLINE void pass_three_strips(const Strip<F>& given, index_t ahead, ColumnState<F>& state,
                                        NeighbourStates<F>& neighbours,
                                        const ExpScale<F>& exp_scale) {
+  const Strip<F> strip = given;  // a copy cannot alias the output
   const ScaleVectors<F> scale(exp_scale);
   for (index_t first = 0; first < strip.rows; first += rows_per_turn) {
     for (index_t c = 0; c < strip.width; c += vector_size<F>) {
