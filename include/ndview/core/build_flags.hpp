@@ -92,6 +92,11 @@
 #else
 #define NDVIEW_PER_BUILD
 #endif
+// nvcc takes the tag of a member template for a second one. It says so where the template is used,
+// so the warning cannot be turned back on.
+#if defined(__NVCC__)
+#pragma nv_diag_suppress 2648
+#endif
 
 // The inline namespace of what NDVIEW_SEPARATE_COMPILATION builds only once: the engines, and cold
 // code. A public header declares such a function, and includes its definition only in a header-only

@@ -37,8 +37,11 @@ void convert_run(To* out, const From* in, index_t count) {
 /// Converts the results of a computation, by the rule of `round_result`.
 template <class To, NumberConvertible<To> From>
 void round_results(To* out, const From* in, index_t count) {
-  if constexpr (!std::same_as<To, float8_e5m2>) return convert_run(out, in, count);
-  for (index_t i = 0; i < count; ++i) out[i] = round_result<To>(in[i]);
+  if constexpr (std::same_as<To, float8_e5m2>) {
+    for (index_t i = 0; i < count; ++i) out[i] = round_result<To>(in[i]);
+  } else {
+    convert_run(out, in, count);
+  }
 }
 
 }  // namespace ndv::detail::inline NDVIEW_BUILD

@@ -182,14 +182,15 @@ NDVIEW_INLINE IntegerRegister picked_bytes(Vec<std::uint8_t> v) {
   return NDVIEW_MM(shuffle_epi8)(v.raw, load(picks).raw);
 }
 
+// A template whose result is of a fixed type names that type: nvcc drops bare braces there.
 template <int Byte, int Step>
 NDVIEW_INLINE Vec<std::int32_t> widen_segments(Vec<std::uint8_t> v) {
-  return {picked_bytes<0x80808000 + Byte, Step>(v)};
+  return Vec<std::int32_t>{picked_bytes<0x80808000 + Byte, Step>(v)};
 }
 
 template <int Byte, int Apart>
 NDVIEW_INLINE Vec<std::int16_t> zip_segments(Vec<std::uint8_t> v) {
-  return {picked_bytes<0x80008000 + Byte + ((Byte + Apart) << 16), 0x10001>(v)};
+  return Vec<std::int16_t>{picked_bytes<0x80008000 + Byte + ((Byte + Apart) << 16), 0x10001>(v)};
 }
 
 NDVIEW_INLINE Vec<std::int32_t> dot_pairs(Vec<std::int16_t> a, Vec<std::int16_t> b) {
@@ -205,7 +206,7 @@ NDVIEW_INLINE IntegerRegister packed_by_segment(Vec<std::int32_t> a, Vec<std::in
 
 template <class Bits>
 NDVIEW_INLINE Vec<float> load_float16(const Bits* from) {
-  return {NDVIEW_MM(cvtph_ps)(load_register<vector_bytes / 2>(from))};
+  return Vec<float>{NDVIEW_MM(cvtph_ps)(load_register<vector_bytes / 2>(from))};
 }
 
 #undef NDVIEW_FLOATS

@@ -107,7 +107,7 @@ NDVIEW_NOINLINE void softmax_rows_of_vectors(F* out, const F* in, index_t rows, 
       }
       sum = total + opaque(sum);
     }
-    sum = multiply_add(exponentials[1], load(ones_after_zeros<F> + 16 - w + length - i), sum);
+    sum = multiply_add(exponentials[1], load(ones_after_zeros<F> + (16 - w + length - i)), sum);
 
     if constexpr (Reduces) {
       *out++ = row.logsumexp(sum, in, length);
@@ -153,7 +153,7 @@ void softmax_usual_row(F* out, const F* in, index_t length) {
     Vec<F> ends[] = {load(in), load(in + length - w)};
     if (are_moderate(ends[0], ends[1])) [[likely]] {
       exponential(ends);
-      const Vec<F> uncounted = load(ones_after_zeros<F> + 16 - 2 * w + length);
+      const Vec<F> uncounted = load(ones_after_zeros<F> + (16 - 2 * w + length));
       const Vec<F> sum = sum_across(multiply_add(ends[1], uncounted, ends[0]));
       store(out, ends[0] / sum);
       return store(out + length - w, ends[1] / sum);

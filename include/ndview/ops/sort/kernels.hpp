@@ -31,7 +31,8 @@ inline constexpr auto even_groups = [] {
   struct {
     K keys[widest_vector_bytes / bytes_of<K>];
   } mask{};
-  for (int i = 0; K & key : mask.keys) key = (i++ * bytes_of<K> & Bytes) == 0 ? -1 : 0;
+  for (index_t byte = 0; byte < widest_vector_bytes; byte += bytes_of<K>)
+    mask.keys[byte / bytes_of<K>] = (byte & Bytes) == 0 ? -1 : 0;
   return mask;
 }();
 

@@ -79,8 +79,10 @@ class EntryIterator {
   NDVIEW_INLINE void find_run() {
     run_end_ = stored_.pattern.count;
     is_at_end_ = unit_ == run_end_;
-    if (!is_compressed || is_at_end_) return;
-    while ((run_end_ = stored_.pattern.offset(grid_row_ + 1)) <= unit_) ++grid_row_;
+    if constexpr (is_compressed) {
+      if (is_at_end_) return;
+      while ((run_end_ = stored_.pattern.offset(grid_row_ + 1)) <= unit_) ++grid_row_;
+    }
   }
 
   Stored<T, Int> stored_;
