@@ -88,6 +88,7 @@ TEST(Reductions, SumsArePairwiseOnEveryLayout) {
                             masked_mean(tall, all.select(1, 0), 0)}) {
     EXPECT_NEAR(means.data()[0], 0.1F, 1e-7);
   }
+  EXPECT_NEAR(sum(full<float>({1 << 16}, 0.1F)), 6553.6, 0.002);
 }
 
 // One after another, float32 stops counting at 2^24.

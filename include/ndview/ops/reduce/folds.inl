@@ -51,6 +51,13 @@ NDVIEW_INLINE void fold_lanes(const FoldJob<F> job) {
     const F* const lane = job.in.at(block);
     Vec<F> total = neutral_element<Which, F>();
     index_t i = 0;
+    // Narrow vectors would otherwise add to the total twice as often, and lose accuracy.
+    if constexpr (vector_bytes == 16) {
+      for (; i + 16 * w <= length; i += 16 * w) {
+        prefetch_vectors<16>(lane + i, 2048 / bytes_of<F>);
+        total = merged<Which>(total, total_of<Which, 16>(lane + i, w));
+      }
+    }
     for (; i + 8 * w <= length; i += 8 * w) {
       prefetch_vectors<8>(lane + i, 2048 / bytes_of<F>);
       total = merged<Which>(total, total_of<Which, 8>(lane + i, w));
