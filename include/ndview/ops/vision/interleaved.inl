@@ -33,6 +33,7 @@ NDVIEW_NOINLINE void resample_linear(std::integer_sequence<int, Each...> /*segme
     const Vec<float> first = zip_low(doubled, doubled);
     for (index_t row = 0; row < job.rows; ++row) {
       const In* const pixels[] = {job.in[row] + at[Each]...};
+      prefetch(job.next[row], at[0]);
       Vec<float> sum;
       if constexpr (sizeof(In) == 1) {
         sum = from_fixed(
@@ -88,6 +89,7 @@ NDVIEW_NOINLINE void resample_windows(std::integer_sequence<int, Each...> vector
   const In* const rows[] = {job.in[Row]...};
   for (index_t x = 0; x < job.width; ++x) {
     const index_t window = (job.firsts[x] - job.origin) * channels;
+    (prefetch(job.next[Row], window), ...);
     for (index_t c = 0; c < channels; c += segment_size<F>) {
       Vec<F> sums[] = {splat<F>(0 * Each)...};
       if constexpr (Channels != 0) {

@@ -22,13 +22,17 @@ NDVIEW_INLINE void store_byte_columns(float* tile, Vec<float> packed) {
 
 /// Makes each column from `first` to `end` a vector of the tile.
 template <VectorFloat F, class In>
-NDVIEW_NOINLINE void transpose_columns(F* tile, const In* const* in, index_t first, index_t end) {
+NDVIEW_NOINLINE void transpose_columns(F* tile, const In* const* in, const In* const* next,
+                                       index_t first, index_t end) {
   constexpr index_t w = vector_size<F>;
   constexpr int n = segment_size<F>;
   constexpr index_t step = 16 / sizeof(In);
   const In* rows[w];
   for (int i = 0; i < w; ++i) rows[i % n * segments + i / n] = in[i];
   for (index_t column = first; column < end; column += step, tile += step * w) {
+    if (column * bytes_of<In> % cache_line_bytes < 16) {
+      for (index_t i = 0; i < w; ++i) prefetch(next[i], column);
+    }
     const Squares<F> squares =
         gather_columns<F>(std::make_integer_sequence<int, n>(), rows, column);
     if constexpr (std::same_as<In, F>) {
@@ -68,7 +72,7 @@ void resample_planar(const StripJob<F, In>& given) {
     for (index_t x = 0; x < job.width;) {
       const index_t start = job.firsts[x];
       const index_t end = start + job.tile_columns;
-      transpose_columns(job.tile, job.in + row, start - job.origin,
+      transpose_columns(job.tile, job.in + row, job.next + row, start - job.origin,
                         smaller(end, last) - job.origin);
       for (; x < job.width && job.firsts[x + n - 1] + job.taps <= end; x += n) {
         scatter_square(

@@ -95,38 +95,46 @@ class StripResampler {
   /// Writes the strip of `image` that starts with line number `first`.
   void run(F* out, index_t pitch, const T* image, index_t first) const {
     const index_t channels = image_.channels.in;
-    const index_t count = smaller(rows_per_strip(channels), line_count() - first);
-    const K* direct[rows_per_strip(1)];
-    const K* staged[rows_per_strip(1)];
-    index_t y = first / image_.planes.in;
-    index_t plane = first % image_.planes.in;
-    for (index_t i = 0; i < count; ++i) {
-      const T* const row =
-          image + plan_.used_rows.data()[y] * image_.rows.in_step + plane * image_.planes.in_step;
-      direct[i] = reinterpret_cast<const K*>(row);
-      staged[i] = split_ < right_ ? stage(i, row) : nullptr;
-      if (++plane == image_.planes.in) plane = 0, ++y;
-    }
-    for (index_t i = count; i < rows_per_strip(channels); ++i)
-      direct[i] = direct[0], staged[i] = staged[0];
+    const index_t strip = rows_per_strip(channels);
+    const index_t count = smaller(strip, line_count() - first);
+    // This strip's lines, then the following strip's.
+    const K* direct[2 * rows_per_strip(1)];
+    list_lines(direct, 2 * strip, image, first);
+    const K* staged[rows_per_strip(1)] = {};
+    for (index_t i = 0; split_ < right_ && i < strip; ++i)
+      staged[i] = i < count ? stage(i, reinterpret_cast<const T*>(direct[i])) : staged[0];
 
     const auto kernel = channels == 1 ? NDVIEW_DISPATCH(resample_planar<F, K>)
                                       : NDVIEW_DISPATCH(resample_interleaved<F, K>);
     const Filter<F>& filter = plan_.across;
-    const auto resample = [&](const K* const* rows, index_t origin, index_t from, index_t to) {
-      kernel({out + (from - left_) * channels, pitch, rows, origin, count, channels, to - from,
-              filter.taps(), filter.firsts(from), filter.weights(from),
+    const auto resample = [&](const K* const* rows, const K* const* next, index_t origin,
+                              index_t from, index_t to) {
+      kernel({out + (from - left_) * channels, pitch, rows, next, origin, count, channels,
+              to - from, filter.taps(), filter.firsts(from), filter.weights(from),
               sizeof(T) == 1 ? plan_.fixed_weights.data() + from * round_up(filter.taps(), 2)
                              : nullptr,
               plan_.saturates, tile_.data(), tile_columns_});
     };
-    if (left_ < split_) resample(direct, 0, left_, split_);
-    if (split_ < right_) resample(staged, filter.first(split_), split_, right_);
+    if (left_ < split_) resample(direct, direct + strip, 0, left_, split_);
+    if (split_ < right_) resample(staged, staged, filter.first(split_), split_, right_);
   }
 
  private:
   [[nodiscard]] index_t line_count() const {
     return std::ssize(plan_.used_rows) * image_.planes.in;
+  }
+
+  /// Where `count` lines start, from number `first` on. Past the last line, the first is repeated.
+  void list_lines(const K** lines, index_t count, const T* image, index_t first) const {
+    const index_t existing = smaller(count, line_count() - first);
+    index_t y = first / image_.planes.in;
+    index_t plane = first % image_.planes.in;
+    for (index_t i = 0; i < existing; ++i) {
+      lines[i] = reinterpret_cast<const K*>(
+          image + plan_.used_rows.data()[y] * image_.rows.in_step + plane * image_.planes.in_step);
+      if (++plane == image_.planes.in) plane = 0, ++y;
+    }
+    for (index_t i = existing; i < count; ++i) lines[i] = lines[0];
   }
 
   const K* stage(index_t line, const T* row) const {

@@ -34,6 +34,8 @@ struct StripJob {
   index_t out_pitch;
   /// A whole strip of pointers, each to the pixel in column `origin`.
   const In* const* in;
+  /// The same for the following strip, to prefetch: the CPU does not foresee the jump to its rows.
+  const In* const* next;
   index_t origin;
   index_t rows;
   index_t channels;
