@@ -3,16 +3,10 @@
 
 #include <concepts>
 
+#include "ndview/simd/address.hpp"
 #include "ndview/sparse/formats/pattern.hpp"
 
 namespace ndv::detail::inline NDVIEW_BUILD {
-
-/// Asks for the cache line of `object`.
-NDVIEW_INLINE void fetch_early([[maybe_unused]] const void* object) {
-#if defined(__GNUC__) || defined(__clang__)
-  __builtin_prefetch(object);
-#endif
-}
 
 /// As `pattern.project`, in two steps. `locate(unit, a, b)` gives a pointer to what a unit changes,
 /// and asks for the memory that it needs; `change(pointer, unit, b)` follows a few units later.
@@ -42,7 +36,7 @@ void scatter_units(const Pattern<Int>& pattern, const Projection& projection, Lo
       pattern, projection,
       [locate](index_t unit, index_t a, index_t /*b*/) {
         auto* const object = &locate(unit, a);
-        fetch_early(object);
+        prefetch(object);
         return object;
       },
       [change](auto* object, index_t unit, index_t b) { change(*object, unit, b); });

@@ -5,6 +5,7 @@
 #include <Eigen/Core>
 
 #include "ndview/ops/linalg/eigen_matrix.hpp"
+#include "ndview/simd/address.hpp"
 #include "ndview/sparse/formats/stored.hpp"
 #include "ndview/sparse/lanes/scatter.hpp"
 
@@ -45,7 +46,7 @@ class SparseProduct {
   /// Asks for the start of a row, from where the CPU fetches on by itself.
   NDVIEW_INLINE void prefetch_row(const N* row) const {
     for (index_t i = 0; i < smaller(length_, 32 * per_vector); i += 4 * per_vector) {
-      fetch_early(row + i);
+      prefetch(row + i);
     }
   }
 
@@ -61,8 +62,8 @@ class SparseProduct {
       N sum{};
       if (end - i >= 32) {
         for (; i + 4 <= end; i += 4) {
-          fetch_early(values + smaller(i + 256, pattern_.count));
-          fetch_early(columns + smaller(i + 256, pattern_.count));
+          prefetch(values + smaller(i + 256, pattern_.count));
+          prefetch(columns + smaller(i + 256, pattern_.count));
           sum += (term(i) + term(i + 1)) + (term(i + 2) + term(i + 3));
         }
       }
@@ -83,7 +84,7 @@ class SparseProduct {
         const N* const x = dense + pattern_.index(unit) * width;
         const index_t later = smaller(unit + 2, pattern_.count - 1);
         for (index_t line = 0; line < pattern_.height; ++line) {
-          fetch_early(&values_(later, line));
+          prefetch(&values_(later, line));
           const N* const values = &values_(unit, line);
           Vector sums = Vector::Zero();
           index_t i = 0;
