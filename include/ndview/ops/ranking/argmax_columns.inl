@@ -93,6 +93,44 @@ NDVIEW_INLINE void store_rows(index_t* positions, Vec<Bits> rows, index_t count,
   }
 }
 
+/// Rows that are swept together, from left to right.
+template <VectorElement K>
+struct RowGroup {
+  const K* top;
+  index_t step;
+  index_t count;
+  /// The row number of `top`.
+  index_t number;
+  bool is_first;
+  bool prefetches;
+};
+
+/// Takes up the vector of columns at `column`, whose best before this group is in `kept`.
+template <class Order, class K = typename Order::Key>
+NDVIEW_INLINE BestSoFar<K> resume(const Order& order, const RowGroup<K>& group, index_t column,
+                                  const BestSoFar<K>* kept) {
+  const K* const in = group.top + column;
+  for (index_t row = 0; group.prefetches && row < group.count; ++row)
+    prefetch(in + row * group.step, 1024 / bytes_of<K>);
+  return group.is_first ? BestSoFar<K>{load_keys(order, in), splat<BitsOf<K>>(1)} : *kept;
+}
+
+/// Updates `kept` with a group of eight rows, as far as whole vectors reach in `width` columns, and
+/// returns how far that is. Unlike the general loop in `sweep`, it has no rows to count.
+template <class Order, class K = typename Order::Key>
+NDVIEW_INLINE index_t sweep_eight_rows(BestSoFar<K>* kept, const Order& order,
+                                       const RowGroup<K>& group, index_t width, NanWatch<K>& nans) {
+  const index_t step = group.step;
+  index_t c = 0;
+  for (; c <= width - vector_size<K>; c += vector_size<K>, ++kept) {
+    const K* const in = group.top + c;
+    const BestSoFar<K> upper = updated(resume(order, group, c, kept), order, in, WholeVector(),
+                                       step, group.number, 4, nans);
+    *kept = updated(upper, order, in + 4 * step, WholeVector(), step, group.number + 4, 4, nans);
+  }
+  return c;
+}
+
 /// Finds the best row of each column of each block, which is from a vector to `sweep_width` wide.
 /// Only a larger key replaces the best, so going backwards selects the last of equals.
 template <class Order, class K = typename Order::Key>
@@ -105,9 +143,9 @@ NDVIEW_NOINLINE bool sweep(const ArgmaxJob<Order>& job, index_t positions_step) 
   const index_t last = shape.width - vector_size<K>;
   // Eight wide rows are few enough streams for the hardware to prefetch. Narrow rows are one
   // stream.
-  const index_t group = magnitude(step) * bytes_of<K> > 256 ? 8 : 64;
+  const index_t height = magnitude(step) * bytes_of<K> > 256 ? 8 : 64;
   // From memory the hardware falls behind, but within the caches a hint costs more than it saves.
-  const bool prefetches = group == 8 && magnitude(step) * shape.length > (8 << 20) / bytes_of<K>;
+  const bool prefetches = height == 8 && magnitude(step) * shape.length > (8 << 20) / bytes_of<K>;
   BestSoFar<K> kept[sweep_width<K> / vector_size<K>];
   auto nans = nan_watch<K>();
 
@@ -117,19 +155,19 @@ NDVIEW_NOINLINE bool sweep(const ArgmaxJob<Order>& job, index_t positions_step) 
       // Backwards, row p is at length - 1 - p, which is ~p + length.
       const Numbering numbering{-index_t{backwards}, backwards ? shape.length - run + 1 : run - 1,
                                 run == 0};
-      for (index_t r = 0; r < rows; r += group) {
+      for (index_t r = 0; r < rows; r += height) {
         const K* const top = in.at(block, backwards ? shape.length - 1 - run - r : run + r);
-        const index_t count = smaller(group, rows - r);
-        BestSoFar<K>* slot = kept;
-        for (index_t next = 0; next < shape.width; next += vector_size<K>, ++slot) {
+        const index_t count = smaller(height, rows - r);
+        const RowGroup<K> group{top, step, count, r + 1, run + r == 0, prefetches};
+        const bool ends_run = r + count == rows;
+        index_t next =
+            count == 8 && !ends_run ? sweep_eight_rows(kept, order, group, shape.width, nans) : 0;
+        for (auto* slot = kept + next / vector_size<K>; next < shape.width;
+             next += vector_size<K>, ++slot) {
           const index_t c = smaller(next, last);
-          BestSoFar<K> best_so_far =
-              run + r == 0 ? BestSoFar<K>{load_keys(order, top + c), splat<Bits>(1)} : *slot;
-          for (index_t row = 0; prefetches && row < count; ++row)
-            prefetch(top + c + row * step, 1024 / bytes_of<K>);
-          best_so_far =
-              updated(best_so_far, order, top + c, WholeVector(), step, r + 1, count, nans);
-          if (r + count == rows) {
+          BestSoFar<K> best_so_far = updated(resume(order, group, c, slot), order, top + c,
+                                             WholeVector(), step, group.number, count, nans);
+          if (ends_run) {
             store_rows(positions + block * positions_step + c, best_so_far.rows, vector_size<K>,
                        numbering);
             best_so_far.rows = splat<Bits>(0);
